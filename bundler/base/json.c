@@ -1,0 +1,68 @@
+#include "base/json.h"
+
+#include "base/quote.h"
+
+#include <stdlib.h>
+
+void Json_cleanup(Json *json)
+{
+    json_decref(*json);
+    *json = NULL;
+}
+
+bool json_parse(Bytes text, const char *name, Json *json, Error *error)
+{
+    json_error_t cause;
+    *json = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &cause);
+    return *json ||
+           FAIL(error, STATUS_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);
+}
+
+const char *json_format(Arena *arena, const json_t *json, size_t flags)
+{
+    char *const text = allocated(json_dumps(json, flags | JSON_ENCODE_ANY));
+    const char *const copy = arena_string(arena, text);
+    free(text);
+    return copy;
+}
+
+json_t *json_text(const char *string)
+{
+    AUTO(Arena) arena = {0};
+    if (!string)
+        return json_null();
+    return allocated(json_string_nocheck(is_utf8(string) ? string : quote_utf8(&arena, string)));
+}
+
+json_t *json_texts(Strings strings)
+{
+    json_t *const array = allocated(json_array());
+    for (size_t i = 0; i < strings.count; i++)
+        json_array_append_new(array, json_text(strings.items[i]));
+    return array;
+}
+
+void json_set_text(json_t *object, const char *key, const char *string)
+{
+    if (string)
+        json_object_set_new(object, key, json_text(string));
+}
+
+void json_set_count(json_t *object, const char *key, uint64_t count)
+{
+    json_object_set_new(object, key, allocated(json_integer((json_int_t)count)));
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+json_t *json_add_row(json_t *object, const char *key)
+{
+    if (!json_object_get(object, key))
+        json_object_set_new(object, key, allocated(json_array()));
+    json_t *const row = allocated(json_object());
+    json_array_append_new(json_object_get(object, key), row);
+    return row;
+}

@@ -1,0 +1,73 @@
+#include "base/list.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *list_reserve(Arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = count < 2 ? 4 : count * 2;
+    void *const larger = arena_allocate(arena, *capacity, size);
+    if (count > 0)
+        memcpy(larger, items, count * size);
+    return larger;
+}
+
+void strings_add_array(Arena *arena, Strings *strings, const char *const *items, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        LIST_ADD(arena, strings, items[i]);
+}
+
+void strings_add_all(Arena *arena, Strings *strings, Strings more)
+{
+    strings_add_array(arena, strings, more.items, more.count);
+}
+
+bool strings_contain(Strings strings, const char *string)
+{
+    for (size_t i = 0; i < strings.count; i++)
+        if (string_equal(strings.items[i], string))
+            return true;
+    return false;
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort_unique(Strings *strings)
+{
+    if (strings->count == 0)
+        return;
+    qsort((void *)strings->items, strings->count, sizeof *strings->items, compare_strings);
+    size_t kept = 1;
+    for (size_t i = 1; i < strings->count; i++)
+        if (!string_equal(strings->items[i], strings->items[kept - 1]))
+            strings->items[kept++] = strings->items[i];
+    strings->count = kept;
+}
+
+const char *strings_join(Arena *arena, Strings strings, const char *separator)
+{
+    Text text = text_new(arena);
+    for (size_t i = 0; i < strings.count; i++) {
+        text_add(&text, i > 0 ? separator : "");
+        text_add(&text, strings.items[i]);
+    }
+    return text.data;
+}
+
+Strings strings_split(Arena *arena, const char *string, const char *separators)
+{
+    Strings pieces = {0};
+    char *rest = NULL;
+    for (const char *piece = strtok_r(arena_string(arena, string), separators, &rest); piece;
+         piece = strtok_r(NULL, separators, &rest))
+        LIST_ADD(arena, &pieces, piece);
+    return pieces;
+}
