@@ -1,0 +1,76 @@
+/* What a command is. Help, completion and the manual page are all made from these descriptions. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/reporter.h"
+
+typedef struct {
+    const char *name;  /* without the dashes */
+    char letter;       /* its short form, or 0 */
+    const char *value; /* what it takes: "DIR", or "auto|gpu" for a choice; NULL for a switch */
+    const char *help;  /* one sentence, starting in lower case, with no full stop */
+    bool required;
+    bool repeats;
+} Option;
+
+/* A list of options that ends in NULL. */
+#define OPTIONS(...) ((const Option *const[]){__VA_ARGS__, NULL})
+
+typedef struct Invocation Invocation;
+
+typedef struct {
+    const char *name;
+    const char *operands;         /* "MANIFEST [FIXTURE...]": brackets and dots give their count */
+    const char *summary;          /* half a line, starting in lower case */
+    const char *description;      /* plain sentences; a blank line starts a paragraph */
+    const char *example;          /* command lines that work */
+    const Option *const *options; /* besides --json, --verbose and --help; may be NULL */
+    /* Operands are a program's command line, so the options end at the first, there is no --json,
+     * and a failure of ours exits with 125. */
+    bool runs_program;
+    /* False means that it could not finish. An answer of "no" is invocation_conclude. */
+    bool (*run)(Invocation *invocation, Error *error);
+} Command;
+
+typedef struct {
+    const Option *option;
+    const char *value; /* "" for a switch */
+} GivenOption;
+
+/* One run of one command. */
+struct Invocation {
+    Arena *arena; /* lives as long as the run */
+    const Command *command;
+    Strings operands;
+    LIST(GivenOption) given;
+    const Reporter *reporter; /* standard error */
+    bool json;
+    /* The object that --json prints; main adds "schema", "ok" and "error". Without --json, its
+     * "bundle", "fixtures" and "checks" are shown as a table with a closing line, and they are
+     * what --junit and --summary write. Commands `say` whatever else they have to show. */
+    json_t *result;
+    Status status;
+    int program_status; /* of a command that runs a program */
+};
+
+bool option_given(const Invocation *invocation, const Option *option);
+/* NULL if it was not given. A choice has been checked already. */
+const char *option_value(const Invocation *invocation, const Option *option);
+Strings option_values(const Invocation *invocation, const Option *option);
+/* Leaves `*number` alone if the option was not given. */
+MUST_CHECK bool option_number(const Invocation *invocation, const Option *option, uint64_t lowest,
+                              uint64_t highest, uint64_t *number, Error *error);
+
+/* Makes the exit status at least as bad as `status`, and lets the command go on. */
+void invocation_conclude(Invocation *invocation, Status status);
+
+/* Writes a result to standard output, escaped for a terminal. It does nothing under --json. */
+PRINTF_LIKE(2, 3) void say(const Invocation *invocation, const char *format, ...);
+
+extern const Option option_json;
+extern const Option option_verbose;
+extern const Option option_help;
+/* A command that lists these two gets the files written for it. */
+extern const Option option_junit;
+extern const Option option_summary;

@@ -1,0 +1,27 @@
+#include "cli/commands.h"
+
+#include "base/text.h"
+
+const Command *const commands[] = {
+    &command_init,  &command_keygen,  &command_build,  &command_lock,    &command_test,
+    &command_pack,  &command_sign,    &command_verify, &command_rebuild, &command_import,
+    &command_list,  &command_inspect, &command_diff,   &command_exec,    &command_doctor,
+    &command_cache, &command_push,    &command_pull,   &command_report,  NULL,
+};
+
+bool command_find(Arena *arena, const char *name, const Command **command, Error *error)
+{
+    Strings names = {0};
+    for (size_t i = 0; commands[i]; i++) {
+        if (string_equal(commands[i]->name, name)) {
+            *command = commands[i];
+            return true;
+        }
+        LIST_ADD(arena, &names, commands[i]->name);
+    }
+    const char *const near = string_nearest(name, names);
+    if (near)
+        return FAIL(error, STATUS_INVALID, "unknown command \"%s\"; did you mean \"%s\"?", name,
+                    near);
+    return FAIL(error, STATUS_INVALID, "unknown command \"%s\"; see fixture --help", name);
+}
