@@ -1,0 +1,78 @@
+/* Runs hipcc, and knows the toolchain by what it really uses. Any thread may call these. */
+#pragma once
+
+#include "base/memo.h"
+#include "rocm/install.h"
+
+typedef enum {
+    TOOL_PROGRAM,        /* hipcc and its parts, clang, the linkers, the bundler, LLVM's libraries */
+    TOOL_DEVICE_LIBRARY, /* bitcode that was linked into device code */
+    TOOL_HEADER,
+    TOOL_LIBRARY, /* what the host's linker read */
+} ToolRole;
+
+/* "program", "device-library", "header" or "library". */
+const char *tool_role_name(ToolRole role);
+
+typedef struct {
+    /* Relative to the install's root if it lies there, so that the same install at another path
+     * has the same names; otherwise, as for all under /usr, absolute. */
+    const char *name;
+    ToolRole role;
+    Content content;
+} ToolFile;
+
+/* In byte order of name, without repeats. */
+typedef LIST(ToolFile) ToolFiles;
+
+/* What is known before any compile. */
+typedef struct {
+    const char *location;      /* Install.location: it gets into the output, but not into `digest` */
+    const char *hip_version;   /* "5.2.21153" */
+    const char *clang_version; /* "15.0.6" */
+    unsigned clang_major;
+    const char *clang; /* the one that hipcc runs, named as a ToolFile */
+    ToolFiles programs;
+    /* Of the programs' names and contents, the fixed environment and the places that clang
+     * searches. A cache key needs this and `location`. */
+    Digest digest;
+} ToolchainIdentity;
+
+/* Start it as NULL. */
+typedef struct ToolchainState *Toolchain;
+void Toolchain_cleanup(Toolchain *toolchain);
+
+typedef struct {
+    const Install *install; /* borrowed, as the rest is; call install_show_at first */
+    Memo memo;              /* memo_open(NULL) asks and hashes afresh */
+    const char *scratch;    /* as in StageOptions, for questions to hipcc */
+    bool isolated;
+} ToolchainOptions;
+
+/* Costs nothing. STATUS_UNABLE if the install has no hipcc. */
+MUST_CHECK bool toolchain_open(ToolchainOptions options, Toolchain *toolchain, Error *error);
+
+/* The first call asks hipcc and hashes its programs, unless the memo knows them; callers that come
+ * meanwhile wait. Compiles do not wait for it, so it may run beside them. The identity lives as
+ * long as the toolchain. */
+MUST_CHECK bool toolchain_identify(Toolchain toolchain, const ToolchainIdentity **identity,
+                                   Error *error);
+
+typedef struct {
+    Outcome outcome; /* a compile error is an exit code here, and not a failure of the call */
+    /* The rest is set only on exit code 0. */
+    ToolFiles used; /* all that it read from outside the mount, but for identity->programs */
+    Strings read;   /* headers that it read under the mount, relative to it. Without isolation
+                       this is the only way to find one that was not declared. */
+} Compilation;
+
+/* Runs `hipcc ARGUMENTS...` on the stage, in the fixed environment, with no added flag. */
+MUST_CHECK bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage,
+                                  Strings arguments, Compilation *compilation, Error *error);
+
+/* For a cache hit: the content here and now of a file that a compile used. False if it is gone. */
+MUST_CHECK bool toolchain_file_content(Toolchain toolchain, const char *name, Content *content);
+
+/* The fixed environment as NAME=VALUE, and hipcc's path as the compile sees it, for showing. */
+Strings toolchain_environment(Arena *arena, Toolchain toolchain);
+const char *toolchain_hipcc(Arena *arena, Toolchain toolchain);
