@@ -1,0 +1,186 @@
+#include "softgpu/report.h"
+
+#include "base/map.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { REPORT_LIMIT = 64 * 1024 * 1024, TEXT_LIMIT = 64 * 1024, RECORD_ALIGNMENT = 8 };
+
+/* The text follows, padded so that no count lies across two pages and is updated by halves. */
+typedef struct {
+    uint32_t event;
+    uint32_t text_size;
+    uint64_t count;
+} RecordHeader;
+
+static uint32_t padding_after(uint32_t text_size)
+{
+    return -text_size % RECORD_ALIGNMENT;
+}
+
+void ReportWriter_cleanup(ReportWriter *writer)
+{
+    if (writer->process) {
+        Fd_cleanup(&writer->appending);
+        Fd_cleanup(&writer->updating);
+    }
+    writer->process = 0;
+}
+
+static bool open_for_this_process(ReportWriter *writer, Error *error)
+{
+    if (writer->process == getpid())
+        return true;
+    ReportWriter_cleanup(writer);
+    writer->process = getpid();
+    /* There are two because Linux ignores pwrite's offset under O_APPEND. */
+    writer->appending = open(writer->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    writer->updating = open(writer->path, O_WRONLY | O_CLOEXEC);
+    if (writer->appending < 0 || writer->updating < 0)
+        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot open the report %s", writer->path);
+    return true;
+}
+
+/* One write, so that the records of several processes never mingle. */
+static bool append(ReportWriter *writer, DeviceEvent event, const char *text, off_t *start,
+                   Error *error)
+{
+    AUTO(Arena) arena = {0};
+    RecordHeader header = {event, (uint32_t)strnlen(text, TEXT_LIMIT), 1};
+    size_t size = sizeof header + header.text_size + padding_after(header.text_size);
+    char *record = ARENA_NEW(&arena, char, size);
+    memcpy(record, &header, sizeof header);
+    memcpy(record + sizeof header, text, header.text_size);
+
+    errno = ENOSPC; /* what a short write means */
+    if (write(writer->appending, record, size) != (ssize_t)size)
+        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write the report %s", writer->path);
+    *start = lseek(writer->appending, 0, SEEK_CUR) - (off_t)size;
+    return true;
+}
+
+bool report_writer_add(ReportWriter *writer, DeviceEvent event, const char *text, Error *error)
+{
+    off_t start = 0;
+    return !writer->path ||
+           (open_for_this_process(writer, error) && append(writer, event, text, &start, error));
+}
+
+bool report_writer_count(ReportWriter *writer, ReportTally *tally, const char *kernel, Error *error)
+{
+    if (!writer->path)
+        return true;
+    if (!open_for_this_process(writer, error))
+        return false;
+    if (tally->process != writer->process) {
+        *tally = (ReportTally){.process = writer->process, .count = 1};
+        return append(writer, EVENT_DISPATCHED, kernel, &tally->offset, error);
+    }
+    tally->count++;
+    off_t place = tally->offset + (off_t)offsetof(RecordHeader, count);
+    if (pwrite(writer->updating, &tally->count, sizeof tally->count, place) < 0)
+        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write the report %s", writer->path);
+    return true;
+}
+
+typedef struct {
+    Arena *arena;
+    DeviceReport *report;
+    Map loaded;
+    Map watched;
+    Map kernels; /* to a size_t, the index in report->kernels */
+} Reading;
+
+static void add_once(Arena *arena, Map *seen, Strings *list, const char *text)
+{
+    if (map_add(arena, seen, text, NULL))
+        LIST_ADD(arena, list, text);
+}
+
+static bool add_dispatches(Reading *reading, const char *kernel, uint64_t count)
+{
+    DeviceReport *report = reading->report;
+    size_t *index = map_get(&reading->kernels, kernel);
+    if (!index) {
+        index = ARENA_NEW(reading->arena, size_t, 1);
+        *index = report->kernels.count;
+        map_add(reading->arena, &reading->kernels, kernel, index);
+        LIST_ADD(reading->arena, &report->kernels, (KernelDispatches){kernel, 0});
+    }
+    if (count > INT64_MAX - report->dispatches)
+        return false;
+    report->kernels.items[*index].count += count;
+    report->dispatches += count;
+    return true;
+}
+
+static bool keep_first(const char **message, const char *text)
+{
+    if (!*message)
+        *message = text;
+    return true;
+}
+
+/* False if no device wrote it. */
+static bool take_record(Reading *reading, RecordHeader header, const char *text)
+{
+    DeviceReport *report = reading->report;
+    switch (header.event) {
+    case EVENT_OPENED:
+        report->opened = true;
+        return true;
+    case EVENT_LOADED:
+        add_once(reading->arena, &reading->loaded, &report->loaded, text);
+        return true;
+    case EVENT_WATCHED:
+        add_once(reading->arena, &reading->watched, &report->watched, text);
+        return true;
+    case EVENT_DISPATCHED:
+        return add_dispatches(reading, text, header.count);
+    case EVENT_FAULT:
+        return keep_first(&report->fault, text);
+    case EVENT_TRAP:
+        return keep_first(&report->trap, text);
+    case EVENT_UNSUPPORTED:
+        return keep_first(&report->unsupported, text);
+    case EVENT_WRONG_TARGET:
+        return keep_first(&report->wrong_target, text);
+    case EVENT_HIDDEN:
+        return keep_first(&report->hidden, text);
+    default:
+        return false;
+    }
+}
+
+bool device_report_read(Arena *arena, const char *path, DeviceReport *report, Error *error)
+{
+    *report = (DeviceReport){0};
+    struct stat status;
+    if (lstat(path, &status) != 0 && errno == ENOENT)
+        return true;
+    if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return FAIL(error, STATUS_INVALID, "the CPU device's report is not a regular file");
+
+    Cursor cursor = {0};
+    if (!file_read(arena, path, REPORT_LIMIT, &cursor.bytes, error))
+        return FAIL_WITHIN(error, "the CPU device's report");
+    Reading reading = {.arena = arena, .report = report};
+    for (;;) {
+        RecordHeader header = {.event = cursor_u32(&cursor)};
+        header.text_size = cursor_u32(&cursor);
+        header.count = cursor_u64(&cursor);
+        if (header.text_size > TEXT_LIMIT)
+            break;
+        Bytes text = cursor_bytes(&cursor, header.text_size + padding_after(header.text_size));
+        if (cursor.overrun)
+            return true;
+        if (!take_record(&reading, header, arena_copy(arena, text.data, header.text_size)))
+            break;
+    }
+    return FAIL(error, STATUS_INVALID,
+                "the CPU device's report is damaged; the program wrote to it");
+}
