@@ -1,0 +1,65 @@
+/* The map of the memory that a kernel may touch. A device address is a host address, so pinned and
+ * managed memory need no copy; whatever is not in the map, the device's own state included, faults.
+ *
+ * The map owns neither the bytes nor the labels. Any number of threads may look things up, but
+ * nothing may be added or removed meanwhile, nor while a dispatch runs. */
+#pragma once
+
+#include "base/attributes.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef enum {
+    ALLOCATION_DEVICE,
+    ALLOCATION_PINNED,     /* host memory that the runtime allocated */
+    ALLOCATION_REGISTERED, /* host memory that the program allocated */
+    ALLOCATION_MANAGED,
+    ALLOCATION_CODE,    /* a module's executable segment: the only kind that the pc may enter */
+    ALLOCATION_MODULE,  /* a module's other segments: descriptors, constants and globals */
+    ALLOCATION_RUNTIME, /* kernel arguments, packets, the hostcall buffer */
+} AllocationKind;
+
+typedef struct {
+    uint64_t address;
+    uint64_t size; /* exact: a kernel's store one byte past it faults */
+    AllocationKind kind;
+    bool read_only;    /* code is, whatever this says */
+    const char *label; /* for messages, such as "hipMalloc" */
+    void *owner;       /* the caller's, never read here */
+} Allocation;
+
+/* Start it as `{0}`. */
+typedef struct {
+    Allocation *allocations; /* in order of address */
+    size_t count;
+    size_t capacity;
+} Memory;
+
+void Memory_cleanup(Memory *memory);
+
+/* False if it is empty, overlaps another, or the host has no memory left to note it. */
+MUST_CHECK bool memory_add(Memory *memory, Allocation allocation);
+/* False if no allocation starts at `address`. */
+bool memory_remove(Memory *memory, uint64_t address);
+
+/* What these return is good until the map next changes. */
+
+/* The allocation that holds `address`, or NULL. */
+const Allocation *memory_find(const Memory *memory, uint64_t address);
+/* The allocation that holds all of the range, or NULL. */
+const Allocation *memory_find_range(const Memory *memory, uint64_t address, uint64_t size);
+/* The one that holds `address`, else the closest on either side that is not the runtime's own.
+ * NULL if there is none. */
+const Allocation *memory_nearest(const Memory *memory, uint64_t address);
+
+static inline uint64_t address_of(const void *pointer)
+{
+    return (uintptr_t)pointer;
+}
+
+static inline void *pointer_to(uint64_t address)
+{
+    return (void *)(uintptr_t)address;
+}
