@@ -1,0 +1,27 @@
+/* The machine's AMD GPUs, from the kernel driver's topology. No ROCm library is needed. */
+#pragma once
+
+#include "base/list.h"
+
+#include <stdint.h>
+
+/* Names a folder that stands for /sys/class/kfd/kfd/topology, so that tests can lay out a machine.
+ * It holds nodes/N/properties, and its folder `dev` stands for /dev. */
+#define TOPOLOGY_VARIABLE "FIXTURE_KFD_TOPOLOGY"
+
+typedef struct {
+    unsigned node;
+    const char *processor; /* "gfx90a" */
+    bool sramecc;          /* its memories are under error correction */
+    uint32_t chip_id;      /* the PCI device id */
+    unsigned compute_units;
+    const char *driver_file; /* /dev/kfd */
+    const char *render_file; /* /dev/dri/renderD128 */
+    /* NULL, or why this process cannot open those two and what to do about it. */
+    const char *obstacle;
+} Gpu;
+
+typedef LIST(Gpu) Gpus;
+
+/* In the order of their nodes. Without the driver there are none. */
+Gpus gpus_find(Arena *arena);

@@ -1,0 +1,26 @@
+/* What `test` and `verify` share: the options that choose a device, and running the checks. */
+#pragma once
+
+#include "cli/command.h"
+#include "manifest/manifest.h"
+
+extern const Option option_device;
+extern const Option option_wrap;
+
+/* Whether the user said --device none. */
+bool checking_is_off(const Invocation *invocation);
+
+typedef struct {
+    const Manifest *manifest;
+    const char *root; /* the tree that holds the manifest's files; absolute, links resolved */
+    Strings wanted;   /* names of checks; none means all */
+    /* Names of fixtures that are absent, or that differ. A check that needs one is not run, and
+     * its message quotes `remedy`: the command line that recreates them, or NULL. */
+    Strings missing;
+    const char *remedy;
+} CheckingRequest;
+
+/* Runs the checks, adds their rows to the result's "checks" and concludes the status. It heeds
+ * --device, --wrap, --rocm, --no-sandbox and -j, where the command has them. It fails only for a
+ * name that is no check's, a wrong option or an interruption. */
+MUST_CHECK bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error);
