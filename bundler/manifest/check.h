@@ -1,0 +1,112 @@
+/* A check: something to run on a device, and what must come of it. Paths are plain and relative
+ * to the root. */
+#pragma once
+
+#include "manifest/fixture.h"
+
+typedef enum { CHECK_RUN, CHECK_LAUNCH, CHECK_GEMM } CheckKind;
+
+/* The key that stands for it in a manifest. */
+const char *check_kind_name(CheckKind kind);
+
+/* A number passes within either. */
+typedef struct {
+    double absolute;
+    double relative;
+} Tolerance;
+
+typedef struct {
+    const Fixture *program; /* a program, or a file */
+    Strings arguments;      /* without the program's name; path_of is already a path under mount */
+
+    int exit_code;
+    bool has_exit_code;      /* `exit` was written; else it is 0, or a reference's last line */
+    uint64_t dispatches;     /* at least so many */
+    Fixtures loads;          /* it must load each */
+    const char *stdout_file; /* each of these three may be NULL */
+    const char *stdout_contains;
+    const char *reference_file;
+    Tolerance reference_tolerance;
+} RunCheck;
+
+typedef enum { ELEMENT_SIGNED, ELEMENT_UNSIGNED, ELEMENT_FLOAT } ElementClass;
+
+/* i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64 */
+typedef struct {
+    const char *name;
+    ElementClass class;
+    unsigned size; /* in bytes */
+    /* Of a float: its significand's bits, with the hidden one (11, 8, 24 and 53). A random element
+     * is `(draw >> (64 - precision)) * 2^-precision`. */
+    unsigned precision;
+} ElementType;
+
+typedef enum { BUFFER_ZEROED, BUFFER_FILE, BUFFER_RANDOM } BufferFill;
+
+typedef struct {
+    const char *name;
+    BufferFill fill;
+    const char *file;        /* of BUFFER_FILE, which has the file's size */
+    uint64_t size;           /* of the others, in bytes: above 0, and whole elements */
+    uint64_t seed;           /* of BUFFER_RANDOM */
+    const ElementType *type; /* NULL if not given; BUFFER_RANDOM has one */
+} LaunchBuffer;
+
+typedef struct {
+    Position position;
+    bool is_buffer;
+    LaunchBuffer buffer;
+    Bytes value; /* of any other argument: its little-endian bytes */
+} LaunchArgument;
+
+typedef struct {
+    Position position;
+    const char *name;
+    size_t argument;  /* the buffer's index in LaunchCheck.arguments */
+    const char *file; /* NULL means that `sha256` is what counts */
+    Digest sha256;
+    const ElementType *type; /* as given here, or else the buffer's, or else u8 */
+    Tolerance tolerance;
+} ExpectedBuffer;
+
+typedef struct {
+    const Fixture *object; /* anything but a program */
+    const char *kernel;
+    uint32_t grid[3]; /* in workgroups; a dimension that was not given is 1 */
+    uint32_t block[3];
+    uint32_t shared; /* bytes of dynamic LDS */
+    LIST(LaunchArgument) arguments;
+    LIST(ExpectedBuffer) expected;
+} LaunchCheck;
+
+typedef struct {
+    const Fixture *object;
+    const char *transpose; /* "NN", "NT", "TN" or "TT" */
+    uint32_t m;
+    uint32_t n;
+    uint32_t k;
+    const char *kernel; /* a pattern for fnmatch; "*" if not given */
+    uint32_t count;     /* UINT32_MAX for `all` */
+} GemmCheck;
+
+typedef struct {
+    const char *name;
+    Position position;   /* of the name */
+    size_t index;        /* in Manifest.checks */
+    const char *about;   /* NULL if there is none */
+    bool needs_gpu;      /* by `needs: gpu`, or by HSA_TOOLS_LIB in its environment */
+    double timeout;      /* in seconds, above 0 */
+    Strings environment; /* NAME=VALUE; path_of is already a path under mount */
+
+    CheckKind kind;
+    RunCheck run;
+    LaunchCheck launch;
+    GemmCheck gemm;
+
+    /* The fixtures that it names itself, each once. See manifest_fixtures_for for the rest. */
+    Fixtures needs;
+    Strings inputs;   /* the data files that it reads, other than fixtures */
+    Strings expected; /* the files that its results are compared with */
+} Check;
+
+typedef LIST(const Check *) Checks;

@@ -1,0 +1,106 @@
+/* A manifest, read and checked. It lives in the arena that it was loaded into, and never changes,
+ * so any thread may use it. The format is described in docs/fixture-manifest.5.scd. */
+#pragma once
+
+#include "base/map.h"
+#include "manifest/check.h"
+#include "manifest/fixture.h"
+
+enum { MANIFEST_SIZE_LIMIT = 16 * 1024 * 1024 };
+
+typedef struct {
+    const char *instruction;
+    Strings flags;
+    Position position;
+} AssemblerProbe;
+
+/* The `toolchain` block. */
+typedef struct {
+    uint32_t clang; /* the major version; 0 means any */
+    Position clang_position;
+    LIST(AssemblerProbe) assembles;
+} ToolchainDemands;
+
+typedef struct {
+    const char *target;  /* --target, or NULL. Fixtures with a target of their own keep it. */
+    Strings allowed_env; /* --allow-env */
+    /* An `env` source that is not allowed is an error only in manifest_find_source. For commands
+     * that may never open it, such as verify and list. */
+    bool defer_env;
+    /* The folder that the root must be, as for an unpacked bundle; NULL trusts the manifest. */
+    const char *root;
+} ManifestOptions;
+
+typedef struct {
+    const char *file; /* as the user named it, for messages */
+    const char *root; /* absolute, with links resolved */
+    const char *path; /* of the manifest itself, relative to the root */
+    Bytes text;       /* the very bytes that were read */
+    ManifestOptions options;
+
+    const char *name;
+    const char *about;  /* NULL if there is none */
+    const char *mount;  /* absolute and normalized */
+    const char *target; /* the one in force, spelled canonically */
+    ToolchainDemands toolchain;
+
+    Fixtures fixtures;    /* in the manifest's order */
+    Fixtures build_order; /* the same, each after those that it needs */
+    Checks checks;        /* in the manifest's order */
+
+    Map fixtures_by_name;
+    Map checks_by_name;
+    Map mentions; /* a declared file's path, to the Position that first names it */
+} Manifest;
+
+/* Any fault is STATUS_INVALID, with "file:line:column: " before it. No path leaves the root, by its
+ * text or by a link, but the declared files need not exist yet. */
+MUST_CHECK bool manifest_load(Arena *arena, const char *file, const ManifestOptions *options,
+                              const Manifest **manifest, Error *error);
+/* The same for text that would lie at `path` under `options->root`. If that is NULL the disk is
+ * never touched, Manifest.root is NULL, and the manifest_find functions may not be used. */
+MUST_CHECK bool manifest_parse(Arena *arena, Bytes text, const char *path,
+                               const ManifestOptions *options, const Manifest **manifest,
+                               Error *error);
+
+/* NULL if there is none of that name. */
+const Fixture *manifest_fixture(const Manifest *manifest, const char *name);
+const Check *manifest_check(const Manifest *manifest, const char *name);
+
+/* The absolute name of a declared source, input, data or expected file. Unless it is a regular
+ * file within the root, this is STATUS_INVALID at the place that names it. */
+MUST_CHECK bool manifest_find_file(Arena *arena, const Manifest *manifest, const char *path,
+                                   const char **file, Error *error);
+/* The same for the source of an extract or a file. `rocm` is the install's folder, and is read only
+ * for SOURCE_ROCM. It is STATUS_UNABLE if the variable is unset, or if the file is absent and is
+ * one that a bundle does not carry. */
+MUST_CHECK bool manifest_find_source(Arena *arena, const Manifest *manifest, const Fixture *fixture,
+                                     const char *rocm, const char **file, Error *error);
+
+/* What a bundle carries besides the published fixtures, in byte order: the manifest, and every
+ * declared file of the root but the source of an unpublished extract or file. */
+Strings manifest_carried_files(Arena *arena, const Manifest *manifest);
+
+/* One part in `count`, numbered from 1. `{0}` is the whole. */
+typedef struct {
+    uint32_t number;
+    uint32_t count;
+} Shard;
+
+/* Takes "I/N". */
+MUST_CHECK bool shard_parse(const char *text, Shard *shard, Error *error);
+
+/* The fixtures of those names, or all if there are no names, that fall to the shard, with all that
+ * they need, in build order. Every fixture falls to one shard, by the manifest's text alone. An
+ * unknown name is STATUS_INVALID, with a suggestion. */
+MUST_CHECK bool manifest_select_fixtures(Arena *arena, const Manifest *manifest, Strings names,
+                                         Shard shard, Fixtures *fixtures, Error *error);
+/* The same for checks, in the manifest's order. */
+MUST_CHECK bool manifest_select_checks(Arena *arena, const Manifest *manifest, Strings names,
+                                       Shard shard, Checks *checks, Error *error);
+
+/* These fixtures and all that they need, each once, in build order. For one check, pass its
+ * `needs`. The time it takes grows with the answer, not with the manifest. */
+Fixtures fixtures_with_needs(Arena *arena, Fixtures fixtures);
+/* Every fixture that the checks need, directly or not, in build order. */
+Fixtures manifest_fixtures_for(Arena *arena, Checks checks);
