@@ -1,0 +1,85 @@
+/* Makes a manifest's fixtures, in parallel, and says what became of each. */
+#pragma once
+
+#include "base/reporter.h"
+#include "manifest/manifest.h"
+#include "record/difference.h"
+
+/* Part `index` of `count`, from 1. `{0}` is the whole. */
+typedef struct {
+    unsigned index;
+    unsigned count;
+} Shard;
+
+/* Whether the item at this position of a list, from 0, is the shard's. Items are dealt in turn. */
+bool shard_has(Shard shard, size_t position);
+
+typedef struct {
+    const char *rocm;  /* --rocm, or NULL */
+    const char *cache; /* the cache's folder; NULL is no cache */
+    unsigned jobs;
+    bool isolated;
+    const Reporter *reporter;
+} BuildOptions;
+
+typedef enum {
+    BUILD_STALE, /* takes what it can from the cache */
+    BUILD_FRESH, /* makes and hashes everything anew, and compares it with what is expected */
+    BUILD_TWICE, /* makes everything anew twice, and compares the two */
+} BuildMode;
+
+/* Which fixtures of a manifest, by their position in it. */
+typedef bool *Selection;
+
+Selection selection_of_all(Arena *arena, const Manifest *manifest);
+/* Exactly these. An unknown name is STATUS_INVALID. */
+MUST_CHECK bool selection_of_names(Arena *arena, const Manifest *manifest, Strings names,
+                                   Selection *selection, Error *error);
+/* Keeps the shard's part. Compiled fixtures are dealt apart from the rest, as they cost more. */
+void selection_keep_shard(Selection selection, const Manifest *manifest, Shard shard);
+/* Adds the fixtures that the selected ones name. */
+void selection_add_needs(Selection selection, const Manifest *manifest);
+
+typedef struct {
+    BuildMode mode;
+    Selection selection;
+    /* The digests to compare with, besides the manifest's own, and the place at which the toolchain
+     * is shown. May be NULL. */
+    const Record *expected;
+    bool locked; /* any difference from `expected` counts, even where the bytes are the same */
+    /* The folder for files that differ. NULL keeps each beside its path, as PATH.differs. */
+    const char *study;
+} BuildRequest;
+
+typedef enum {
+    FIXTURE_BUILT,
+    FIXTURE_CACHED,
+    FIXTURE_REPRODUCED,
+    FIXTURE_DIFFERS,  /* what was made is not at its path */
+    FIXTURE_UNPINNED, /* it was made, and there is no digest to compare it with */
+    FIXTURE_FAILED,   /* nothing was made */
+} FixtureStatus;
+
+const char *fixture_status_name(FixtureStatus status);
+
+typedef struct {
+    const Fixture *fixture;
+    FixtureStatus status;
+    Content content;        /* of what was made */
+    const Digest *expected; /* NULL if none was */
+    Causes causes;          /* why it differs */
+    const char *message;    /* why it was built or failed, or a note; may be NULL */
+    Strings kept;           /* the differing files that were kept for study */
+} FixtureResult;
+
+/* It lives in the arena given to build_run. */
+typedef struct {
+    LIST(FixtureResult) results; /* of the selected fixtures, in the manifest's order */
+    Record record;               /* of those that were made */
+} Build;
+
+/* Fails if any fixture failed, after making all that do not need it; `build` is filled even then.
+ * A fixture that differs is a result and no failure. A file gets a fixture's path only once it is
+ * whole and as expected, so an earlier output outlives any failure. */
+MUST_CHECK bool build_run(Arena *arena, const Manifest *manifest, const BuildOptions *options,
+                          const BuildRequest *request, Build *build, Error *error);

@@ -1,0 +1,55 @@
+/* What the commands that build have in common: their options, and their "fixtures" rows. */
+#pragma once
+
+#include "build/build.h"
+#include "cli/command.h"
+
+extern const Option option_target;
+extern const Option option_rocm;
+extern const Option option_cache;
+extern const Option option_jobs;
+extern const Option option_no_sandbox;
+extern const Option option_allow_env;
+extern const Option option_shard;
+extern const Option option_locked;
+
+/* For a Command's OPTIONS(...). Those that build a manifest add --target and --locked. The
+ * functions below take an option that a command does not list as not given. */
+#define BUILDING_OPTIONS                                                                           \
+    &option_rocm, &option_cache, &option_jobs, &option_no_sandbox, &option_allow_env
+
+/* Reads --rocm, --cache (else FIXTURE_CACHE, else the XDG cache), --jobs and --no-sandbox. */
+MUST_CHECK bool building_options(const Invocation *invocation, BuildOptions *options, Error *error);
+/* Reads --shard. */
+MUST_CHECK bool building_shard(const Invocation *invocation, Shard *shard, Error *error);
+
+/* Loads a manifest under --target and --allow-env. All results live in the invocation's arena. */
+MUST_CHECK bool building_load(const Invocation *invocation, const char *path, Manifest *manifest,
+                              Error *error);
+/* x.lock for x.yaml, or x.T.lock under --target T. */
+const char *building_lock_path(const Invocation *invocation, const Manifest *manifest);
+
+/* Builds what is stale, under --locked if it was given, and adds a row for each fixture. `names`
+ * chooses fixtures, which bring those that they need; NULL is all of them, and an empty list none.
+ * It fails unless every one is at its path and as expected, so the caller may then use them.
+ * `record` describes them. */
+MUST_CHECK bool building_build(Invocation *invocation, const Manifest *manifest,
+                               const Strings *names, Record *record, Error *error);
+
+/* Runs any request, adds the rows, and concludes STATUS_NO for a fixture that differs and
+ * STATUS_UNABLE for one that is unpinned. */
+MUST_CHECK bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest request,
+                             Build *build, Error *error);
+
+/* A verified bundle that has been unpacked. */
+typedef struct {
+    const Manifest *manifest; /* loaded from the tree, under the record's target */
+    const Record *record;
+    bool all;       /* recreate the published fixtures too */
+    bool temporary; /* the tree is thrown away, so differing files are kept in the cache's folder */
+} Recreation;
+
+/* Recreates the unpublished fixtures from nothing, as building_run does. A row that the result has
+ * already for a fixture is replaced. A file that differs never gets the fixture's path, so checks
+ * find it absent. */
+MUST_CHECK bool building_recreate(Invocation *invocation, Recreation recreation, Error *error);

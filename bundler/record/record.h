@@ -1,0 +1,73 @@
+/* What was built from what. One type serves the lock file, the signed index and the cache.
+ *
+ * A record holds no time, host name or checkout path, and is the same however the work was split
+ * or cached. docs/building.md gives its JSON. */
+#pragma once
+
+#include "base/json.h"
+#include "base/map.h"
+#include "rocm/toolchain.h"
+
+enum { RECORD_FORMAT = 1 };
+
+typedef struct {
+    const char *name;
+    Content content;
+} RecordFile;
+
+/* In byte order of name, without repeats. */
+typedef LIST(RecordFile) RecordFiles;
+
+typedef struct {
+    const char *name;
+    const char *kind;   /* its key in the manifest: program, kernel, tensile, extract or file */
+    const char *path;   /* plain, and relative to the root */
+    Content content;    /* of the file at `path` */
+    mode_t mode;        /* MODE_FILE or MODE_PROGRAM */
+    bool publish;       /* a bundle holds its bytes */
+    bool compiled;      /* the record's toolchain made it */
+    Strings command;    /* hipcc's command line; otherwise the kind and then KEY=VALUE words */
+    RecordFiles inputs; /* what it read of the root, by plain path */
+    /* What it read elsewhere: a Tensile file's name, "rocm:PATH" or "env:VARIABLE/PATH". */
+    RecordFiles outside;
+    /* The toolchain's headers and libraries that it read, in parts that fixtures share.
+     * record_used joins them. */
+    LIST(ToolFiles) used;
+} RecordFixture;
+
+typedef struct {
+    const char *location; /* of the install; NULL, with all else empty, if nothing was compiled */
+    const char *hip_version;
+    const char *clang_version;
+    ToolFiles programs;
+} RecordToolchain;
+
+/* Start it as `{0}`. It lives in an arena. */
+typedef struct {
+    const char *name;
+    const char *manifest; /* its plain path in the root */
+    const char *mount;
+    const char *target; /* the one used: the manifest's or --target's. Several have commas between */
+    bool retargeted;    /* --target replaced the manifest's, so load the manifest with `target` */
+    bool isolated;      /* false if a compiler ran under --no-sandbox */
+    RecordToolchain toolchain;
+    LIST(RecordFixture *) fixtures; /* in the manifest's order; use record_add */
+    Map by_name;
+} Record;
+
+/* Borrows the fixture. False, with nothing changed, if its name is taken. */
+bool record_add(Arena *arena, Record *record, RecordFixture *fixture);
+/* NULL if there is none of that name. */
+const RecordFixture *record_find(const Record *record, const char *name);
+ToolFiles record_used(Arena *arena, const RecordFixture *fixture);
+
+/* A new object. Equal records give equal objects, with their members in one order. */
+json_t *record_to_json(const Record *record);
+/* Trusts nothing: a malformed record, an unsafe path or two fixtures with one name or path is
+ * STATUS_INVALID, and a newer format STATUS_UNABLE. Unknown fields are ignored. The record does not
+ * borrow from `json`. */
+MUST_CHECK bool record_from_json(Arena *arena, const json_t *json, Record *record, Error *error);
+
+/* A record as a file of its own, such as a lock. */
+MUST_CHECK bool record_read(Arena *arena, const char *path, Record *record, Error *error);
+MUST_CHECK bool record_write(const Record *record, const char *path, Error *error);
