@@ -5,15 +5,6 @@
 #include "manifest/manifest.h"
 #include "record/difference.h"
 
-/* Part `index` of `count`, from 1. `{0}` is the whole. */
-typedef struct {
-    unsigned index;
-    unsigned count;
-} Shard;
-
-/* Whether the item at this position of a list, from 0, is the shard's. Items are dealt in turn. */
-bool shard_has(Shard shard, size_t position);
-
 typedef struct {
     const char *rocm;  /* --rocm, or NULL */
     const char *cache; /* the cache's folder; NULL is no cache */
@@ -28,21 +19,9 @@ typedef enum {
     BUILD_TWICE, /* makes everything anew twice, and compares the two */
 } BuildMode;
 
-/* Which fixtures of a manifest, by their position in it. */
-typedef bool *Selection;
-
-Selection selection_of_all(Arena *arena, const Manifest *manifest);
-/* Exactly these. An unknown name is STATUS_INVALID. */
-MUST_CHECK bool selection_of_names(Arena *arena, const Manifest *manifest, Strings names,
-                                   Selection *selection, Error *error);
-/* Keeps the shard's part. Compiled fixtures are dealt apart from the rest, as they cost more. */
-void selection_keep_shard(Selection selection, const Manifest *manifest, Shard shard);
-/* Adds the fixtures that the selected ones name. */
-void selection_add_needs(Selection selection, const Manifest *manifest);
-
 typedef struct {
     BuildMode mode;
-    Selection selection;
+    Fixtures fixtures; /* in build order; any other that they need must be at its path already */
     /* The digests to compare with, besides the manifest's own, and the place at which the toolchain
      * is shown. May be NULL. */
     const Record *expected;
@@ -52,19 +31,19 @@ typedef struct {
 } BuildRequest;
 
 typedef enum {
-    FIXTURE_BUILT,
-    FIXTURE_CACHED,
-    FIXTURE_REPRODUCED,
-    FIXTURE_DIFFERS,  /* what was made is not at its path */
-    FIXTURE_UNPINNED, /* it was made, and there is no digest to compare it with */
-    FIXTURE_FAILED,   /* nothing was made */
-} FixtureStatus;
+    OUTPUT_BUILT,
+    OUTPUT_CACHED,
+    OUTPUT_REPRODUCED,
+    OUTPUT_DIFFERS,  /* what was made is not at its path */
+    OUTPUT_UNPINNED, /* it was made, and there is no digest to compare it with */
+    OUTPUT_FAILED,   /* nothing was made */
+} OutputStatus;
 
-const char *fixture_status_name(FixtureStatus status);
+const char *output_status_name(OutputStatus status);
 
 typedef struct {
     const Fixture *fixture;
-    FixtureStatus status;
+    OutputStatus status;
     Content content;        /* of what was made */
     const Digest *expected; /* NULL if none was */
     Causes causes;          /* why it differs */
@@ -74,7 +53,7 @@ typedef struct {
 
 /* It lives in the arena given to build_run. */
 typedef struct {
-    LIST(FixtureResult) results; /* of the selected fixtures, in the manifest's order */
+    LIST(FixtureResult) results; /* of the requested fixtures, in the manifest's order */
     Record record;               /* of those that were made */
 } Build;
 

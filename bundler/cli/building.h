@@ -24,17 +24,16 @@ MUST_CHECK bool building_options(const Invocation *invocation, BuildOptions *opt
 MUST_CHECK bool building_shard(const Invocation *invocation, Shard *shard, Error *error);
 
 /* Loads a manifest under --target and --allow-env. All results live in the invocation's arena. */
-MUST_CHECK bool building_load(const Invocation *invocation, const char *path, Manifest *manifest,
-                              Error *error);
+MUST_CHECK bool building_load(const Invocation *invocation, const char *path,
+                              const Manifest **manifest, Error *error);
 /* x.lock for x.yaml, or x.T.lock under --target T. */
 const char *building_lock_path(const Invocation *invocation, const Manifest *manifest);
 
-/* Builds what is stale, under --locked if it was given, and adds a row for each fixture. `names`
- * chooses fixtures, which bring those that they need; NULL is all of them, and an empty list none.
- * It fails unless every one is at its path and as expected, so the caller may then use them.
- * `record` describes them. */
-MUST_CHECK bool building_build(Invocation *invocation, const Manifest *manifest,
-                               const Strings *names, Record *record, Error *error);
+/* Builds what is stale, under --locked if it was given, and adds a row for each fixture. `fixtures`
+ * is manifest->build_order, or a part such as manifest_fixtures_for gives. It fails unless every
+ * one is at its path and as expected, so the caller may then use them. `record` describes them. */
+MUST_CHECK bool building_build(Invocation *invocation, const Manifest *manifest, Fixtures fixtures,
+                               Record *record, Error *error);
 
 /* Runs any request, adds the rows, and concludes STATUS_NO for a fixture that differs and
  * STATUS_UNABLE for one that is unpinned. */

@@ -28,7 +28,7 @@ typedef struct {
     bool compiled;      /* the record's toolchain made it */
     Strings command;    /* hipcc's command line; otherwise the kind and then KEY=VALUE words */
     RecordFiles inputs; /* what it read of the root, by plain path */
-    /* What it read elsewhere: a Tensile file's name, "rocm:PATH" or "env:VARIABLE/PATH". */
+    /* What it read elsewhere: a Tensile file's name, "rocm:PATH" or "$VARIABLE/PATH". */
     RecordFiles outside;
     /* The toolchain's headers and libraries that it read, in parts that fixtures share.
      * record_used joins them. */
