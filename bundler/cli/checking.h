@@ -6,6 +6,11 @@
 
 extern const Option option_device;
 extern const Option option_wrap;
+extern const Option option_wrap_output;
+extern const Option option_memory_limit;
+
+/* For a Command's OPTIONS(...). */
+#define CHECKING_OPTIONS &option_device, &option_wrap, &option_wrap_output, &option_memory_limit
 
 /* Whether the user said --device none. */
 bool checking_is_off(const Invocation *invocation);
@@ -21,6 +26,6 @@ typedef struct {
 } CheckingRequest;
 
 /* Runs the checks, adds their rows to the result's "checks" and concludes the status. It heeds
- * --device, --wrap, --rocm, --no-sandbox and -j, where the command has them. It fails only for a
- * name that is no check's, a wrong option or an interruption. */
+ * CHECKING_OPTIONS, --rocm, --no-sandbox, --shard and -j, where the command has them. It fails only
+ * for a name that is no check's, a wrong option or an interruption. */
 MUST_CHECK bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error);
