@@ -20,6 +20,8 @@ typedef struct {
 
 typedef LIST(Cause) Causes;
 
+PRINTF_LIKE(4, 5)
+void causes_add(Arena *arena, Causes *causes, CauseKind kind, const char *format, ...);
 /* Sets "causes" in a fixture's row of a result, as [{"kind": ..., "message": ...}]. */
 void causes_set_json(json_t *row, Causes causes);
 /* The messages, with semicolons between. */
@@ -36,6 +38,10 @@ typedef struct {
 /* All that differs in how the two made the fixture of this name, which both must have. It does not
  * look at the outputs, so it is empty when the same went in. Isolation is not compared. */
 Causes record_causes(Arena *arena, RecordSide before, RecordSide after, const char *name);
+/* The same, and then what leaves the bytes alone: its path, its mode and `publish`. */
+Causes record_changes(Arena *arena, RecordSide before, RecordSide after, const char *name);
+/* How the names, the manifests' paths, the mounts and the targets differ. */
+Strings record_general_changes(Arena *arena, RecordSide before, RecordSide after);
 
 typedef struct {
     const char *name;

@@ -31,7 +31,7 @@ typedef struct {
     /* What it read elsewhere: a Tensile file's name, "rocm:PATH" or "$VARIABLE/PATH". */
     RecordFiles outside;
     /* The toolchain's headers and libraries that it read, in parts that fixtures share.
-     * record_used joins them. */
+     * record_used joins them. The JSON keeps no size of any ToolFile. */
     LIST(ToolFiles) used;
 } RecordFixture;
 
@@ -68,6 +68,9 @@ json_t *record_to_json(const Record *record);
  * borrow from `json`. */
 MUST_CHECK bool record_from_json(Arena *arena, const json_t *json, Record *record, Error *error);
 
-/* A record as a file of its own, such as a lock. */
+/* A record as a text of its own, such as a lock. `name` is for messages. */
+const char *record_format(Arena *arena, const Record *record);
+MUST_CHECK bool record_parse(Arena *arena, Bytes text, const char *name, Record *record,
+                             Error *error);
 MUST_CHECK bool record_read(Arena *arena, const char *path, Record *record, Error *error);
 MUST_CHECK bool record_write(const Record *record, const char *path, Error *error);
