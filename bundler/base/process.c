@@ -72,7 +72,9 @@ static bool detach(const Child *child)
         return false;
     /* Our own descriptors close on exec anyway; this is for those that our caller left open. */
     close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC);
-    return setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0;
+    const Fd handed = child->process->handed;
+    return (handed == 0 || fcntl(handed, F_SETFD, 0) == 0) &&
+           setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}) == 0;
 }
 
 /* Runs between fork and exec in a program with threads, so it may not allocate. */
@@ -93,7 +95,7 @@ static bool prepare(const Child *child)
            setrlimit(RLIMIT_DATA, &memory) == 0 && sigprocmask(SIG_SETMASK, &none, NULL) == 0;
 }
 
-static bool start(Child *child, Error *error)
+static bool start(Child *child, Outcome *outcome, Error *error)
 {
     AUTO(Arena) arena = {0};
     const char *const name = child->process->arguments.items[0];
@@ -123,7 +125,7 @@ static bool start(Child *child, Error *error)
     if (read(child->start.read_end, &cause, sizeof cause) <= 0)
         return true;
     waitpid(child->id, NULL, 0);
-    errno = cause;
+    errno = outcome->start_errno = cause;
     return FAIL_ERRNO(error, STATUS_UNABLE, "cannot run %s", name);
 }
 
@@ -185,7 +187,7 @@ bool process_run(Arena *arena, const Process *process, Outcome *outcome, Error *
 {
     AUTO(Child) child = {.process = process, .out = {-1, -1}, .err = {-1, -1}, .start = {-1, -1}};
     *outcome = (Outcome){0};
-    if (!interrupt_check(error) || !start(&child, error))
+    if (!interrupt_check(error) || !start(&child, outcome, error))
         return false;
     watch(arena, &child, outcome);
 

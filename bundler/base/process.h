@@ -18,14 +18,16 @@ typedef struct {
     Strings environment; /* NAME=VALUE; nothing else is inherited */
     const char *folder;  /* the working directory; NULL keeps ours */
     Limits limits;
+    int handed;    /* unless 0, a descriptor that the program gets under the same number */
     bool attached; /* it keeps our standard streams, terminal and umask; nothing is captured */
 } Process;
 
 typedef struct {
-    int exit_code;  /* 128 plus the signal if one ended it, as in a shell */
-    bool timed_out; /* it was ended, with its descendants; the output so far is kept */
-    bool truncated; /* a stream went past the limit, and the rest was dropped */
-    Bytes out;      /* a NUL follows each of the two */
+    int exit_code;   /* 128 plus the signal if one ended it, as in a shell */
+    int start_errno; /* why the program could not be executed, if that was the failure */
+    bool timed_out;  /* it was ended, with its descendants; the output so far is kept */
+    bool truncated;  /* a stream went past the limit, and the rest was dropped */
+    Bytes out;       /* a NUL follows each of the two */
     Bytes err;
 } Outcome;
 

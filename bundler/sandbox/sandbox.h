@@ -2,7 +2,8 @@
  *
  * It has no network and no capabilities. It sees the system's programs and libraries read-only
  * (without /usr/local), a private /tmp, /proc and a minimal /dev, its stage at the mount, and the
- * binds that it asks for. It sees no home folder, and of /etc only what the dynamic linker needs.
+ * binds that it asks for. It sees no home folder, and of /etc only what the dynamic linker and
+ * the compiler driver read.
  */
 #pragma once
 

@@ -6,6 +6,7 @@
 
 #include "base/digest.h"
 #include "base/folder.h"
+#include "sandbox/claim.h"
 
 typedef struct {
     const char *root;    /* the folder that files come from; absolute, with links resolved */
@@ -15,6 +16,11 @@ typedef struct {
 } StageOptions;
 
 typedef struct {
+    const char *source; /* absolute, with links resolved */
+    const char *path;
+} ShownFile;
+
+typedef struct {
     Arena arena;
     StageOptions options;
     Scratch scratch;
@@ -22,11 +28,10 @@ typedef struct {
     /* An empty, writable folder outside the tree, for reports and logs of the command. */
     const char *side;        /* as we see it */
     const char *side_inside; /* as the command sees it */
-    Strings shown;           /* paths that are bound read-only from the root */
-    Strings outputs;
-    Fd lock;       /* without isolation: holds the mount for this stage alone */
-    bool in_place; /* without isolation: the root itself is at the mount */
-    bool made_mount;
+    LIST(ShownFile) shown;
+    Strings outputs;   /* of a stage in place: where they are written */
+    Strings collected; /* those of them that have their earlier files back */
+    Claim claim;       /* without isolation */
 } Stage;
 
 /* Start it as `{0}`. Clean-up discards all that the command wrote. */
