@@ -58,6 +58,16 @@ const char *json_get_text(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
+Strings json_get_texts(Arena *arena, const json_t *object, const char *key)
+{
+    Strings strings = {0};
+    const json_t *const array = json_object_get(object, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_is_string(json_array_get(array, i)))
+            LIST_ADD(arena, &strings, json_string_value(json_array_get(array, i)));
+    return strings;
+}
+
 json_t *json_add_row(json_t *object, const char *key)
 {
     if (!json_object_get(object, key))

@@ -29,6 +29,8 @@ typedef struct {
     /* Operands are a program's command line, so the options end at the first, there is no --json,
      * and a failure of ours exits with 125. */
     bool runs_program;
+    /* It says all that it has to show, so no table is made of its result. */
+    bool shows_own_result;
     /* False means that it could not finish. An answer of "no" is invocation_conclude. */
     bool (*run)(Invocation *invocation, Error *error);
 } Command;

@@ -1,0 +1,53 @@
+#include "cli/results/results.h"
+
+#include "base/quote.h"
+#include "base/text.h"
+
+static const char *lines_in_one(Arena *arena, Strings lines)
+{
+    for (size_t i = 0; i < lines.count; i++)
+        lines.items[i] = quote_markdown(arena, lines.items[i]);
+    return strings_join(arena, lines, "<br>");
+}
+
+static void add_table(Text *page, const char *heading, Rows rows,
+                      const char *(*third)(Arena *, const json_t *))
+{
+    Arena *const arena = page->arena;
+    if (rows.count > 0)
+        text_printf(page, "%s\n|---|---|---|---|\n", heading);
+    for (size_t i = 0; i < rows.count; i++) {
+        const json_t *const row = rows.items[i];
+        const char *const stress = row_color(row) == COLOR_GOOD ? "" : "**";
+        text_printf(page, "| %s | %s%s%s | %s | %s |\n%s",
+                    quote_markdown(arena, row_text(row, "name")), stress,
+                    quote_markdown(arena, row_verdict(arena, row)), stress,
+                    quote_markdown(arena, third(arena, row)),
+                    lines_in_one(arena, row_details(arena, row)), i + 1 == rows.count ? "\n" : "");
+    }
+}
+
+static const char *digest_of_row(Arena *arena, const json_t *row)
+{
+    return arena_string(arena, row_text(row, "sha256"));
+}
+
+const char *result_markdown(Arena *arena, const json_t *result, const char *title, Status status)
+{
+    Text page = text_new(arena);
+    text_printf(&page, "### %s: %s\n\n", quote_markdown(arena, title), status_word(status));
+
+    const char *const message = json_get_text(json_object_get(result, "error"), "message");
+    const char *const summary = message ? message : result_conclusion(arena, result);
+    if (summary)
+        text_printf(&page, "%s\n\n", lines_in_one(arena, strings_split(arena, summary, "\n")));
+    const char *const id = json_get_text(json_object_get(result, "bundle"), "id");
+    if (id)
+        text_printf(&page, "Bundle %s\n\n", quote_markdown(arena, id));
+
+    add_table(&page, "| Check | Status | Device | Details |", result_rows(arena, result, "checks"),
+              row_evidence);
+    add_table(&page, "| Fixture | Status | SHA-256 | Details |",
+              result_rows(arena, result, "fixtures"), digest_of_row);
+    return page.data;
+}
