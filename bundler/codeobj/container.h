@@ -41,11 +41,12 @@ typedef LIST(DeviceCode) DeviceCodes;
 typedef struct {
     Arena arena;
     Mapping mapping; /* empty if the bytes are the caller's */
+    Fd fd;           /* the mapped file */
     const char *name;
     Bytes bytes;
     ContainerKind kind;
     DeviceCodes codes;   /* in the file's order */
-    const char *absence; /* of a host file without codes: why, such as debug-only or .kpack */
+    const char *absence; /* if there are no codes: why, such as debug-only or .kpack */
 } Container;
 void Container_cleanup(Container *container);
 
@@ -77,6 +78,8 @@ typedef struct {
     Mapping copy;
 } LoadedCode;
 void LoadedCode_cleanup(LoadedCode *loaded);
+/* Makes room for a copy, to be filled by the caller. NULL is a failure. */
+uint8_t *loaded_code_allocate(LoadedCode *loaded, uint64_t size, Error *error);
 
 /* The container must outlive the result. */
 MUST_CHECK bool container_load(const Container *container, const DeviceCode *code,

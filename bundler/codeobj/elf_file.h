@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/list.h"
 
-#include <elf.h>
+#include <libelf.h>
 
 typedef struct {
     const char *name;
@@ -35,7 +35,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     Bytes bytes;
-    struct Elf *handle;
+    Elf *handle;
     uint16_t type;
     uint16_t machine;
     uint8_t os_abi;
@@ -53,6 +53,12 @@ MUST_CHECK bool elf_file_open(ElfFile *file, Bytes bytes, Error *error);
 /* The first such section, or NULL. */
 const ElfSection *elf_file_section_named(const ElfFile *file, const char *name);
 const ElfSection *elf_file_section_of_type(const ElfFile *file, uint32_t type);
+/* libelf's view of one of the file's sections, for its gelf_get* functions. */
+MUST_CHECK bool elf_file_data(const ElfFile *file, const ElfSection *section, Elf_Data **data,
+                              Error *error);
+/* A string in the table that `section` links to. */
+MUST_CHECK bool elf_file_string(const ElfFile *file, const ElfSection *section, uint64_t offset,
+                                const char **string, Error *error);
 
 typedef struct {
     const char *name;

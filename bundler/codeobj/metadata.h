@@ -1,6 +1,7 @@
 /* What a code object's notes say about a kernel, in versions 3 and later. */
 #pragma once
 
+#include "base/map.h"
 #include "codeobj/code_object.h"
 
 typedef struct {
@@ -28,9 +29,23 @@ typedef struct {
     uint32_t sgpr_spill_count;
     uint32_t vgpr_spill_count;
     bool uses_dynamic_stack;
-    Bytes note; /* the MessagePack document that held it */
+    Bytes packed; /* the kernel's own MessagePack map */
 } KernelMetadata;
 
-/* Unpacks only the notes in which the name occurs. A kernel without metadata is STATUS_INVALID. */
+/* Looks only at the notes in which the name occurs. A kernel without metadata is STATUS_INVALID. */
 MUST_CHECK bool metadata_find(Arena *arena, const CodeObject *object, const char *kernel,
                               KernelMetadata *metadata, Error *error);
+
+/* Where each kernel's metadata lies: for a caller who wants that of many kernels. */
+typedef struct {
+    Map entries;
+} MetadataIndex;
+
+/* Walks all notes once, and unpacks only the names. */
+MUST_CHECK bool metadata_index(Arena *arena, const CodeObject *object, MetadataIndex *index,
+                               Error *error);
+/* As metadata_find, at a cost that does not grow with the object. */
+MUST_CHECK bool metadata_get(Arena *arena, const MetadataIndex *index, const char *kernel,
+                             KernelMetadata *metadata, Error *error);
+/* The kernel's own MessagePack map; empty if it has none. */
+Bytes metadata_packed(const MetadataIndex *index, const char *kernel);

@@ -1,0 +1,209 @@
+#include "codeobj/container.h"
+
+#include "base/text.h"
+#include "codeobj/code_object.h"
+#include "codeobj/inflow.h"
+#include "codeobj/offload.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/param.h>
+
+void Container_cleanup(Container *container)
+{
+    if (container->mapping.bytes.size > 0)
+        Fd_cleanup(&container->fd);
+    Mapping_cleanup(&container->mapping);
+    Arena_cleanup(&container->arena);
+    *container = (Container){0};
+}
+
+bool is_container(Bytes bytes)
+{
+    return is_elf(bytes) || is_offload_bundle(bytes);
+}
+
+static bool read_code_object(Container *container, Error *error)
+{
+    AUTO(CodeObject) object = {0};
+    if (!code_object_open(&object, container->bytes, error))
+        return false;
+    const ElfSection *const text = elf_file_section_named(&object.elf, ".text");
+    if (text && text->type == SHT_NOBITS)
+        container->absence = "it has debug information only; use the file that it was split from";
+    else
+        LIST_ADD(&container->arena, &container->codes,
+                 (DeviceCode){.target = object.target, .size = container->bytes.size});
+    return true;
+}
+
+static bool has_section(const ElfFile *elf, const char *prefix)
+{
+    for (size_t i = 0; i < elf->sections.count; i++)
+        if (string_starts_with(elf->sections.items[i].name, prefix))
+            return true;
+    return false;
+}
+
+/* Why a host file's fat binary cannot be read, or NULL if it can. */
+static const char *fat_binary_absence(const ElfFile *elf, const ElfSection *fat)
+{
+    const ElfSection *const text = elf_file_section_named(elf, ".text");
+    const bool hollow = fat && fat->type == SHT_NOBITS;
+    const bool debug_only = text && text->type == SHT_NOBITS;
+    if (!debug_only && has_section(elf, ".rocm_kpack_ref"))
+        return "its device code was moved to .kpack files, which fixture does not read; use a "
+               "build of it that keeps its fat binary";
+    if (hollow || debug_only)
+        return "it has debug information only; use the program or library that it was split from";
+    if (fat)
+        return NULL;
+    if (has_section(elf, "__CLANG_OFFLOAD_BUNDLE__") || has_section(elf, ".llvm.offloading"))
+        return "its device code is not linked yet, as under -fgpu-rdc; use the linked program";
+    return "it has no .hip_fatbin section";
+}
+
+static bool read_host(Container *container, Error *error)
+{
+    AUTO(ElfFile) elf = {0};
+    if (!elf_file_open(&elf, container->bytes, error))
+        return false;
+    const ElfSection *const fat = elf_file_section_named(&elf, ".hip_fatbin");
+    container->absence = fat_binary_absence(&elf, fat);
+    return container->absence || !fat || offload_read_all(container, fat->bytes, error);
+}
+
+static bool refuse_format(Bytes bytes, Error *error)
+{
+    static const struct {
+        const char *magic;
+        const char *message;
+    } known[] = {
+        {"KPAK", "it is a .kpack archive, which fixture does not read; use a build of the library "
+                 "that keeps its fat binary"},
+        {"!<arch>\n", "it is a static library; unpack it with `ar x` and use a member"},
+        {"BC\xc0\xde", "it is LLVM bitcode, not machine code; build it without -emit-llvm"},
+        {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with `git lfs pull`"},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (bytes_start_with(bytes, known[i].magic))
+            return FAIL(error, STATUS_INVALID, "%s", known[i].message);
+    return FAIL(error, STATUS_INVALID,
+                "it is %snot a code object, an offload bundle, or an ELF program or library",
+                bytes.size == 0 ? "empty, so " : "");
+}
+
+static bool read_contents(Container *container, Error *error)
+{
+    const Bytes bytes = container->bytes;
+    if (is_offload_bundle(bytes)) {
+        container->kind = CONTAINER_BUNDLES;
+        return offload_read_all(container, bytes, error);
+    }
+    if (is_code_object(bytes)) {
+        container->kind = CONTAINER_CODE_OBJECT;
+        return read_code_object(container, error);
+    }
+    container->kind = CONTAINER_HOST;
+    return is_elf(bytes) ? read_host(container, error) : refuse_format(bytes, error);
+}
+
+bool container_read(Container *container, Bytes bytes, const char *name, Error *error)
+{
+    container->name = arena_string(&container->arena, name);
+    container->bytes = bytes;
+    if (!read_contents(container, error))
+        return FAIL_WITHIN(error, "%s", name);
+    if (container->codes.count > 0)
+        container->absence = NULL;
+    else if (!container->absence)
+        container->absence = "its offload bundles are empty";
+    return true;
+}
+
+bool container_open(Container *container, const char *path, Error *error)
+{
+    AUTO(Fd) fd = -1;
+    uint64_t size = 0;
+    if (!file_open(path, &fd, &size, error))
+        return false;
+    if (size > 0) {
+        const void *const data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
+        if (data == MAP_FAILED)
+            return FAIL_ERRNO(error, STATUS_UNABLE, "cannot map %s", path);
+        container->mapping.bytes = (Bytes){data, size};
+        container->fd = fd;
+        fd = -1;
+    }
+    return container_read(container, container->mapping.bytes, path, error);
+}
+
+/* As far as an ELF image's tables and their contents reach. */
+static uint64_t elf_image_size(const uint8_t *image)
+{
+    Elf64_Ehdr header;
+    memcpy(&header, image, sizeof header);
+    uint64_t size = MAX(sizeof header, header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr));
+    size = MAX(size, header.e_phoff + header.e_phnum * sizeof(Elf64_Phdr));
+    for (size_t i = 0; i < header.e_shnum; i++) {
+        Elf64_Shdr section;
+        memcpy(&section, image + header.e_shoff + i * sizeof section, sizeof section);
+        if (section.sh_type != SHT_NOBITS)
+            size = MAX(size, section.sh_offset + section.sh_size);
+    }
+    return size;
+}
+
+bool container_read_image(Container *container, const void *image, const char *name, Error *error)
+{
+    /* strncmp stops at the first difference, so other data is not read past its end. */
+    if (strncmp(image, ELFMAG "\2\1", SELFMAG + 2) == 0)
+        return container_read(container, (Bytes){image, elf_image_size(image)}, name, error);
+    if (!is_offload_bundle((Bytes){image, strnlen(image, sizeof "__CLANG_OFFLOAD_BUNDLE__" - 1)}))
+        return FAIL(error, STATUS_INVALID, "%s: it is not a code object or an offload bundle",
+                    name);
+
+    const uint64_t unbounded = UINT64_C(1) << 40;
+    container->name = arena_string(&container->arena, name);
+    container->kind = CONTAINER_BUNDLES;
+    container->bytes = (Bytes){image, unbounded};
+    if (!offload_read(container, container->bytes, &container->bytes.size, error))
+        return FAIL_WITHIN(error, "%s", name);
+    return container->codes.count > 0 || container_read(container, container->bytes, name, error);
+}
+
+void LoadedCode_cleanup(LoadedCode *loaded)
+{
+    Mapping_cleanup(&loaded->copy);
+    *loaded = (LoadedCode){0};
+}
+
+uint8_t *loaded_code_allocate(LoadedCode *loaded, uint64_t size, Error *error)
+{
+    AUTO(Arena) arena = {0};
+    uint8_t *const data =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (data == MAP_FAILED) {
+        error_set(error, STATUS_UNABLE, "there is not enough memory for a code object of %s",
+                  size_text(&arena, size));
+        return NULL;
+    }
+    loaded->bytes = loaded->copy.bytes = (Bytes){data, size};
+    return data;
+}
+
+bool container_load(const Container *container, const DeviceCode *code, LoadedCode *loaded,
+                    Error *error)
+{
+    if (!code->bundle || code->bundle->compression == COMPRESSION_NONE) {
+        const Bytes whole = code->bundle ? code->bundle->payload : container->bytes;
+        loaded->bytes = (Bytes){whole.data + code->offset, code->size};
+        return true;
+    }
+    AUTO(Inflow) inflow = {0};
+    inflow_open(&inflow, container, code->bundle);
+    uint8_t *const data = loaded_code_allocate(loaded, code->size, error);
+    return (data && inflow_skip(&inflow, code->offset, error) &&
+            inflow_read(&inflow, data, code->size, error)) ||
+           FAIL_WITHIN(error, "%s", container->name);
+}
