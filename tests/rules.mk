@@ -14,7 +14,7 @@ SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CC=clang-22 \
 check: test-programs sanitized
 	@tests/run
 
-test-programs: all unit-tests $(TEST_TOOLS)
+test-programs: all manual unit-tests $(TEST_TOOLS)
 unit-tests: $(UNIT_TESTS)
 fuzzers: $(FUZZERS)
 sanitized:

@@ -30,7 +30,9 @@ static void prepare_process(void)
 
 static bool dispatch(Invocation *invocation, Console *console, Strings words, Error *error)
 {
-    const char *const first = words.count > 0 ? words.items[0] : "--help";
+    if (words.count == 0)
+        return FAIL(error, STATUS_INVALID, "a command is missing; see fixture --help");
+    const char *const first = words.items[0];
     if (string_equal(first, "--version")) {
         puts("fixture " FIXTURE_VERSION);
         return true;
@@ -39,7 +41,6 @@ static bool dispatch(Invocation *invocation, Console *console, Strings words, Er
         string_equal(first, "help") || string_equal(first, "--help") || string_equal(first, "-h");
     if (wants_help && words.count < 2) {
         help_overview();
-        invocation_conclude(invocation, words.count > 0 ? STATUS_OK : STATUS_INVALID);
         return true;
     }
 

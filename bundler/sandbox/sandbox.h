@@ -12,6 +12,7 @@
 
 typedef enum {
     BIND_READ,   /* a file or folder, read-only */
+    BIND_WRITE,  /* a folder whose new files are kept */
     BIND_DEVICE, /* a device file, or a folder of them */
 } BindKind;
 

@@ -54,14 +54,18 @@ static void show_system(Arena *arena, Strings *options)
 
 static void show_binds(Arena *arena, const char *root, Binds binds, Strings *options)
 {
+    static const char *const option_for[] = {
+        [BIND_READ] = "--ro-bind",
+        [BIND_WRITE] = "--bind",
+        [BIND_DEVICE] = "--dev-bind",
+    };
     for (size_t i = 0; i < binds.count; i++) {
         const Bind bind = binds.items[i];
         const char *const target = bind.target ? bind.target : bind.source;
         if (string_equal(bind.source, target) && bind.kind == BIND_READ && sandbox_shows(target) &&
             !path_is_within(target, root))
             continue;
-        STRINGS_ADD(arena, options, bind.kind == BIND_DEVICE ? "--dev-bind" : "--ro-bind",
-                    bind.source, target);
+        STRINGS_ADD(arena, options, option_for[bind.kind], bind.source, target);
         if (path_is_within(root, bind.source) && !string_equal(root, bind.source))
             STRINGS_ADD(arena, options, "--tmpfs",
                         path_join(arena, target, path_between(arena, bind.source, root)));

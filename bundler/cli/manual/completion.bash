@@ -1,7 +1,7 @@
 # bash completion for fixture(1). Where it offers nothing, bash offers file names.
 
 _fixture() {
-    local current=$2 previous=$3 options='' choices='' commands=(
+    local current=$2 options='' choices='' commands=(
         # @NAMES@
     )
     case ${COMP_WORDS[1]} in

@@ -44,7 +44,7 @@ static void write_bash(Arena *arena, const Command *command)
     for (size_t i = 0; i < options.count; i++) {
         const Strings choices = option_choices(arena, options.items[i]);
         if (choices.count > 0)
-            printf("        [[ $previous == --%s ]] && choices='%s'\n", options.items[i]->name,
+            printf("        [[ $3 == --%s ]] && choices='%s'\n", options.items[i]->name,
                    strings_join(arena, choices, " "));
     }
     puts("        ;;");

@@ -1,0 +1,135 @@
+fixture(1)
+
+# NAME
+
+fixture - build, sign, verify and rerun AMD GPU test fixtures
+
+# SYNOPSIS
+
+*fixture* _COMMAND_ [_ARGUMENT_...]++
+*fixture* _COMMAND_ *--help*++
+*fixture --version*
+
+# DESCRIPTION
+
+*fixture* builds the code objects and programs that a manifest describes, to the
+same bytes anywhere, and packs them as a signed bundle. Whoever downloads the
+bundle checks its signature and digests, recreates what was too large to
+publish, and reruns its machine code: on a GPU where there is one, and on the
+CPU otherwise.
+
+Results go to standard output; progress and errors go to standard error. Every
+command takes these options. Option names cannot be abbreviated.
+
+*--json*
+	Print one JSON object on standard output, also on failure (not *exec*).
+
+*-v*, *--verbose*
+	Show more, such as each hipcc command, in a form that can be pasted.
+
+*-h*, *--help*
+	Show the command's help.
+
+# COMMANDS
+
+; @MANUAL@
+# EXIT STATUS
+
+*0*
+	Everything asked for was done and holds.
+
+*1*
+	The answer is no: a compile error, a failed check, or a digest that differs
+	after a rebuild.
+
+*2*
+	Wrong usage, or a malformed manifest, key, run area or binary input.
+
+*3*
+	The bundle is not authentic, not intact or not readable as one.
+
+*4*
+	It cannot be done here: no toolchain, library, sandbox, device or disk
+	space; a check that was not run; nothing to compare a rebuild with; a newer
+	bundle format.
+
+Where several apply, 3 wins over 1, and 1 over 4. *exec* exits with its
+program's status, or with 125 for a failure of its own. On SIGINT, SIGTERM or
+SIGHUP, *fixture* ends its children, cleans up and dies of that signal.
+
+# JSON
+
+Later versions may add members. They keep the ones here, with their meanings.
+
+```
+{"schema": 1, "ok": false,
+ "bundle": {"name": "...", "id": "sha256:...",
+            "signers": ["SHA256:..."]},
+ "fixtures": [{"name": "gemm", "path": "...", "size": 1,
+               "sha256": "...", "status": "differs",
+               "expected_sha256": "...",
+               "causes": [{"kind": "toolchain",
+                           "message": "..."}]}],
+ "checks": [{"name": "loads", "status": "not-run",
+             "reason": "no-device", "message": "...",
+             "device": "cpu", "dispatches": 0,
+             "unchecked": []}],
+ "error": {"message": "..."}}
+```
+
+*ok*
+	True if the exit status is 0.
+
+*error*
+	Present if the command could not finish.
+
+A fixture's *status*
+	built, cached, verified, unpublished, reproduced, differs, or unpinned where
+	there is no digest to compare with.
+
+A cause's *kind*
+	source, library (an input from outside the root), toolchain, command, mount,
+	nondeterminism or unknown.
+
+A check's *status*
+	passed, failed, not-run, or skipped under *--device none*.
+
+The *reason* of failed
+	output, exit, fault, timeout, dispatches or loads.
+
+The *reason* of not-run
+	no-device, wrong-target, unsupported, missing-input, or host where a library
+	or symbol version that the program needs is absent.
+
+*dispatches*, *unchecked*
+	Where a device cannot observe loads or dispatches, *dispatches* is null and
+	*unchecked* lists those expectations.
+
+In *--junit*, each fixture and check is a test case. A check that was not run is
+an error and not a skip, so that CI cannot show it as a pass.
+
+# ENVIRONMENT
+
+*FIXTURE_CACHE*
+	The cache's folder, unless *--cache* is given. The default is
+	$XDG_CACHE_HOME/fixture, or ~/.cache/fixture.
+
+*ROCM_PATH*, *ROCM_HOME*
+	The ROCm install, unless *--rocm* is given. Without either, it is /opt/rocm,
+	or the one whose hipcc is on PATH.
+
+*HIPBLASLT_TENSILE_LIBPATH*, *ROCBLAS_TENSILE_LIBPATH*
+	The folder of a Tensile library, in place of the install's.
+
+*HIP_VISIBLE_DEVICES*, *ROCR_VISIBLE_DEVICES*, *CUDA_VISIBLE_DEVICES*
+	An empty one hides the device.
+
+*TMPDIR*
+	Where bundles are unpacked and checks are run. The default is /tmp.
+
+*NO_COLOR*
+	Unless empty, turns colour off. There is none outside a terminal.
+
+# SEE ALSO
+
+*fixture-manifest*(5), *fixture-bundle*(5), *bwrap*(1), *hipcc*(1)
