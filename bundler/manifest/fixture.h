@@ -26,6 +26,7 @@ typedef struct {
     const char *argument;
     const char *string;     /* what the program sees, if the value is a C string; else NULL */
     const Fixture *fixture; /* of path_of and relative_path_of; else NULL */
+    Position position;
 } Define;
 
 /* A program or a kernel. Each word here is known to come through hipcc's shell unchanged. */

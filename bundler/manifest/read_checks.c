@@ -1,0 +1,273 @@
+#include "manifest/reader.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    DEFAULT_TIMEOUT = 300,
+    LONGEST_TIMEOUT = 7 * 24 * 60 * 60,
+    LARGEST_GEMM_SIDE = 1024 * 1024,
+};
+
+static void need(CheckReader *reading, const Fixture *fixture)
+{
+    fixture_set_add(reading->reader->arena, &reading->needs, fixture);
+}
+
+static bool read_need(CheckReader *reading, Field field, const Fixture **fixture, Error *error)
+{
+    if (!read_reference(reading->reader, field, fixture, error))
+        return false;
+    need(reading, *fixture);
+    return true;
+}
+
+bool read_object(CheckReader *reading, Field field, const Fixture **object, Error *error)
+{
+    if (!read_need(reading, field, object, error))
+        return false;
+    return (*object)->kind != FIXTURE_PROGRAM ||
+           FAIL_AT(error, field.node->position,
+                   "\"%s\" is a program, not a code object; a \"run\" check runs one",
+                   (*object)->name);
+}
+
+/* If `text` is a fixture's path, from the root or under the mount, the check needs that fixture. */
+static bool need_by_path(CheckReader *reading, const char *text)
+{
+    const Reader *const reader = reading->reader;
+    if (path_is_within(text, reader->manifest->mount))
+        text += strlen(reader->manifest->mount);
+    else if (string_starts_with(text, "./"))
+        text++;
+    else if (text[0] == '/')
+        return false;
+
+    const Fixture *const fixture = map_get(&reader->fixtures_by_path, text + (text[0] == '/'));
+    if (fixture)
+        need(reading, fixture);
+    return fixture != NULL;
+}
+
+bool read_data_file(CheckReader *reading, Field field, const char **path, Error *error)
+{
+    Reader *const reader = reading->reader;
+    if (!field.node)
+        return true;
+    if (!read_path(reader, field, "the root", path, error))
+        return false;
+    if (need_by_path(reading, *path))
+        return true;
+    LIST_ADD(reader->arena, &reading->check->inputs, *path);
+    return read_input(reader, field, path, error);
+}
+
+bool read_expected_file(CheckReader *reading, Field field, const char **path, Error *error)
+{
+    if (!read_input(reading->reader, field, path, error))
+        return false;
+    if (field.node)
+        LIST_ADD(reading->reader->arena, &reading->check->expected, *path);
+    return true;
+}
+
+bool read_tolerance(Field mapping, Tolerance *tolerance, Error *error)
+{
+    return field_amount(field_get(mapping, "abs"), &tolerance->absolute, error) &&
+           field_amount(field_get(mapping, "rel"), &tolerance->relative, error);
+}
+
+/* An argument or a variable's value: text, or {path_of: FIXTURE}. */
+static bool read_word(CheckReader *reading, Field field, const char **word, Error *error)
+{
+    if (!field_is(field, NODE_MAPPING)) {
+        if (!field_text(field, word, error))
+            return false;
+        need_by_path(reading, *word);
+        return true;
+    }
+    const Fixture *fixture = NULL;
+    if (!field_has_shape(field, SHAPE_PATH_OF, error) ||
+        !read_path_of(reading->reader, field_get(field, "path_of"), NULL, &fixture, word, error))
+        return false;
+    need(reading, fixture);
+    return true;
+}
+
+static bool read_environment(CheckReader *reading, Field field, Error *error)
+{
+    Arena *const arena = reading->reader->arena;
+    Check *const check = reading->check;
+    if (!field_is_mapping(field, error))
+        return false;
+    for (size_t i = 0; i < field_count(field); i++) {
+        const Field variable = field_at(field, i);
+        const char *const name = variable.key->text;
+        const char *value = "";
+        if (!is_identifier(name))
+            return FAIL_AT(error, variable.key->position,
+                           "\"%s\" cannot name a variable; write NAME: VALUE", name);
+        if (!read_word(reading, variable, &value, error))
+            return false;
+        LIST_ADD(arena, &check->environment, arena_printf(arena, "%s=%s", name, value));
+        if (string_equal(name, "HSA_TOOLS_LIB"))
+            check->needs_gpu = true;
+    }
+    return true;
+}
+
+static bool read_loads(CheckReader *reading, Field field, Error *error)
+{
+    if (!field_is_list(field, error))
+        return false;
+    FixtureSet loads = {0};
+    for (size_t i = 0; i < field_count(field); i++) {
+        const Fixture *fixture = NULL;
+        if (!read_need(reading, field_at(field, i), &fixture, error))
+            return false;
+        fixture_set_add(reading->reader->arena, &loads, fixture);
+    }
+    reading->check->run.loads = loads.list;
+    return true;
+}
+
+static bool read_run_expect(CheckReader *reading, Field expect, Error *error)
+{
+    RunCheck *const run = &reading->check->run;
+    const Field exit = field_get(expect, "exit");
+    const Field output = field_get(expect, "stdout");
+    const Field contains = field_get(output, "contains");
+    const Field reference = field_get(expect, "reference");
+    uint32_t exit_code = 0;
+    if (!field_has_shape(expect, SHAPE_RUN_EXPECT, error) ||
+        !field_u32(exit, 0, UINT8_MAX, &exit_code, error))
+        return false;
+    run->exit_code = (int)exit_code;
+    run->has_exit_code = exit.node != NULL;
+
+    return field_u64(field_get(expect, "dispatches"), 0, INT64_MAX, &run->dispatches, error) &&
+           read_loads(reading, field_get(expect, "loads"), error) &&
+           field_has_shape(output, SHAPE_STDOUT, error) &&
+           read_expected_file(reading, field_get(output, "file"), &run->stdout_file, error) &&
+           field_text(contains, &run->stdout_contains, error) &&
+           (!string_equal(run->stdout_contains, "") || field_mismatch(contains, "text", error)) &&
+           field_has_shape(reference, SHAPE_REFERENCE, error) &&
+           read_expected_file(reading, field_get(reference, "file"), &run->reference_file, error) &&
+           read_tolerance(reference, &run->reference_tolerance, error);
+}
+
+static bool read_run(CheckReader *reading, Field recipe, Field expect, Error *error)
+{
+    RunCheck *const run = &reading->check->run;
+    const Field program = field_get(recipe, "program");
+    const Field arguments = field_get(recipe, "args");
+    const Field inputs = field_get(recipe, "inputs");
+    if (!field_has_shape(recipe, SHAPE_RUN, error) ||
+        !read_need(reading, program, &run->program, error) || !field_is_list(arguments, error) ||
+        !field_is_list(inputs, error))
+        return false;
+    if (run->program->kind != FIXTURE_PROGRAM && run->program->kind != FIXTURE_FILE)
+        return FAIL_AT(
+            error, program.node->position,
+            "\"%s\" is a code object, not a program; a \"launch\" check runs its kernels",
+            run->program->name);
+
+    for (size_t i = 0; i < field_count(arguments); i++) {
+        const char *word = "";
+        if (!read_word(reading, field_at(arguments, i), &word, error))
+            return false;
+        LIST_ADD(reading->reader->arena, &run->arguments, word);
+    }
+    for (size_t i = 0; i < field_count(inputs); i++) {
+        const char *path = NULL;
+        if (!read_data_file(reading, field_at(inputs, i), &path, error))
+            return false;
+    }
+    return read_run_expect(reading, expect, error);
+}
+
+static bool read_kernel_count(Field field, uint32_t *count, Error *error)
+{
+    if (field_is(field, NODE_SCALAR) && strcasecmp(field.node->text, "all") == 0) {
+        *count = UINT32_MAX;
+        return true;
+    }
+    return field_u32(field, 1, UINT32_MAX, count, error) ||
+           field_mismatch(field, "a whole number from 1 up, or all", error);
+}
+
+static bool read_gemm(CheckReader *reading, Field recipe, Field expect, Error *error)
+{
+    GemmCheck *const gemm = &reading->check->gemm;
+    *gemm = (GemmCheck){.kernel = "*", .count = 1};
+    if (expect.node)
+        return FAIL_AT(error, expect.key->position,
+                       "a \"gemm\" check takes no \"expect\"; it compares with the host's product");
+    if (!field_has_shape(recipe, SHAPE_GEMM, error) ||
+        !read_object(reading, field_get(recipe, "object"), &gemm->object, error))
+        return false;
+
+    gemm->transpose = gemm->object->tensile.transpose;
+    if (!field_transpose(field_get(recipe, "transpose"), &gemm->transpose, error))
+        return false;
+    if (!gemm->transpose)
+        return FAIL_AT(error, recipe.node->position,
+                       "\"gemm\" needs the key \"transpose\", as its object is no tensile fixture");
+    return field_u32(field_get(recipe, "m"), 1, LARGEST_GEMM_SIDE, &gemm->m, error) &&
+           field_u32(field_get(recipe, "n"), 1, LARGEST_GEMM_SIDE, &gemm->n, error) &&
+           field_u32(field_get(recipe, "k"), 1, LARGEST_GEMM_SIDE, &gemm->k, error) &&
+           field_line(field_get(recipe, "kernel"), &gemm->kernel, error) &&
+           read_kernel_count(field_get(recipe, "count"), &gemm->count, error);
+}
+
+static bool read_timeout(Field field, double *seconds, Error *error)
+{
+    *seconds = DEFAULT_TIMEOUT;
+    return (field_amount(field, seconds, error) && *seconds > 0 && *seconds <= LONGEST_TIMEOUT) ||
+           field_mismatch(field, "a number of seconds, above 0 and up to a week", error);
+}
+
+static bool read_check(Reader *reader, Field entry, Check *check, Error *error)
+{
+    static bool (*const readers[])(CheckReader *, Field recipe, Field expect, Error *) = {
+        [CHECK_RUN] = read_run,
+        [CHECK_LAUNCH] = read_launch,
+        [CHECK_GEMM] = read_gemm,
+    };
+    size_t device = 0;
+    if (!field_has_shape(entry, SHAPE_CHECK, error) ||
+        !field_text(field_get(entry, "about"), &check->about, error) ||
+        !field_choice(field_get(entry, "needs"), WORDS("any", "gpu"), &device, error) ||
+        !read_timeout(field_get(entry, "timeout"), &check->timeout, error))
+        return false;
+    check->needs_gpu = device != 0;
+
+    CheckReader reading = {reader, check};
+    Field recipe = {0};
+    check->kind = (CheckKind)field_variant(entry, SHAPE_CHECK, &recipe);
+    if (!readers[check->kind](&reading, recipe, field_get(entry, "expect"), error) ||
+        !read_environment(&reading, field_get(recipe, "env"), error))
+        return false;
+    check->needs = reading.needs.list;
+    strings_sort_unique(&check->inputs);
+    strings_sort_unique(&check->expected);
+    return true;
+}
+
+bool read_checks(Reader *reader, Field checks, Error *error)
+{
+    if (!check_entries(checks, error))
+        return false;
+    for (size_t i = 0; i < field_count(checks); i++) {
+        const Field entry = field_at(checks, i);
+        Check *const check = ARENA_NEW(reader->arena, Check, 1);
+        *check = (Check){.name = entry.key->text, .position = entry.key->position, .index = i};
+        if (!read_check(reader, entry, check, error))
+            return false;
+        LIST_ADD(reader->arena, &reader->manifest->checks, check);
+        map_add(reader->arena, &reader->manifest->checks_by_name, check->name, check);
+    }
+    return true;
+}

@@ -1,0 +1,289 @@
+#include "manifest/reader.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_BLOCK = 1024, MOST_ARGUMENTS = 1024 };
+static const uint64_t largest_buffer = UINT64_C(1) << 40;
+
+static const ElementType element_types[] = {
+    {"u8", ELEMENT_UNSIGNED, 1},   {"i8", ELEMENT_SIGNED, 1},     {"u16", ELEMENT_UNSIGNED, 2},
+    {"i16", ELEMENT_SIGNED, 2},    {"u32", ELEMENT_UNSIGNED, 4},  {"i32", ELEMENT_SIGNED, 4},
+    {"u64", ELEMENT_UNSIGNED, 8},  {"i64", ELEMENT_SIGNED, 8},    {"f16", ELEMENT_FLOAT, 2, 11},
+    {"bf16", ELEMENT_FLOAT, 2, 8}, {"f32", ELEMENT_FLOAT, 4, 24}, {"f64", ELEMENT_FLOAT, 8, 53},
+};
+static const ElementType *const byte_type = &element_types[0];
+
+static bool read_type(Field field, const ElementType **type, Error *error)
+{
+    const char *names[COUNT_OF(element_types) + 1] = {0};
+    for (size_t i = 0; i < COUNT_OF(element_types); i++)
+        names[i] = element_types[i].name;
+
+    size_t index = 0;
+    if (!field_choice(field, names, &index, error))
+        return false;
+    if (field.node)
+        *type = &element_types[index];
+    return true;
+}
+
+/* A bare number stands for a list of one. */
+static bool read_dimensions(Field field, uint32_t highest, uint32_t dimensions[3], Error *error)
+{
+    dimensions[0] = dimensions[1] = dimensions[2] = 1;
+    if (!field_is(field, NODE_LIST))
+        return field_u32(field, 1, highest, &dimensions[0], error);
+    if (field_count(field) < 1 || field_count(field) > 3)
+        return FAIL_AT(error, field.node->position, "\"%s\" takes 1 to 3 numbers, not %zu",
+                       field.key->text, field_count(field));
+    for (size_t i = 0; i < field_count(field); i++) {
+        if (!field_u32(field_at(field, i), 1, highest, &dimensions[i], error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_geometry(Field recipe, LaunchCheck *launch, Error *error)
+{
+    const Field grid = field_get(recipe, "grid");
+    const Field block = field_get(recipe, "block");
+    if (!read_dimensions(grid, UINT32_MAX, launch->grid, error) ||
+        !read_dimensions(block, LARGEST_BLOCK, launch->block, error))
+        return false;
+
+    const uint32_t threads = launch->block[0] * launch->block[1] * launch->block[2];
+    if (threads > LARGEST_BLOCK)
+        return FAIL_AT(error, block.node->position,
+                       "this block has %" PRIu32 " work-items, and a GPU takes at most %d", threads,
+                       LARGEST_BLOCK);
+    for (size_t i = 0; i < 3; i++) {
+        if ((uint64_t)launch->grid[i] * launch->block[i] > UINT32_MAX)
+            return FAIL_AT(error, grid.node->position,
+                           "\"grid\" counts workgroups; times \"block\" it must stay below 2^32");
+    }
+    return true;
+}
+
+static bool parse_integer(const char *text, const ElementType *type, uint64_t *bits)
+{
+    const bool negative = text[0] == '-';
+    uint64_t magnitude = 0;
+    if (!string_to_u64(text + (negative || text[0] == '+'), &magnitude))
+        return false;
+    *bits = negative ? -magnitude : magnitude;
+
+    const uint64_t all_ones = UINT64_MAX >> (64 - 8 * type->size);
+    if (type->class == ELEMENT_UNSIGNED)
+        return !negative && magnitude <= all_ones;
+    return magnitude <= all_ones / 2 + negative;
+}
+
+/* Each width has its own call, so that the decimal text is rounded only once. */
+static bool parse_float(const char *text, const ElementType *type, uint64_t *bits)
+{
+    static const char *const yaml_spellings[][2] = {
+        {".inf", "inf"}, {"+.inf", "inf"}, {"-.inf", "-inf"}, {".nan", "nan"}};
+    for (size_t i = 0; i < COUNT_OF(yaml_spellings); i++) {
+        if (strcasecmp(text, yaml_spellings[i][0]) == 0)
+            text = yaml_spellings[i][1];
+    }
+
+    char *end = NULL;
+    bool infinite = false;
+    errno = 0;
+    if (type->size == sizeof(float)) {
+        const float value = strtof(text, &end);
+        infinite = isinf(value);
+        memcpy(bits, &value, sizeof value);
+    } else {
+        const double value = strtod(text, &end);
+        infinite = isinf(value);
+        memcpy(bits, &value, sizeof value);
+    }
+    return end != text && !*end && !(infinite && errno == ERANGE);
+}
+
+static bool read_number(Arena *arena, Field field, Bytes *value, Error *error)
+{
+    const ElementType *type = byte_type;
+    if (!read_type((Field){field.key, field.key}, &type, error))
+        return false;
+
+    const char *const text = field.node->text ? field.node->text : "";
+    uint64_t bits = 0;
+    const bool is_float = type->class == ELEMENT_FLOAT;
+    if (is_float ? !parse_float(text, type, &bits) : !parse_integer(text, type, &bits))
+        return field_mismatch(
+            field, is_float ? "a number that it can hold" : "a whole number that it can hold",
+            error);
+    *value = (Bytes){(const uint8_t *)arena_copy(arena, &bits, type->size), type->size};
+    return true;
+}
+
+/* Spaces may stand between the bytes. */
+static bool read_hex(Arena *arena, Field field, Bytes *value, Error *error)
+{
+    const char *at = field.node->text ? field.node->text : "";
+    uint8_t *const data = ARENA_NEW(arena, uint8_t, strlen(at) / 2 + 1);
+    size_t size = 0;
+    for (; *at; at += 2 + strspn(at + 2, " ")) {
+        const char digits[] = {at[0], at[1], '\0'};
+        if (strspn(digits, "0123456789abcdefABCDEF") != 2)
+            break;
+        data[size++] = (uint8_t)strtoul(digits, NULL, 16);
+    }
+    *value = (Bytes){data, size};
+    return (size > 0 && !*at) ||
+           field_mismatch(field, "pairs of hexadecimal digits in memory's order, without 0x",
+                          error);
+}
+
+static bool read_buffer(CheckReader *reading, Field field, LaunchBuffer *buffer, Error *error)
+{
+    const Field size = field_get(field, "size");
+    const Field count = field_get(field, "count");
+    const Field random = field_get(field, "random");
+    if (!field_has_shape(field, SHAPE_BUFFER, error) ||
+        !field_line(field_get(field, "buffer"), &buffer->name, error) ||
+        !read_type(field_get(field, "type"), &buffer->type, error) ||
+        !read_data_file(reading, field_get(field, "file"), &buffer->file, error) ||
+        !field_u64(random, 0, UINT64_MAX, &buffer->seed, error))
+        return false;
+    if (buffer->file && random.node)
+        return FAIL_AT(error, random.key->position,
+                       "\"random\" cannot stand beside \"file\"; keep one");
+    if (!buffer->type && (count.node || random.node))
+        return FAIL_AT(error, field.node->position,
+                       "\"%s\" needs a \"type\" beside it, such as f32",
+                       count.node ? "count" : "random");
+
+    const unsigned element = (buffer->type ? buffer->type : byte_type)->size;
+    if (!field_u64(size, 1, largest_buffer, &buffer->size, error) ||
+        !field_u64(count, 1, largest_buffer / element, &buffer->size, error))
+        return false;
+    if (count.node)
+        buffer->size *= element;
+    if (buffer->size % element != 0)
+        return field_mismatch(size, "a whole number of elements, in bytes", error);
+
+    if (buffer->file)
+        buffer->fill = BUFFER_FILE;
+    else if (random.node)
+        buffer->fill = BUFFER_RANDOM;
+    return true;
+}
+
+static bool read_argument(CheckReader *reading, Field field, LaunchArgument *argument, Error *error)
+{
+    argument->position = field.node->position;
+    argument->is_buffer = field_get(field, "buffer").node != NULL;
+    if (argument->is_buffer)
+        return read_buffer(reading, field, &argument->buffer, error);
+    if (!field_is(field, NODE_MAPPING))
+        return field_mismatch(field, "values with their types, such as {i32: 4}", error);
+    if (!field_has_shape(field, SHAPE_SCALAR, error))
+        return false;
+
+    const Field value = field_at(field, 0);
+    return string_equal(value.key->text, "bytes")
+               ? read_hex(reading->reader->arena, value, &argument->value, error)
+               : read_number(reading->reader->arena, value, &argument->value, error);
+}
+
+/* The index of the argument, or their count if no buffer has the name. */
+static size_t find_buffer(const LaunchCheck *launch, const char *name)
+{
+    size_t index = 0;
+    while (index < launch->arguments.count &&
+           !string_equal(launch->arguments.items[index].buffer.name, name))
+        index++;
+    return index;
+}
+
+static bool read_arguments(CheckReader *reading, Field field, Error *error)
+{
+    LaunchCheck *const launch = &reading->check->launch;
+    if (!field_is_list(field, error))
+        return false;
+    if (field_count(field) > MOST_ARGUMENTS)
+        return FAIL_AT(error, field.node->position, "more than the limit of %d arguments",
+                       MOST_ARGUMENTS);
+
+    for (size_t i = 0; i < field_count(field); i++) {
+        LaunchArgument argument = {0};
+        if (!read_argument(reading, field_at(field, i), &argument, error))
+            return false;
+        if (argument.is_buffer && find_buffer(launch, argument.buffer.name) < i)
+            return FAIL_AT(error, argument.position,
+                           "duplicate buffer \"%s\"; name each its own way", argument.buffer.name);
+        LIST_ADD(reading->reader->arena, &launch->arguments, argument);
+    }
+    return true;
+}
+
+static bool fail_unknown_buffer(const LaunchCheck *launch, const Node *key, Error *error)
+{
+    AUTO(Arena) scratch = {0};
+    Strings names = {0};
+    for (size_t i = 0; i < launch->arguments.count; i++) {
+        if (launch->arguments.items[i].is_buffer)
+            LIST_ADD(&scratch, &names, launch->arguments.items[i].buffer.name);
+    }
+    return FAIL_AT(error, key->position, "no buffer in \"args\" is named \"%s\"%s", key->text,
+                   suggestion(&scratch, key->text, names));
+}
+
+static bool read_expected_buffer(CheckReader *reading, Field field, ExpectedBuffer *expected,
+                                 Error *error)
+{
+    const LaunchCheck *const launch = &reading->check->launch;
+    expected->name = field.key->text;
+    expected->position = field.key->position;
+    expected->argument = find_buffer(launch, expected->name);
+    if (expected->argument >= launch->arguments.count)
+        return fail_unknown_buffer(launch, field.key, error);
+
+    expected->type = launch->arguments.items[expected->argument].buffer.type;
+    if (!field_has_shape(field, SHAPE_EXPECTED_BUFFER, error) ||
+        !field_digest(field_get(field, "sha256"), &expected->sha256, error) ||
+        !read_expected_file(reading, field_get(field, "file"), &expected->file, error) ||
+        !read_type(field_get(field, "type"), &expected->type, error) ||
+        !read_tolerance(field, &expected->tolerance, error))
+        return false;
+
+    const bool tolerant = expected->tolerance.absolute > 0 || expected->tolerance.relative > 0;
+    if (tolerant && (!expected->file || !expected->type))
+        return FAIL_AT(error, field.node->position,
+                       "a tolerance needs numbers to compare: a \"file\" and their \"type\"");
+    if (!expected->type)
+        expected->type = byte_type;
+    return true;
+}
+
+bool read_launch(CheckReader *reading, Field recipe, Field expect, Error *error)
+{
+    LaunchCheck *const launch = &reading->check->launch;
+    const Field buffers = field_get(expect, "buffers");
+    if (!field_has_shape(recipe, SHAPE_LAUNCH, error) ||
+        !read_object(reading, field_get(recipe, "object"), &launch->object, error) ||
+        !field_line(field_get(recipe, "kernel"), &launch->kernel, error) ||
+        !read_geometry(recipe, launch, error) ||
+        !field_u32(field_get(recipe, "shared"), 0, INT32_MAX, &launch->shared, error) ||
+        !read_arguments(reading, field_get(recipe, "args"), error) ||
+        !field_has_shape(expect, SHAPE_LAUNCH_EXPECT, error) || !field_is_mapping(buffers, error))
+        return false;
+
+    for (size_t i = 0; i < field_count(buffers); i++) {
+        ExpectedBuffer expected = {0};
+        if (!read_expected_buffer(reading, field_at(buffers, i), &expected, error))
+            return false;
+        LIST_ADD(reading->reader->arena, &launch->expected, expected);
+    }
+    return true;
+}
