@@ -43,7 +43,7 @@ void install_prepare_run(Arena *arena, const Install *install, SandboxCommand *c
 
 /* Makes compilers see the install at a recorded location, since that path gets into their output.
  * False, with nothing changed, if that cannot be: one of the two is a system folder. It takes a
- * sandbox, so do not call it under --no-sandbox. */
+ * sandbox, so do not call it under --no-sandbox. It borrows `location`. */
 MUST_CHECK bool install_show_at(Install *install, const char *location);
 
 /* The binds that show the install at its location. */

@@ -1,5 +1,5 @@
-/* A manifest's `toolchain` block. Each refusal is STATUS_UNABLE, and names the compiler. Answers
- * are kept in the toolchain's memo. */
+/* What a toolchain can do, as a manifest's `toolchain` block and `doctor` ask. Each refusal is
+ * STATUS_UNABLE, and names the compiler. */
 #pragma once
 
 #include "rocm/toolchain.h"
@@ -11,6 +11,6 @@ MUST_CHECK bool toolchain_require_clang(Toolchain toolchain, uint64_t major, Err
 MUST_CHECK bool toolchain_require_instruction(Toolchain toolchain, const char *target,
                                               const char *instruction, Strings flags, Error *error);
 
-/* Call it after a failed compile: STATUS_UNABLE, with the remedy, if the toolchain cannot build
- * for this target id at all, so that the source is not to blame. */
-MUST_CHECK bool toolchain_require_target(Toolchain toolchain, const char *target, Error *error);
+/* The processors that hipcc can build for: clang knows them, and has their device libraries. */
+MUST_CHECK bool toolchain_processors(Arena *arena, Toolchain toolchain, Strings *processors,
+                                     Error *error);

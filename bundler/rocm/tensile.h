@@ -8,7 +8,7 @@ typedef struct {
     const char *library;   /* "hipblaslt" or "rocblas" */
     const char *type;      /* as in the file names: "SS", "HH", "BB", "DD", ... */
     const char *transpose; /* "NN", "NT", "TN" or "TT" */
-    const char *target;    /* a target id; only a merged file's name looks at its features */
+    const char *target;    /* a target id in its normal form; only the processor counts */
     uint32_t chip_id;      /* 0 is the processor's default */
     uint32_t cu_count;     /* likewise */
 } TensileQuery;
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     const char *path;   /* absolute; a bare ELF or an offload bundle */
     const char *name;   /* the file's name, for the record */
-    const char *reason; /* half a sentence: "its ids include the chip's, 75a0" */
+    const char *reason; /* half a sentence: "it is an exact match for chip 75a0" */
 } TensileChoice;
 
 /* HIPBLASLT_TENSILE_LIBPATH or ROCBLAS_TENSILE_LIBPATH names the folder outright. Only without it
@@ -27,10 +27,12 @@ MUST_CHECK bool tensile_select(Arena *arena, const char *named_root, const Tensi
 
 /* What `doctor` shows of one library. */
 typedef struct {
+    const char *title;    /* "hipBLASLt" */
     const char *variable; /* the one that names its folder outright */
+    const char *named;    /* that variable's value, or NULL */
     Strings folders;      /* those that exist */
     Strings processors;   /* those that have a file there */
 } TensileSurvey;
 
 /* `install` may be NULL. */
-TensileSurvey tensile_survey(Arena *arena, const Install *install, const char *library);
+TensileSurvey tensile_survey(Arena *arena, const Install *install, const char *library_name);

@@ -5,7 +5,7 @@
 #include "rocm/install.h"
 
 typedef enum {
-    TOOL_PROGRAM,        /* hipcc and its parts, clang, the linkers, the bundler, LLVM's libraries */
+    TOOL_PROGRAM, /* hipcc and its parts, clang, the linkers, the bundler, LLVM's libraries */
     TOOL_DEVICE_LIBRARY, /* bitcode that was linked into device code */
     TOOL_HEADER,
     TOOL_LIBRARY, /* what the host's linker read */
@@ -27,13 +27,13 @@ typedef LIST(ToolFile) ToolFiles;
 
 /* What is known before any compile. */
 typedef struct {
-    const char *location;      /* Install.location: it gets into the output, but not into `digest` */
-    const char *hip_version;   /* "5.2.21153" */
+    const char *location;    /* Install.location: it gets into the output, but not into `digest` */
+    const char *hip_version; /* "5.2.21153" */
     const char *clang_version; /* "15.0.6" */
     unsigned clang_major;
     const char *clang; /* the one that hipcc runs, named as a ToolFile */
     ToolFiles programs;
-    /* Of the programs' names and contents, the fixed environment and the places that clang
+    /* Of the programs, the flags that hipcc adds and the places that clang
      * searches. A cache key needs this and `location`. */
     Digest digest;
 } ToolchainIdentity;
@@ -66,12 +66,17 @@ typedef struct {
                        this is the only way to find one that was not declared. */
 } Compilation;
 
-/* Runs `hipcc ARGUMENTS...` on the stage, in the fixed environment, with no added flag. */
+/* Runs `hipcc ARGUMENTS...` on the stage, in the fixed environment, with no added flag. Where the
+ * toolchain and not the source is to blame, as for a target that it does not know, the call fails
+ * with STATUS_UNABLE and the remedy. */
 MUST_CHECK bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage,
                                   Strings arguments, Compilation *compilation, Error *error);
 
 /* For a cache hit: the content here and now of a file that a compile used. False if it is gone. */
 MUST_CHECK bool toolchain_file_content(Toolchain toolchain, const char *name, Content *content);
+/* For a cache hit too: the name of a new header or library that a search would now find before one
+ * of `used`, or NULL. Call toolchain_identify first. It lives as long as the toolchain. */
+const char *toolchain_shadowing_file(Toolchain toolchain, ToolFiles used);
 
 /* The fixed environment as NAME=VALUE, and hipcc's path as the compile sees it, for showing. */
 Strings toolchain_environment(Arena *arena, Toolchain toolchain);

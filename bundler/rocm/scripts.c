@@ -1,0 +1,57 @@
+#include "rocm/scripts.h"
+
+#include "base/path.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { SCRIPT_LIMIT = 256 * 1024 };
+
+static const char path_characters[] =
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_./+-";
+
+static void add_part(Arena *arena, const Tools *tools, Strings *names, const char *inside)
+{
+    const char *const name = tools_name(arena, tools, inside);
+    if (!strings_contain(*names, name) && tools_can_see(arena, tools, name) &&
+        file_is_regular(tools_path(arena, tools, name)))
+        LIST_ADD(arena, names, name);
+}
+
+/* Whether a word stands alone, and is not the tail of "$root"/bin or ${root}/bin. */
+static bool stands_alone(const char *word)
+{
+    /* A script starts with "#!", so there are two characters before any word. */
+    return strchr(" \t\n=", word[strchr("\"'", word[-1]) ? -2 : -1]);
+}
+
+static void add_mentioned(Arena *arena, const Tools *tools, Strings *names, const char *script)
+{
+    Bytes bytes = {0};
+    Error ignored = {0};
+    if (!file_read(arena, tools_path(arena, tools, script), SCRIPT_LIMIT, &bytes, &ignored) ||
+        !bytes_start_with(bytes, "#!"))
+        return;
+
+    const char *const folder = path_parent(arena, tools_path_inside(arena, tools, script));
+    for (const char *at = (const char *)bytes.data; *(at += strcspn(at, path_characters));) {
+        const char *const word = arena_copy(arena, at, strspn(at, path_characters));
+        const char *const tail = strchr(word, '/');
+        if (string_equal(word, "hipvars")) {
+            add_part(arena, tools, names, path_join(arena, folder, "hipvars.pm"));
+        } else if (tail && strstr(path_name(word), "hipcc")) {
+            const bool absolute = tail == word && stands_alone(at);
+            const char *const bases[] = {folder, path_parent(arena, folder)};
+            for (size_t i = 0; i < COUNT_OF(bases); i++)
+                add_part(arena, tools, names,
+                         path_join(arena, bases[i], absolute ? word : tail + 1));
+        }
+        at += strlen(word);
+    }
+}
+
+void scripts_add_parts(Arena *arena, const Tools *tools, Strings *names)
+{
+    for (size_t i = 0; i < names->count; i++)
+        add_mentioned(arena, tools, names, names->items[i]);
+}

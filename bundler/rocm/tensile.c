@@ -1,0 +1,374 @@
+#include "rocm/tensile.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "rocm/tensile_name.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FALLBACK_CHIP = 0x75a0, GFX950_CU_COUNT = 256, MOST_NEAR_MISSES = 12 };
+
+typedef struct {
+    const char *name;
+    const char *title;
+    const char *variable;
+    bool has_families; /* several files serve one type, with different epilogues */
+} Library;
+
+static const Library libraries[] = {
+    {"hipblaslt", "hipBLASLt", "HIPBLASLT_TENSILE_LIBPATH", true},
+    {"rocblas", "rocBLAS", "ROCBLAS_TENSILE_LIBPATH", false},
+};
+
+typedef LIST(TensileName) TensileNames;
+
+typedef struct {
+    Arena *arena;
+    const Library *library;
+    TensileQuery query; /* with the defaults filled in */
+    const char *processor;
+    const char *layout;
+    const Reporter *reporter;
+} Search;
+
+static const Library *library_named(const char *name)
+{
+    return &libraries[string_equal(name, "rocblas")];
+}
+
+static const char *named_folder(const Library *library)
+{
+    const char *const folder = getenv(library->variable);
+    return folder && *folder ? folder : NULL;
+}
+
+static int newest_first(const void *left, const void *right)
+{
+    return strverscmp(*(const char *const *)right, *(const char *const *)left);
+}
+
+/* Those that the install has, or else the one that it would have. */
+static Strings install_folders(Arena *arena, const Install *install, const Library *library)
+{
+    Strings folders = {0};
+    for (size_t i = 0; i < install->library_folders.count; i++) {
+        const char *const own = path_join(arena, install->library_folders.items[i], library->name);
+        strings_add_all(arena, &folders, folder_match(arena, own, "library"));
+        const Strings versions = folder_match(arena, own, "[0-9]*/library");
+        if (versions.count > 1)
+            qsort((void *)versions.items, versions.count, sizeof *versions.items, newest_first);
+        strings_add_all(arena, &folders, versions);
+    }
+    if (folders.count == 0) {
+        const size_t count = install->prefixes.count;
+        const char *const prefix = count > 0 ? install->prefixes.items[count - 1] : install->root;
+        LIST_ADD(arena, &folders, arena_printf(arena, "%s/lib/%s/library", prefix, library->name));
+    }
+    return folders;
+}
+
+static TensileNames names_in(Arena *arena, const char *folder)
+{
+    const Strings paths = folder_match(arena, folder, "TensileLibrary_*co");
+    TensileNames names = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        TensileName name;
+        if (tensile_name_parse(arena, paths.items[i], &name) && file_is_regular(name.path))
+            LIST_ADD(arena, &names, name);
+    }
+    return names;
+}
+
+/* Types narrower than f32 may exist only with a wider accumulator, which the name marks as HPA. */
+static bool has_type(const Search *search, const TensileName *name)
+{
+    return string_equal(name->type, search->query.type) ||
+           string_equal(name->type, arena_printf(search->arena, "%s_HPA", search->query.type));
+}
+
+typedef enum { RANK_WANTED, RANK_HPA, RANK_OTHER_FAMILY, RANK_MERGED, RANK_NONE } Rank;
+
+static Rank rank_of(const Search *search, const TensileName *name)
+{
+    if (!string_equal(name->processor, search->processor) || name->is_source)
+        return RANK_NONE;
+    if (!name->layout)
+        return search->library->has_families ? RANK_NONE : RANK_MERGED;
+    if (!string_equal(name->layout, search->layout) || !has_type(search, name))
+        return RANK_NONE;
+
+    const int length = (int)strcspn(search->query.type, "_");
+    const char *const heavy = arena_printf(search->arena, "%.*s_%.*s_HA_Bias_SAV_UA", length,
+                                           search->query.type, length, search->query.type);
+    if (string_equal(name->family, search->library->has_families ? heavy : ""))
+        return string_equal(name->type, search->query.type) ? RANK_WANTED : RANK_HPA;
+    /* f32 always has the heavy family, so another one there would be a silent stand-in. */
+    return search->library->has_families && !string_equal(search->query.type, "SS")
+               ? RANK_OTHER_FAMILY
+               : RANK_NONE;
+}
+
+/* The files of the best rank in a folder: one family's variants for different devices. */
+static TensileNames candidates_in(const Search *search, const char *folder)
+{
+    const TensileNames names = names_in(search->arena, folder);
+    TensileNames best = {0};
+    Rank best_rank = RANK_NONE;
+    for (size_t i = 0; i < names.count; i++) {
+        const Rank rank = rank_of(search, &names.items[i]);
+        if (rank < best_rank) {
+            best_rank = rank;
+            best.count = 0;
+        }
+        if (rank == best_rank && rank != RANK_NONE)
+            LIST_ADD(search->arena, &best, names.items[i]);
+    }
+    return best;
+}
+
+static bool names_chip(const TensileName *name, uint32_t chip)
+{
+    for (size_t i = 0; i < name->chips.count; i++)
+        if (name->chips.items[i] == chip)
+            return true;
+    return false;
+}
+
+static bool falls_back(uint32_t chip)
+{
+    static const uint32_t chips[] = {0x75a2, 0x75a3, 0x75a8, 0x75b0, 0x75b2, 0x75b3, 0x75b8};
+    for (size_t i = 0; i < COUNT_OF(chips); i++)
+        if (chips[i] == chip)
+            return true;
+    return false;
+}
+
+typedef enum { FIT_EXACT, FIT_FALLBACK, FIT_NONE } Fit;
+
+static Fit fit_of(const TensileName *name, const TensileQuery *query)
+{
+    if (name->unknown_tokens || (name->cu_count != 0 && name->cu_count != query->cu_count))
+        return FIT_NONE;
+    if (name->chips.count == 0 || names_chip(name, query->chip_id))
+        return FIT_EXACT;
+    return falls_back(query->chip_id) && names_chip(name, FALLBACK_CHIP) ? FIT_FALLBACK : FIT_NONE;
+}
+
+static int loader_order(const void *left, const void *right)
+{
+    const TensileName *const a = left, *const b = right;
+    if (a->chips.count != b->chips.count)
+        return b->chips.count == 0 || (a->chips.count != 0 && a->chips.count < b->chips.count) ? -1
+                                                                                               : 1;
+    if (a->cu_count != b->cu_count)
+        return a->cu_count > b->cu_count ? -1 : 1;
+    return strcmp(a->path, b->path);
+}
+
+static const char *reason_for(const Search *search, const TensileName *name)
+{
+    const uint32_t chip = search->query.chip_id;
+    Text reason = text_new(search->arena);
+    if (!name->layout)
+        text_printf(&reason, "this rocBLAS merges all its %s kernels into one file",
+                    search->processor);
+    else if (name->chips.count == 0)
+        text_printf(&reason, "it serves every %s chip", search->processor);
+    else if (names_chip(name, chip))
+        text_printf(&reason, "it is an exact match for chip %x", chip);
+    else
+        text_printf(&reason, "no file is an exact match for chip %x, whose fallback is %x", chip,
+                    (unsigned)FALLBACK_CHIP);
+    if (name->cu_count != 0)
+        text_printf(&reason, " with %u CUs", name->cu_count);
+    return reason.data;
+}
+
+static const char *wanted_text(const Search *search)
+{
+    const TensileQuery *const query = &search->query;
+    return arena_printf(search->arena, "%s Tensile library for %s, type %s, transpose %s (%s)",
+                        search->library->title, search->processor, query->type, query->transpose,
+                        search->layout);
+}
+
+static const char *device_text(const Search *search)
+{
+    const TensileQuery *const query = &search->query;
+    Arena *const arena = search->arena;
+    return arena_printf(
+        arena, "%s with %s",
+        query->chip_id ? arena_printf(arena, "chip %x", query->chip_id) : "a chip of no stated id",
+        query->cu_count ? count_text(arena, query->cu_count, "CU") : "no stated CU count");
+}
+
+static bool refuse_candidates(const Search *search, TensileNames names, const char *problem,
+                              const char *remedy, Error *error)
+{
+    Text list = text_new(search->arena);
+    for (size_t i = 0; i < names.count; i++)
+        text_printf(&list, "\n  %s%s", path_name(names.items[i].path),
+                    names.items[i].unknown_tokens ? " (it has an unknown token)" : "");
+    return FAIL(error, STATUS_UNABLE, "no %s %s. Near misses in %s:%s\n%s", wanted_text(search),
+                problem, path_parent(search->arena, names.items[0].path), list.data, remedy);
+}
+
+static bool choose(const Search *search, TensileNames names, TensileChoice *choice, Error *error)
+{
+    qsort(names.items, names.count, sizeof *names.items, loader_order);
+    const TensileName *best = NULL;
+    Fit best_fit = FIT_NONE;
+    for (size_t i = 0; i < names.count; i++) {
+        if (!string_equal(names.items[i].family, names.items[0].family))
+            return refuse_candidates(
+                search, names, "is of the heavy family, and several others fit",
+                "Take the one that you mean with an `extract` fixture.", error);
+        const Fit fit = fit_of(&names.items[i], &search->query);
+        if (fit < best_fit) {
+            best_fit = fit;
+            best = &names.items[i];
+        }
+    }
+    if (!best)
+        return refuse_candidates(search, names,
+                                 arena_printf(search->arena, "serves %s", device_text(search)),
+                                 "State the device with `chip_id` and `cu_count`, or take one file "
+                                 "with an `extract` fixture.",
+                                 error);
+
+    for (size_t i = 0; i < names.count; i++)
+        if (names.items[i].unknown_tokens)
+            report(search->reporter, REPORT_WARNING,
+                   "ignoring %s: \"%s\" is an unknown token, so the library's own loader may "
+                   "choose otherwise",
+                   path_name(names.items[i].path), names.items[i].unknown_tokens);
+    *choice = (TensileChoice){best->path, path_name(best->path), reason_for(search, best)};
+    return true;
+}
+
+/* In how many of processor, layout and type a file differs from the one that is wanted. */
+static unsigned distance_of(const Search *search, const TensileName *name)
+{
+    return (unsigned)(!string_equal(name->processor, search->processor) +
+                      (name->layout && !string_equal(name->layout, search->layout)) +
+                      (name->layout && !has_type(search, name)));
+}
+
+static Strings near_misses(const Search *search, Strings folders)
+{
+    TensileNames all = {0};
+    for (size_t i = 0; i < folders.count; i++) {
+        const TensileNames names = names_in(search->arena, folders.items[i]);
+        for (size_t j = 0; j < names.count; j++)
+            LIST_ADD(search->arena, &all, names.items[j]);
+    }
+    Strings near = {0};
+    for (unsigned distance = 0; distance <= 1 || (distance <= 3 && near.count == 0); distance++)
+        for (size_t i = 0; i < all.count && near.count < MOST_NEAR_MISSES; i++)
+            if (distance_of(search, &all.items[i]) == distance)
+                LIST_ADD(search->arena, &near, path_name(all.items[i].path));
+    return near;
+}
+
+static Strings with_subfolders(Arena *arena, Strings folders, const char *pattern)
+{
+    Strings all = {0};
+    for (size_t i = 0; i < folders.count; i++) {
+        LIST_ADD(arena, &all, folders.items[i]);
+        strings_add_all(arena, &all, folder_match(arena, folders.items[i], pattern));
+    }
+    return all;
+}
+
+static bool refuse_absent(const Search *search, Strings bases, Strings searched, Error *error)
+{
+    Arena *const arena = search->arena;
+    Text text = text_new(arena);
+    for (size_t i = 0; i < searched.count; i++)
+        text_printf(&text, "\n  %s%s", searched.items[i],
+                    folder_exists(searched.items[i]) ? "" : " (absent)");
+    const Strings near = near_misses(search, with_subfolders(arena, bases, "gfx*"));
+    if (near.count > 0)
+        text_printf(&text, "\nNear misses:\n  %s", strings_join(arena, near, "\n  "));
+    return FAIL(error, STATUS_UNABLE,
+                "found no %s. Searched:%s\nInstall %s, or name its library folder in %s, or "
+                "another ROCm install with --rocm.",
+                wanted_text(search), text.data, search->library->title, search->library->variable);
+}
+
+static bool base_folders(const Search *search, const char *named_root, Strings *bases, Error *error)
+{
+    const Library *const library = search->library;
+    const char *folder = named_folder(library);
+    if (folder) {
+        if (!folder_exists(folder) || !path_resolve(search->arena, folder, &folder, error))
+            return FAIL(error, STATUS_UNABLE,
+                        "%s names %s, which is not a folder; correct it or unset it",
+                        library->variable, folder);
+        LIST_ADD(search->arena, bases, folder);
+        return true;
+    }
+    Install install;
+    if (!install_find(search->arena, named_root, &install, error))
+        return FAIL(error, error->status, "%s\n%s can also name %s's library folder outright.",
+                    error->message, library->variable, library->title);
+    *bases = install_folders(search->arena, &install, library);
+    return true;
+}
+
+bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *query,
+                    const Reporter *reporter, TensileChoice *choice, Error *error)
+{
+    Search search = {
+        .arena = arena,
+        .library = library_named(query->library),
+        .query = *query,
+        .processor = arena_copy(arena, query->target, strcspn(query->target, ":")),
+        .layout = arena_printf(arena, "%s_%s", query->transpose[0] == 'N' ? "Ailk" : "Alik",
+                               query->transpose[1] == 'N' ? "Bljk" : "Bjlk"),
+        .reporter = reporter,
+    };
+    if (string_equal(search.processor, "gfx950")) {
+        search.query.chip_id = query->chip_id ? query->chip_id : FALLBACK_CHIP;
+        search.query.cu_count = query->cu_count ? query->cu_count : GFX950_CU_COUNT;
+    }
+
+    Strings bases = {0}, folders = {0};
+    if (!base_folders(&search, named_root, &bases, error))
+        return false;
+    for (size_t i = 0; i < bases.count; i++)
+        STRINGS_ADD(arena, &folders, bases.items[i],
+                    path_join(arena, bases.items[i], search.processor));
+    for (size_t i = 0; i < folders.count; i++) {
+        const TensileNames names = candidates_in(&search, folders.items[i]);
+        if (names.count > 0)
+            return choose(&search, names, choice, error);
+    }
+    return refuse_absent(&search, bases, folders, error);
+}
+
+TensileSurvey tensile_survey(Arena *arena, const Install *install, const char *library_name)
+{
+    const Library *const library = library_named(library_name);
+    TensileSurvey survey = {
+        .title = library->title, .variable = library->variable, .named = named_folder(library)};
+    Strings bases = {0};
+    if (survey.named)
+        LIST_ADD(arena, &bases, survey.named);
+    else if (install)
+        bases = install_folders(arena, install, library);
+    for (size_t i = 0; i < bases.count; i++)
+        if (folder_exists(bases.items[i]))
+            LIST_ADD(arena, &survey.folders, bases.items[i]);
+
+    const Strings folders = with_subfolders(arena, survey.folders, "gfx*");
+    for (size_t i = 0; i < folders.count; i++) {
+        const TensileNames names = names_in(arena, folders.items[i]);
+        for (size_t j = 0; j < names.count; j++)
+            if (!names.items[j].is_source)
+                LIST_ADD(arena, &survey.processors, names.items[j].processor);
+    }
+    strings_sort_unique(&survey.processors);
+    return survey;
+}

@@ -1,0 +1,303 @@
+#include "rocm/toolchain.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "rocm/state.h"
+#include "rocm/usage.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *tool_role_name(ToolRole role)
+{
+    static const char *const names[] = {[TOOL_PROGRAM] = "program",
+                                        [TOOL_DEVICE_LIBRARY] = "device-library",
+                                        [TOOL_HEADER] = "header",
+                                        [TOOL_LIBRARY] = "library"};
+    return names[role];
+}
+
+bool toolchain_open(ToolchainOptions options, Toolchain *toolchain, Error *error)
+{
+    const Install *const install = options.install;
+    if (!install->hipcc)
+        return FAIL(error, STATUS_UNABLE,
+                    "the ROCm install at %s (found by %s) has libraries but no hipcc; install "
+                    "hipcc, or name an install that has one with --rocm",
+                    install->root, install->found_by);
+    Toolchain opened = allocated(calloc(1, sizeof *opened));
+    opened->tools = tools_of(&opened->arena, options);
+    pthread_mutex_init(&opened->probing.lock, NULL);
+    pthread_mutex_init(&opened->identifying.lock, NULL);
+    pthread_mutex_init(&opened->rivals_lock, NULL);
+    *toolchain = opened;
+    return true;
+}
+
+void Toolchain_cleanup(Toolchain *toolchain)
+{
+    if (*toolchain)
+        Arena_cleanup(&(*toolchain)->arena);
+    free(*toolchain);
+    *toolchain = NULL;
+}
+
+Strings toolchain_environment(Arena *arena, Toolchain toolchain)
+{
+    Strings environment = {0};
+    for (size_t i = 0; i < toolchain->tools.environment.count; i++)
+        LIST_ADD(arena, &environment, arena_string(arena, toolchain->tools.environment.items[i]));
+    return environment;
+}
+
+const char *toolchain_hipcc(Arena *arena, Toolchain toolchain)
+{
+    return arena_string(arena, toolchain->tools.hipcc);
+}
+
+static bool do_once(Once *once, bool (*work)(Toolchain, Error *), Toolchain toolchain, Error *error)
+{
+    pthread_mutex_lock(&once->lock);
+    if (!once->tried)
+        once->succeeded = work(toolchain, &once->error);
+    once->tried = true;
+    pthread_mutex_unlock(&once->lock);
+    return once->succeeded || FAIL(error, once->error.status, "%s", once->error.message);
+}
+
+static bool take_probe(Toolchain toolchain, Error *error)
+{
+    return probe_take(&toolchain->arena, &toolchain->tools, &toolchain->probe, error);
+}
+
+static bool hash_tool(Toolchain toolchain, const char *name, Content *content, Error *error)
+{
+    AUTO(Arena) scratch = {0};
+    const Tools *const tools = &toolchain->tools;
+    if (memo_digest(tools->options.memo, tools_path(&scratch, tools, name), content, error))
+        return true;
+    error->status = STATUS_UNABLE;
+    return false;
+}
+
+bool toolchain_file_content(Toolchain toolchain, const char *name, Content *content)
+{
+    Error ignored = {0};
+    return hash_tool(toolchain, name, content, &ignored);
+}
+
+static Digest digest_identity(Arena *arena, Toolchain toolchain, ToolFiles programs)
+{
+    const Probe *const probe = &toolchain->probe;
+    Text text = text_new(arena);
+    for (size_t i = 0; i < programs.count; i++)
+        text_printf(&text, "%s %s\n", digest_text(programs.items[i].content.digest).hex,
+                    programs.items[i].name);
+    text_printf(&text, "%s\n%s\n%s\n", probe->command,
+                strings_join(arena, probe->header_folders, ":"),
+                strings_join(arena, probe->library_folders, ":"));
+    return digest_of(bytes_of_string(text.data));
+}
+
+static bool take_identity(Toolchain toolchain, Error *error)
+{
+    if (!do_once(&toolchain->probing, take_probe, toolchain, error))
+        return false;
+    const Probe *const probe = &toolchain->probe;
+    ToolFiles programs = {0};
+    for (size_t i = 0; i < probe->programs.count; i++) {
+        ToolFile file = {.name = probe->programs.items[i], .role = TOOL_PROGRAM};
+        if (!hash_tool(toolchain, file.name, &file.content, error))
+            return false;
+        LIST_ADD(&toolchain->arena, &programs, file);
+    }
+    toolchain->identity = (ToolchainIdentity){
+        .location = toolchain->tools.options.install->location,
+        .hip_version = probe->hip_version,
+        .clang_version = probe->clang_version,
+        .clang_major = (unsigned)strtoul(probe->clang_version, NULL, 10),
+        .clang = probe->clang,
+        .programs = programs,
+        .digest = digest_identity(&toolchain->arena, toolchain, programs),
+    };
+    return true;
+}
+
+bool toolchain_identify(Toolchain toolchain, const ToolchainIdentity **identity, Error *error)
+{
+    *identity = &toolchain->identity;
+    return do_once(&toolchain->identifying, take_identity, toolchain, error);
+}
+
+static bool is_another_file(const char *path, const char *original)
+{
+    struct stat a, b;
+    return stat(path, &a) == 0 && S_ISREG(a.st_mode) && stat(original, &b) == 0 &&
+           (a.st_ino != b.st_ino || a.st_dev != b.st_dev);
+}
+
+/* The files of the same name in the folders that are searched before the one that holds `name`. */
+static Strings find_rivals(Arena *arena, const Tools *tools, Strings folders, const char *name)
+{
+    size_t holder = 0, length = 0;
+    for (size_t i = 0; i < folders.count; i++) {
+        if (path_is_within(name, folders.items[i]) && strlen(folders.items[i]) > length) {
+            holder = i;
+            length = strlen(folders.items[i]);
+        }
+    }
+    AUTO(Arena) scratch = {0};
+    const char *const original = tools_path(&scratch, tools, name);
+    Strings rivals = {0};
+    for (size_t i = 0; i < holder; i++) {
+        const char *const rival = arena_printf(&scratch, "%s%s", folders.items[i], name + length);
+        if (is_another_file(tools_path(&scratch, tools, rival), original))
+            LIST_ADD(arena, &rivals, arena_string(arena, rival));
+    }
+    return rivals;
+}
+
+/* Every fixture asks about the same few hundred headers, so one run looks once. */
+static Strings rivals_of(Toolchain toolchain, ToolFile file)
+{
+    if (file.role != TOOL_HEADER && file.role != TOOL_LIBRARY)
+        return (Strings){0};
+    Arena *const arena = &toolchain->arena;
+    const Probe *const probe = &toolchain->probe;
+    pthread_mutex_lock(&toolchain->rivals_lock);
+    Strings *rivals = map_get(&toolchain->rivals, file.name);
+    if (!rivals) {
+        const Strings folders =
+            file.role == TOOL_HEADER ? probe->header_folders : probe->library_folders;
+        rivals = ARENA_NEW(arena, Strings, 1);
+        *rivals = find_rivals(arena, &toolchain->tools, folders, file.name);
+        map_add(arena, &toolchain->rivals, arena_string(arena, file.name), rivals);
+    }
+    pthread_mutex_unlock(&toolchain->rivals_lock);
+    return *rivals;
+}
+
+static int by_name(const void *left, const void *right)
+{
+    return strcmp(((const ToolFile *)left)->name, ((const ToolFile *)right)->name);
+}
+
+const char *toolchain_shadowing_file(Toolchain toolchain, ToolFiles used)
+{
+    for (size_t i = 0; i < used.count; i++) {
+        const Strings rivals = rivals_of(toolchain, used.items[i]);
+        for (size_t j = 0; j < rivals.count; j++)
+            if (!bsearch(&(ToolFile){.name = rivals.items[j]}, used.items, used.count,
+                         sizeof *used.items, by_name))
+                return rivals.items[j];
+    }
+    return NULL;
+}
+
+/* A rival that is there already is listed too, so that only a new one counts as a shadow. */
+static ToolFiles with_rivals(Arena *arena, Toolchain toolchain, ToolFiles files)
+{
+    for (size_t i = 0; i < files.count; i++) {
+        const ToolFile file = files.items[i];
+        const Strings rivals = rivals_of(toolchain, file);
+        for (size_t j = 0; j < rivals.count; j++)
+            LIST_ADD(arena, &files, (ToolFile){.name = rivals.items[j], .role = file.role});
+    }
+    if (files.count > 0)
+        qsort(files.items, files.count, sizeof *files.items, by_name);
+    return files;
+}
+
+/* Otherwise new digests would be recorded for bytes that came from the old files. */
+static bool check_unchanged(Toolchain toolchain, const char *name, Moment started, Error *error)
+{
+    AUTO(Arena) scratch = {0};
+    const char *const path = tools_path(&scratch, &toolchain->tools, name);
+    return !file_changed_since(path, started) ||
+           FAIL(error, STATUS_UNABLE, "%s changed during the compile; build again", path);
+}
+
+static bool describe_used(Arena *arena, Toolchain toolchain, ToolFiles files, Moment started,
+                          ToolFiles *used, Error *error)
+{
+    const Strings programs = toolchain->probe.programs;
+    for (size_t i = 0; i < programs.count; i++)
+        if (!check_unchanged(toolchain, programs.items[i], started, error))
+            return false;
+
+    for (size_t i = 0; i < files.count; i++) {
+        ToolFile file = files.items[i];
+        if ((i > 0 && by_name(&file, &files.items[i - 1]) == 0) ||
+            strings_contain(programs, file.name))
+            continue;
+        if (!hash_tool(toolchain, file.name, &file.content, error) ||
+            !check_unchanged(toolchain, file.name, started, error))
+            return false;
+        file.name = arena_string(arena, file.name);
+        LIST_ADD(arena, used, file);
+    }
+    return true;
+}
+
+/* What clang and the linker say when the install, and not the source, is at fault. */
+static const struct {
+    const char *words;
+    const char *remedy;
+} gaps[] = {
+    {"error: invalid target ID", "Name a newer ROCm with --rocm; `fixture doctor` lists the "
+                                 "targets that an install can build."},
+    {"error: unsupported HIP gpu architecture", "Name a newer ROCm with --rocm."},
+    {"error: cannot find ROCm device library",
+     "Install rocm-device-libs for this target, or name a newer ROCm with --rocm. Code that needs "
+     "no math library also builds with the flag -nogpulib."},
+    {"error: cannot find HIP runtime", "Install HIP's headers (libamdhip64-dev or rocm[devel])."},
+    {"'hip/hip_runtime.h' file not found",
+     "Install HIP's headers (libamdhip64-dev or rocm[devel])."},
+    {"cannot find -lamdhip64", "Install HIP's link library (libamdhip64-dev or rocm[devel])."},
+    {"unable to find library -lamdhip64",
+     "Install HIP's link library (libamdhip64-dev or rocm[devel])."},
+    {"cannot find -lclang_rt.builtins", "Install clang's runtime (libclang-rt-N-dev)."},
+    {"error: unable to execute command: Executable",
+     "Install the lld and the clang tools that belong to this clang."},
+};
+
+static bool check_blameless(Toolchain toolchain, const Outcome *outcome, Error *error)
+{
+    const char *const said = (const char *)outcome->err.data;
+    for (size_t i = 0; i < COUNT_OF(gaps); i++) {
+        const char *const found = strstr(said, gaps[i].words);
+        if (found)
+            return FAIL(error, STATUS_UNABLE, "%s, with clang %s, cannot build this: %.*s\n%s",
+                        toolchain->tools.options.install->hipcc, toolchain->probe.clang_version,
+                        (int)strcspn(found, "\n"), found, gaps[i].remedy);
+    }
+    return true;
+}
+
+bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings arguments,
+                       Compilation *compilation, Error *error)
+{
+    AUTO(Arena) scratch = {0};
+    const Tools *const tools = &toolchain->tools;
+    Strings command = {0};
+    LIST_ADD(&scratch, &command, tools->hipcc);
+    strings_add_all(&scratch, &command, arguments);
+
+    *compilation = (Compilation){0};
+    const Moment started = moment_now();
+    if (!tools_run(arena, tools, stage, command, usage_environment(&scratch, stage),
+                   &compilation->outcome, error) ||
+        !do_once(&toolchain->probing, take_probe, toolchain, error))
+        return false;
+    if (compilation->outcome.exit_code != 0)
+        return check_blameless(toolchain, &compilation->outcome, error);
+
+    Usage usage;
+    if (!usage_read(&scratch, tools, stage, &usage, error))
+        return false;
+    for (size_t i = 0; i < usage.read.count; i++)
+        LIST_ADD(arena, &compilation->read, arena_string(arena, usage.read.items[i]));
+    return describe_used(arena, toolchain, with_rivals(&scratch, toolchain, usage.outside), started,
+                         &compilation->used, error);
+}

@@ -1,0 +1,16 @@
+/* For this part alone: the files that one compile read, from the logs that clang kept of it. */
+#pragma once
+
+#include "rocm/tools.h"
+
+typedef struct {
+    ToolFiles outside; /* names and roles only; in no order, and with repeats */
+    Strings read;      /* as in Compilation */
+} Usage;
+
+/* The variables that make clang keep those logs in the stage's side folder. They change no byte of
+ * its output, as -MD, -H and -v would. */
+Strings usage_environment(Arena *arena, const Stage *stage);
+
+MUST_CHECK bool usage_read(Arena *arena, const Tools *tools, Stage *stage, Usage *usage,
+                           Error *error);
