@@ -1,4 +1,5 @@
-/* The CPU device's peer: the plain i-j-k loop over square matrices of the given size. */
+/* The CPU device's peer: the plain i-j-k loop over square matrices of the given size. It writes A,
+ * B and their product, whose elements are small integers and so exact in any order. */
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -21,5 +22,5 @@ int main(int count, char **arguments)
             c[i * n + j] = sum;
         }
     }
-    return fwrite(c, sizeof *c, n * n, stdout) != n * n;
+    return fwrite(a, sizeof *a, 3 * n * n, stdout) != 3 * n * n;
 }
