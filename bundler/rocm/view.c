@@ -20,6 +20,8 @@ static bool is_shared_with_user(Arena *arena, const char *prefix)
 
 static void add_prefix(Arena *arena, Strings *folders, const char *prefix)
 {
+    if (string_equal(prefix, "/usr"))
+        return;
     if (!is_shared_with_user(arena, prefix)) {
         LIST_ADD(arena, folders, prefix);
         return;
@@ -107,8 +109,9 @@ bool install_show_at(Install *install, const char *location)
         return true;
     }
     if (string_equal(install->root, "/usr") || location[0] != '/' || !path_is_plain(location + 1) ||
-        sandbox_shows(location) || string_equal(location, "/tmp") ||
-        path_is_within(location, "/proc") || path_is_within(location, "/dev"))
+        sandbox_shows(location) || string_equal(location, "/usr") ||
+        string_equal(location, "/tmp") || path_is_within(location, "/proc") ||
+        path_is_within(location, "/dev"))
         return false;
     install->location = location;
     return true;
