@@ -3,6 +3,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "codeobj/target.h"
+#include "rocm/blame.h"
 #include "rocm/jobs.h"
 #include "rocm/state.h"
 
@@ -157,4 +158,27 @@ bool toolchain_processors(Arena *arena, Toolchain toolchain, Strings *processors
         if (strings_contain(served, known.items[i]))
             LIST_ADD(arena, processors, known.items[i]);
     return true;
+}
+
+bool toolchain_require_program(Toolchain toolchain, const char *target, Error *error)
+{
+    AUTO(Arena) arena = {0};
+    const ToolchainIdentity *identity = NULL;
+    Question question = {.input = "#include <hip/hip_runtime.h>\n"
+                                  "__global__ void kernel() {}\n"
+                                  "int main() { kernel<<<1, 1>>>(); }\n"};
+    STRINGS_ADD(&arena, &question.arguments, toolchain->tools.hipcc,
+                arena_printf(&arena, "--offload-arch=%s", target), "-o", "trial", "-x", "hip");
+    Outcome outcome;
+    if (!toolchain_identify(toolchain, &identity, error) ||
+        !tools_ask(&arena, &toolchain->tools, question, &outcome, error))
+        return false;
+    if (outcome.exit_code == 0)
+        return true;
+    return blame_is_elsewhere(toolchain, &outcome, error) &&
+           FAIL(error, STATUS_UNABLE,
+                "%s cannot build a small program for %s. Mend that install, or name another with "
+                "--rocm. It says:\n%s",
+                compiler_text(&arena, toolchain), target,
+                string_trim(&arena, (const char *)outcome.err.data));
 }

@@ -14,3 +14,6 @@ MUST_CHECK bool toolchain_require_instruction(Toolchain toolchain, const char *t
 /* The processors that hipcc can build for: clang knows them, and has their device libraries. */
 MUST_CHECK bool toolchain_processors(Arena *arena, Toolchain toolchain, Strings *processors,
                                      Error *error);
+
+/* Compiles and links a small program for a target id. */
+MUST_CHECK bool toolchain_require_program(Toolchain toolchain, const char *target, Error *error);

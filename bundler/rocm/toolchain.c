@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "rocm/blame.h"
 #include "rocm/state.h"
 #include "rocm/usage.h"
 
@@ -240,41 +241,6 @@ static bool describe_used(Arena *arena, Toolchain toolchain, ToolFiles files, Mo
     return true;
 }
 
-/* What clang and the linker say when the install, and not the source, is at fault. */
-static const struct {
-    const char *words;
-    const char *remedy;
-} gaps[] = {
-    {"error: invalid target ID", "Name a newer ROCm with --rocm; `fixture doctor` lists the "
-                                 "targets that an install can build."},
-    {"error: unsupported HIP gpu architecture", "Name a newer ROCm with --rocm."},
-    {"error: cannot find ROCm device library",
-     "Install rocm-device-libs for this target, or name a newer ROCm with --rocm. Code that needs "
-     "no math library also builds with the flag -nogpulib."},
-    {"error: cannot find HIP runtime", "Install HIP's headers (libamdhip64-dev or rocm[devel])."},
-    {"'hip/hip_runtime.h' file not found",
-     "Install HIP's headers (libamdhip64-dev or rocm[devel])."},
-    {"cannot find -lamdhip64", "Install HIP's link library (libamdhip64-dev or rocm[devel])."},
-    {"unable to find library -lamdhip64",
-     "Install HIP's link library (libamdhip64-dev or rocm[devel])."},
-    {"cannot find -lclang_rt.builtins", "Install clang's runtime (libclang-rt-N-dev)."},
-    {"error: unable to execute command: Executable",
-     "Install the lld and the clang tools that belong to this clang."},
-};
-
-static bool check_blameless(Toolchain toolchain, const Outcome *outcome, Error *error)
-{
-    const char *const said = (const char *)outcome->err.data;
-    for (size_t i = 0; i < COUNT_OF(gaps); i++) {
-        const char *const found = strstr(said, gaps[i].words);
-        if (found)
-            return FAIL(error, STATUS_UNABLE, "%s, with clang %s, cannot build this: %.*s\n%s",
-                        toolchain->tools.options.install->hipcc, toolchain->probe.clang_version,
-                        (int)strcspn(found, "\n"), found, gaps[i].remedy);
-    }
-    return true;
-}
-
 bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings arguments,
                        Compilation *compilation, Error *error)
 {
@@ -291,7 +257,7 @@ bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings 
         !do_once(&toolchain->probing, take_probe, toolchain, error))
         return false;
     if (compilation->outcome.exit_code != 0)
-        return check_blameless(toolchain, &compilation->outcome, error);
+        return blame_is_elsewhere(toolchain, &compilation->outcome, error);
 
     Usage usage;
     if (!usage_read(&scratch, tools, stage, &usage, error))
