@@ -1,7 +1,10 @@
-/* AMD's code object manager, amd_comgr, opened only when it is used. */
+/* AMD's code object manager, amd_comgr, opened only when it is used.
+ *
+ * The LLVM inside it aborts on some inputs, so all work on a file's bytes is done in a child
+ * process. Call these only while the process has one thread. */
 #pragma once
 
-#include "base/list.h"
+#include "base/json.h"
 #include "codeobj/code_object.h"
 
 /* Start it as `{0}`. The library stays loaded, since LLVM cannot be unloaded safely. */
@@ -27,3 +30,9 @@ typedef LIST(Disassembled) Disassembly;
 /* A processor that it does not know is STATUS_UNABLE. */
 MUST_CHECK bool comgr_disassemble(Arena *arena, const Comgr *comgr, Target target, Bytes code,
                                   Disassembly *disassembly, Error *error);
+
+/* All of one kernel's metadata, for any target. Its keys are those of the object's version, and
+ * every scalar is a string. `packed` is from metadata_packed; version 2 does not need it. */
+MUST_CHECK bool comgr_kernel_metadata(const Comgr *comgr, const CodeObject *object,
+                                      const char *kernel, Bytes packed, Json *metadata,
+                                      Error *error);

@@ -169,3 +169,27 @@ bool extract_load(const Container *container, const DeviceCode *code, LoadedCode
     uint8_t *end = loaded_code_allocate(loaded, code->size, error);
     return end && extract_stream(container, code, (Sink){append, &end}, NULL, error);
 }
+
+void OpenBundle_cleanup(OpenBundle *open)
+{
+    LoadedCode_cleanup(&open->loaded);
+    open->bundle = NULL;
+}
+
+bool extract_view(const Container *container, const DeviceCode *code, OpenBundle *open,
+                  Bytes *bytes, Error *error)
+{
+    if (!code->bundle || code->bundle != open->bundle) {
+        const DeviceCode whole = {
+            .bundle = code->bundle,
+            .size = code->bundle ? code->bundle->size : code->size,
+        };
+        mapping_release(&container->mapping, open->loaded.bytes);
+        OpenBundle_cleanup(open);
+        if (!extract_load(container, &whole, &open->loaded, error))
+            return false;
+        open->bundle = code->bundle;
+    }
+    *bytes = (Bytes){open->loaded.bytes.data + code->offset, code->size};
+    return true;
+}

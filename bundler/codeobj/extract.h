@@ -20,3 +20,15 @@ MUST_CHECK bool extract_to_file(const Container *container, const DeviceCode *co
 /* container_load, with the hash checked. */
 MUST_CHECK bool extract_load(const Container *container, const DeviceCode *code, LoadedCode *loaded,
                              Error *error);
+
+/* The last compressed bundle that was read, whole. Start it as `{0}`. */
+typedef struct {
+    const OffloadBundle *bundle;
+    LoadedCode loaded;
+} OpenBundle;
+void OpenBundle_cleanup(OpenBundle *open);
+
+/* extract_load for a caller who visits all codes in turn: each bundle is decompressed and checked
+ * once. The bytes last until the next call. */
+MUST_CHECK bool extract_view(const Container *container, const DeviceCode *code, OpenBundle *open,
+                             Bytes *bytes, Error *error);
