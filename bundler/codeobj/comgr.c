@@ -1,5 +1,6 @@
 #include "codeobj/comgr_api.h"
 
+#include "base/file.h"
 #include "base/folder.h"
 #include "base/interrupt.h"
 #include "base/text.h"
