@@ -26,7 +26,7 @@ typedef struct {
      * is shown. May be NULL. */
     const Record *expected;
     bool locked; /* any difference from `expected` counts, even where the bytes are the same */
-    /* The folder for files that differ. NULL keeps each beside its path, as PATH.differs. */
+    /* A cache in which to keep files that differ. NULL keeps each beside its path: PATH.differs. */
     const char *study;
 } BuildRequest;
 

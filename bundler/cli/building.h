@@ -28,15 +28,23 @@ MUST_CHECK bool building_load(const Invocation *invocation, const char *path,
                               const Manifest **manifest, Error *error);
 /* x.lock for x.yaml, or x.T.lock under --target T. */
 const char *building_lock_path(const Invocation *invocation, const Manifest *manifest);
+/* The command line that writes it. */
+const char *building_lock_command(const Invocation *invocation, const Manifest *manifest);
 
 /* Builds what is stale, under --locked if it was given, and adds a row for each fixture. `fixtures`
  * is manifest->build_order, or a part such as manifest_fixtures_for gives. It fails unless every
  * one is at its path and as expected, so the caller may then use them. `record` describes them. */
 MUST_CHECK bool building_build(Invocation *invocation, const Manifest *manifest, Fixtures fixtures,
                                Record *record, Error *error);
+/* The same in another mode than BUILD_STALE. */
+MUST_CHECK bool building_build_as(Invocation *invocation, const Manifest *manifest, BuildMode mode,
+                                  Fixtures fixtures, Record *record, Error *error);
 
-/* Runs any request, adds the rows, and concludes STATUS_NO for a fixture that differs and
- * STATUS_UNABLE for one that is unpinned. */
+/* Adds a row for each result, or replaces the one that is there. It concludes STATUS_NO for a
+ * fixture that differs, and STATUS_UNABLE for one that is unpinned. */
+void building_add_rows(Invocation *invocation, const Build *build);
+
+/* build_run under the options that were given, then building_add_rows. */
 MUST_CHECK bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest request,
                              Build *build, Error *error);
 

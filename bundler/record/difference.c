@@ -187,8 +187,9 @@ static void compare_commands(Comparison *comparison)
         add_replaced(comparison, CAUSE_COMMAND, quote_command(arena, removed),
                      quote_command(arena, added));
     else
-        compare_text(comparison, CAUSE_COMMAND, "the arguments have another order or count:",
-                     quote_command(arena, was), quote_command(arena, is));
+        compare_text(comparison, CAUSE_COMMAND,
+                     "the arguments have another order or count:", quote_command(arena, was),
+                     quote_command(arena, is));
 }
 
 static void compare_toolchains(Comparison *comparison)
@@ -206,7 +207,8 @@ static void compare_toolchains(Comparison *comparison)
     if (other_clang || other_hip)
         return;
 
-    add_file_changes(comparison, CAUSE_TOOLCHAIN, compare_tools(arena, was->programs, is->programs));
+    add_file_changes(comparison, CAUSE_TOOLCHAIN,
+                     compare_tools(arena, was->programs, is->programs));
     const FileChanges used = compare_tools(arena, record_used(arena, comparison->was),
                                            record_used(arena, comparison->is));
     /* Any other cause can make a compile read other files, and then they are only its effect. */

@@ -38,6 +38,16 @@ ToolFiles record_used(Arena *arena, const RecordFixture *fixture)
     return all;
 }
 
+ToolFiles tool_files_copy(Arena *arena, ToolFiles files)
+{
+    ToolFiles copy = {ARENA_NEW(arena, ToolFile, files.count), files.count, files.count};
+    for (size_t i = 0; i < files.count; i++) {
+        copy.items[i] = files.items[i];
+        copy.items[i].name = arena_string(arena, files.items[i].name);
+    }
+    return copy;
+}
+
 bool record_parse(Arena *arena, Bytes text, const char *name, Record *record, Error *error)
 {
     AUTO(Json) json = NULL;

@@ -35,6 +35,8 @@ typedef struct {
     LIST(ToolFiles) used;
 } RecordFixture;
 
+typedef LIST(RecordFixture *) RecordFixtures;
+
 typedef struct {
     const char *location; /* of the install; NULL, with all else empty, if nothing was compiled */
     const char *hip_version;
@@ -47,11 +49,12 @@ typedef struct {
     const char *name;
     const char *manifest; /* its plain path in the root */
     const char *mount;
-    const char *target; /* the one used: the manifest's or --target's. Several have commas between */
-    bool retargeted;    /* --target replaced the manifest's, so load the manifest with `target` */
-    bool isolated;      /* false if a compiler ran under --no-sandbox */
+    const char
+        *target;     /* the one used: the manifest's or --target's. Several have commas between */
+    bool retargeted; /* --target replaced the manifest's, so load the manifest with `target` */
+    bool isolated;   /* false if a compiler ran under --no-sandbox */
     RecordToolchain toolchain;
-    LIST(RecordFixture *) fixtures; /* in the manifest's order; use record_add */
+    RecordFixtures fixtures; /* in the manifest's order; use record_add */
     Map by_name;
 } Record;
 
@@ -60,6 +63,8 @@ bool record_add(Arena *arena, Record *record, RecordFixture *fixture);
 /* NULL if there is none of that name. */
 const RecordFixture *record_find(const Record *record, const char *name);
 ToolFiles record_used(Arena *arena, const RecordFixture *fixture);
+/* A copy that borrows nothing. */
+ToolFiles tool_files_copy(Arena *arena, ToolFiles files);
 
 /* A new object. Equal records give equal objects, with their members in one order. */
 json_t *record_to_json(const Record *record);

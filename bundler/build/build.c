@@ -1,0 +1,155 @@
+#include "build/build.h"
+
+#include "base/parallel.h"
+#include "base/text.h"
+#include "build/job.h"
+
+#include <pthread.h>
+#include <string.h>
+
+const char *output_status_name(OutputStatus status)
+{
+    static const char *const names[] = {
+        [OUTPUT_BUILT] = "built",           [OUTPUT_CACHED] = "cached",
+        [OUTPUT_REPRODUCED] = "reproduced", [OUTPUT_DIFFERS] = "differs",
+        [OUTPUT_UNPINNED] = "unpinned",     [OUTPUT_FAILED] = "failed",
+    };
+    return names[status];
+}
+
+/* One for each fixture of the manifest, at its index. */
+typedef struct {
+    bool requested;
+    bool finished; /* under the lock; the rest may be read once it is set */
+    FixtureResult result;
+    RecordFixture *made;
+    Status failure;
+    const char *failure_message; /* NULL if another fixture's failure is the reason */
+} Slot;
+
+typedef struct {
+    Workshop *workshop;
+    Slot *slots;
+    pthread_mutex_t lock;
+    pthread_cond_t progress;
+} Schedule;
+
+/* Jobs start in build order, so whatever one waits for is running already. Returns a fixture that
+ * it needs and that failed, or NULL. */
+static const Fixture *await_needs(Schedule *schedule, const Fixture *fixture)
+{
+    const Fixture *failed = NULL;
+    pthread_mutex_lock(&schedule->lock);
+    for (size_t i = 0; i < fixture->needs.count; i++) {
+        const Slot *const need = &schedule->slots[fixture->needs.items[i]->index];
+        while (need->requested && !need->finished)
+            pthread_cond_wait(&schedule->progress, &schedule->lock);
+        if (need->result.status == OUTPUT_FAILED)
+            failed = fixture->needs.items[i];
+    }
+    pthread_mutex_unlock(&schedule->lock);
+    return failed;
+}
+
+static void mark_failed(Slot *slot, const char *message)
+{
+    slot->result = (FixtureResult){
+        .fixture = slot->result.fixture, .status = OUTPUT_FAILED, .message = message};
+}
+
+/* A program holds only the path of what it needs, so it is compiled meanwhile and placed after. */
+static bool work(Schedule *schedule, Slot *slot, Error *error)
+{
+    Workshop *const workshop = schedule->workshop;
+    Job job = {.workshop = workshop, .fixture = slot->result.fixture};
+    AUTO(Product) product = {0};
+    if (!job_prepare(&job, &product, &slot->result, error))
+        return false;
+
+    const Fixture *const failed = await_needs(schedule, job.fixture);
+    if (failed && product.draft.temporary && workshop->request->mode != BUILD_FRESH) {
+        mark_failed(slot, arena_printf(workshop->arena, "it needs %s", failed->name));
+        return true;
+    }
+    if (!job_deliver(&job, &product, &slot->result, error))
+        return false;
+    slot->made = job.made;
+    return true;
+}
+
+static void run_job(void *context, size_t index)
+{
+    Schedule *const schedule = context;
+    Arena *const arena = schedule->workshop->arena;
+    Slot *const slot = &schedule->slots[schedule->workshop->request->fixtures.items[index]->index];
+    Error error = {0};
+    if (!work(schedule, slot, &error)) {
+        mark_failed(slot, arena_copy(arena, error.message, strcspn(error.message, "\n")));
+        slot->failure = error.status;
+        slot->failure_message = arena_string(arena, error.message);
+    }
+    pthread_mutex_lock(&schedule->lock);
+    slot->finished = true;
+    pthread_cond_broadcast(&schedule->progress);
+    pthread_mutex_unlock(&schedule->lock);
+}
+
+/* One error for all failures. A message that several share, such as "interrupted", stands once. */
+static bool gather_failures(const Slot *slots, size_t count, Error *error)
+{
+    enum { ROOM = ERROR_MESSAGE_SIZE - 128 };
+    AUTO(Arena) arena = {0};
+    Text text = text_new(&arena);
+    Map seen = {0};
+    Status status = STATUS_OK;
+    size_t left_out = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *const message = slots[i].failure_message;
+        status = status_worst(status, slots[i].failure);
+        if (!message || !map_add(&arena, &seen, message, NULL))
+            continue;
+        const char *const name = slots[i].result.fixture->name;
+        if (text.length > 0 && text.length + strlen(name) + strlen(message) > ROOM)
+            left_out++;
+        else
+            text_printf(&text, "%s%s: %s", text.length > 0 ? "\n" : "", name, message);
+    }
+    if (left_out > 0)
+        text_printf(&text, "\nand %s failed", count_text(&arena, left_out, "more fixture"));
+    return status == STATUS_OK || FAIL(error, status, "%s", text.data);
+}
+
+static void gather_results(const Workshop *workshop, const Slot *slots, Build *build)
+{
+    const size_t count = workshop->manifest->fixtures.count;
+    bool compiled = false;
+    for (size_t i = 0; i < count; i++)
+        compiled |= slots[i].made && slots[i].made->compiled;
+    build->record = workshop_record(workshop, compiled);
+    for (size_t i = 0; i < count; i++) {
+        if (slots[i].requested)
+            LIST_ADD(workshop->arena, &build->results, slots[i].result);
+        if (slots[i].made)
+            record_add(workshop->arena, &build->record, slots[i].made);
+    }
+}
+
+bool build_run(Arena *arena, const Manifest *manifest, const BuildOptions *options,
+               const BuildRequest *request, Build *build, Error *error)
+{
+    *build = (Build){0};
+    AUTO(Workshop) workshop = {arena, manifest, options, request};
+    if (!workshop_open(&workshop, error))
+        return false;
+
+    AUTO(Arena) scratch = {0};
+    Slot *const slots = ARENA_NEW(&scratch, Slot, manifest->fixtures.count);
+    for (size_t i = 0; i < request->fixtures.count; i++) {
+        const Fixture *const fixture = request->fixtures.items[i];
+        slots[fixture->index] = (Slot){.requested = true, .result = {.fixture = fixture}};
+    }
+    Schedule schedule = {&workshop, slots, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    parallel_for(request->fixtures.count, options->jobs, run_job, &schedule);
+    gather_results(&workshop, slots, build);
+    return gather_failures(slots, manifest->fixtures.count, error);
+}

@@ -1,0 +1,140 @@
+#include "build/job.h"
+
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "build/reuse.h"
+#include "build/verdict.h"
+
+#include <sched.h>
+#include <time.h>
+
+static const Builder *const builders[] = {
+    [FIXTURE_PROGRAM] = &builder_program, [FIXTURE_KERNEL] = &builder_kernel,
+    [FIXTURE_TENSILE] = &builder_tensile, [FIXTURE_EXTRACT] = &builder_extract,
+    [FIXTURE_FILE] = &builder_file,
+};
+
+bool input_check_unchanged(const char *name, Content planned, Content found, Error *error)
+{
+    return digest_equal(planned.digest, found.digest) ||
+           FAIL(error, STATUS_UNABLE, "%s changed during the build; build again", name);
+}
+
+/* A link at the very path is replaced, never written through. */
+static bool locate_output(Job *job, Error *error)
+{
+    AUTO(Arena) arena = {0};
+    const char *const path = job->fixture->path;
+    const char *folder = NULL;
+    if (!path_resolve_within(&arena, job->workshop->manifest->root, path_parent(&arena, path),
+                             &folder, error))
+        return FAIL_WITHIN_AT(error, job->fixture->position);
+    job->output = path_join(job->arena, folder, path_name(path));
+    return true;
+}
+
+static bool plan(Job *job, Error *error)
+{
+    const Fixture *const fixture = job->fixture;
+    job->builder = builders[fixture->kind];
+    job->arena = job->workshop->arena;
+    job->reporter = job->workshop->options->reporter;
+    job->began = moment_now();
+    job->made = ARENA_NEW(job->arena, RecordFixture, 1);
+    *job->made = (RecordFixture){
+        .name = fixture->name,
+        .kind = fixture_kind_name(fixture->kind),
+        .path = fixture->path,
+        .mode = MODE_FILE,
+        .publish = fixture->publish,
+        .compiled = fixture_is_compiled(fixture),
+    };
+    job->record = workshop_record(job->workshop, job->made->compiled);
+    record_add(job->arena, &job->record, job->made);
+    return interrupt_check(error) && locate_output(job, error) && job->builder->plan(job, error);
+}
+
+static bool make(const Job *job, Product *product, Error *error)
+{
+    Product_cleanup(product);
+    *product = (Product){0};
+    return draft_open(&product->draft, job->output, job->made->mode, error) &&
+           job->builder->make(job, product, error);
+}
+
+/* __TIME__ counts in seconds, and its clock may lag by a tick. */
+static void await_next_second(void)
+{
+    const struct timespec pause = {.tv_nsec = 20 * 1000 * 1000};
+    const time_t start = time(NULL);
+    while (time(NULL) == start && !interrupt_is_pending())
+        nanosleep(&pause, NULL);
+}
+
+bool job_make_again(const Job *job, Product *product, Error *error)
+{
+    Job again = *job;
+    again.perturbed = true;
+    if (!job->made->compiled)
+        return make(&again, product, error);
+
+    /* Children inherit this thread's processors, and linkers choose their threads by them. */
+    await_next_second();
+    cpu_set_t all;
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)sched_getcpu(), &one);
+    const bool narrowed =
+        sched_getaffinity(0, sizeof all, &all) == 0 && sched_setaffinity(0, sizeof one, &one) == 0;
+    const bool made = make(&again, product, error);
+    if (narrowed)
+        sched_setaffinity(0, sizeof all, &all);
+    return made;
+}
+
+/* There may be thousands of copies, and each is over at once. */
+static void announce(const Job *job, const char *reason)
+{
+    if (job->builder->keeping == KEEP_NOTHING)
+        return;
+    if (reason)
+        report(job->reporter, REPORT_NOTE, "building %s: %s", job->fixture->name, reason);
+    else
+        report(job->reporter, REPORT_NOTE, "building %s from nothing", job->fixture->name);
+}
+
+static bool obtain(Job *job, Product *product, FixtureResult *result, Error *error)
+{
+    if (job->workshop->request->mode == BUILD_STALE) {
+        result->message = reuse_find(job, product);
+        if (!result->message && !verdict_objection(job, product->content.digest)) {
+            result->status = OUTPUT_CACHED;
+            return true;
+        }
+        if (!result->message)
+            result->message = "the last result has not the digest that is expected";
+    }
+    announce(job, result->message);
+    result->status = OUTPUT_BUILT;
+    return make(job, product, error);
+}
+
+bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error)
+{
+    if (!plan(job, error) || !obtain(job, product, result, error))
+        return false;
+    result->content = job->made->content = product->content;
+    if (product->used.count > 0)
+        LIST_ADD(job->arena, &job->made->used, product->used);
+    return verdict_reach(job, product, result, error);
+}
+
+bool job_deliver(const Job *job, Product *product, const FixtureResult *result, Error *error)
+{
+    if (product->draft.temporary &&
+        !memo_commit(job->workshop->memo, &product->draft, product->content, error))
+        return false;
+    if (result->status != OUTPUT_DIFFERS)
+        reuse_remember(job, result->status == OUTPUT_BUILT);
+    return true;
+}

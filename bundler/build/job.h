@@ -1,0 +1,15 @@
+/* One fixture, from its recipe to its path. */
+#pragma once
+
+#include "build/builder.h"
+
+/* Plans the fixture, takes it from the cache or makes it, and judges it. `job` starts with only its
+ * workshop and fixture set. A product that differs is set aside here. */
+MUST_CHECK bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error);
+/* Gives the product, if its draft is still open, the fixture's path. */
+MUST_CHECK bool job_deliver(const Job *job, Product *product, const FixtureResult *result,
+                            Error *error);
+
+/* Makes a planned fixture once more, at a later second, on one processor and from a stage that was
+ * set in another order. */
+MUST_CHECK bool job_make_again(const Job *job, Product *product, Error *error);

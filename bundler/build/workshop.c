@@ -1,0 +1,139 @@
+#include "build/workshop.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "build/debris.h"
+#include "rocm/requirement.h"
+
+void Workshop_cleanup(Workshop *workshop)
+{
+    Toolchain_cleanup(&workshop->toolchain);
+    Memo_cleanup(&workshop->memo);
+}
+
+bool fixture_is_compiled(const Fixture *fixture)
+{
+    return fixture->kind == FIXTURE_PROGRAM || fixture->kind == FIXTURE_KERNEL;
+}
+
+static bool any_compiled(Fixtures fixtures)
+{
+    for (size_t i = 0; i < fixtures.count; i++)
+        if (fixture_is_compiled(fixtures.items[i]))
+            return true;
+    return false;
+}
+
+/* Taking a Tensile object out of a manifest that also has programs needs no compiler. */
+static bool needs_toolchain(const Workshop *workshop)
+{
+    const Manifest *const manifest = workshop->manifest;
+    const bool demanding = manifest->toolchain.clang || manifest->toolchain.assembles.count > 0;
+    return any_compiled(workshop->request->fixtures) ||
+           (demanding && !any_compiled(manifest->fixtures));
+}
+
+static bool identify(Workshop *workshop, Error *error)
+{
+    const ToolchainOptions options = {
+        .install = &workshop->install,
+        .memo = workshop->memo,
+        .isolated = workshop->options->isolated,
+    };
+    Toolchain_cleanup(&workshop->toolchain);
+    return toolchain_open(options, &workshop->toolchain, error) &&
+           toolchain_identify(workshop->toolchain, &workshop->identity, error);
+}
+
+/* The install's path gets into the output. An install that is tied to its own path does not work
+ * at another; it then stays where it is, and its place is named among the causes. */
+static bool identify_at_recorded_location(Workshop *workshop)
+{
+    const Record *const expected = workshop->request->expected;
+    const char *const location = expected ? expected->toolchain.location : NULL;
+    const char *const mount = workshop->manifest->mount;
+    const Install found = workshop->install;
+    if (!location || string_equal(location, found.location) || !workshop->options->isolated ||
+        path_is_within(location, mount) || path_is_within(mount, location))
+        return false;
+
+    Error ignored;
+    if (!install_show_at(&workshop->install, location) || !identify(workshop, &ignored)) {
+        workshop->install = found;
+        return false;
+    }
+    report(workshop->options->reporter, REPORT_NOTE,
+           "showing the toolchain in %s at %s, where it was recorded", found.root, location);
+    return true;
+}
+
+static bool meet_demands(const Workshop *workshop, Error *error)
+{
+    const ToolchainDemands *const demands = &workshop->manifest->toolchain;
+    if (demands->clang && !toolchain_require_clang(workshop->toolchain, demands->clang, error))
+        return FAIL_WITHIN_AT(error, demands->clang_position);
+    for (size_t i = 0; i < demands->assembles.count; i++) {
+        const AssemblerProbe *const probe = &demands->assembles.items[i];
+        if (!toolchain_require_instruction(workshop->toolchain, workshop->manifest->target,
+                                           probe->instruction, probe->flags, error))
+            return FAIL_WITHIN_AT(error, probe->position);
+    }
+    return true;
+}
+
+/* A build that was killed leaves its draft, which may be large, beside the output. */
+static void sweep_output_folders(const Workshop *workshop)
+{
+    AUTO(Arena) arena = {0};
+    const Fixtures fixtures = workshop->request->fixtures;
+    Strings folders = {0};
+    for (size_t i = 0; i < fixtures.count; i++)
+        LIST_ADD(&arena, &folders, path_parent(&arena, fixtures.items[i]->path));
+    strings_sort_unique(&folders);
+    for (size_t i = 0; i < folders.count; i++)
+        debris_sweep(path_join(&arena, workshop->manifest->root, folders.items[i]));
+}
+
+bool workshop_open(Workshop *workshop, Error *error)
+{
+    const BuildOptions *const options = workshop->options;
+    const BuildMode mode = workshop->request->mode;
+    workshop->cache = options->isolated && mode != BUILD_FRESH ? options->cache : NULL;
+    workshop->memo = memo_open(mode == BUILD_STALE ? workshop->cache : NULL);
+    const Fixtures all = workshop->manifest->fixtures;
+    for (size_t i = 0; i < all.count; i++)
+        map_add(workshop->arena, &workshop->outputs, all.items[i]->path, NULL);
+    sweep_output_folders(workshop);
+
+    if (!needs_toolchain(workshop))
+        return true;
+    return install_find(workshop->arena, options->rocm, &workshop->install, error) &&
+           (identify_at_recorded_location(workshop) || identify(workshop, error)) &&
+           meet_demands(workshop, error);
+}
+
+/* The identity goes with the toolchain, and the record must outlive it. */
+static RecordToolchain copy_identity(Arena *arena, const ToolchainIdentity *identity)
+{
+    return (RecordToolchain){
+        .location = arena_string(arena, identity->location),
+        .hip_version = arena_string(arena, identity->hip_version),
+        .clang_version = arena_string(arena, identity->clang_version),
+        .programs = tool_files_copy(arena, identity->programs),
+    };
+}
+
+Record workshop_record(const Workshop *workshop, bool compiled)
+{
+    const Manifest *const manifest = workshop->manifest;
+    return (Record){
+        .name = manifest->name,
+        .manifest = manifest->path,
+        .mount = manifest->mount,
+        .target = manifest->target,
+        .retargeted = manifest->options.target != NULL,
+        .isolated = workshop->options->isolated,
+        .toolchain =
+            compiled ? copy_identity(workshop->arena, workshop->identity) : (RecordToolchain){0},
+    };
+}

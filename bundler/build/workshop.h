@@ -1,0 +1,34 @@
+/* What all the jobs of one build share. Once it is open, any thread may read it. */
+#pragma once
+
+#include "build/build.h"
+
+#include <stdatomic.h>
+
+/* Start it as `{0}`, and do not move it. */
+typedef struct {
+    Arena *arena; /* for results; borrowed, as the next three are */
+    const Manifest *manifest;
+    const BuildOptions *options;
+    const BuildRequest *request;
+
+    const char *cache; /* NULL if this build may not use one */
+    atomic_bool cache_refused;
+    Memo memo;
+    Map outputs; /* the path of every fixture of the manifest */
+
+    /* These are set only if something is to be compiled. */
+    Install install;
+    Toolchain toolchain;
+    const ToolchainIdentity *identity;
+} Workshop;
+void Workshop_cleanup(Workshop *workshop);
+
+/* Set the first four members, then call this. It identifies the toolchain and holds it to the
+ * manifest's `toolchain` block, so that a wrong one stops the build before anything is made. */
+MUST_CHECK bool workshop_open(Workshop *workshop, Error *error);
+
+/* A record of this build with no fixture in it. It names the toolchain if `compiled`. */
+Record workshop_record(const Workshop *workshop, bool compiled);
+
+bool fixture_is_compiled(const Fixture *fixture);
