@@ -80,7 +80,7 @@ static void blame_nondeterminism(const Job *job, const Product *first, const Pro
 {
     const char *hint = use_of_clock(job);
     if (!hint)
-        hint = NULL;
+        hint = compare_summary(job->arena, first->draft.temporary, second->draft.temporary);
     causes_add(job->arena, &result->causes, CAUSE_NONDETERMINISM,
                "two builds here from the same inputs gave different bytes%s%s", hint ? ": " : "",
                hint ? hint : "");
@@ -184,7 +184,7 @@ static const char *compare_with_good(const Job *job, const Product *product, Dig
     Error ignored;
     return memo_digest(job->workshop->memo, job->output, &there, &ignored) &&
                    digest_equal(there.digest, expected)
-               ? NULL
+               ? compare_summary(job->arena, job->output, product->draft.temporary)
                : NULL;
 }
 
