@@ -40,11 +40,11 @@ static void add_mentioned(Arena *arena, const Tools *tools, Strings *names, cons
         if (string_equal(word, "hipvars")) {
             add_part(arena, tools, names, path_join(arena, folder, "hipvars.pm"));
         } else if (tail && strstr(path_name(word), "hipcc")) {
-            const bool absolute = tail == word && stands_alone(at);
-            const char *const bases[] = {folder, path_parent(arena, folder)};
-            for (size_t i = 0; i < COUNT_OF(bases); i++)
-                add_part(arena, tools, names,
-                         path_join(arena, bases[i], absolute ? word : tail + 1));
+            /* What a variable before the word holds is not known: most often one of these. */
+            add_part(arena, tools, names, path_join(arena, folder, tail + 1));
+            add_part(arena, tools, names, path_join(arena, path_parent(arena, folder), tail + 1));
+            if (tail == word && stands_alone(at))
+                add_part(arena, tools, names, word);
         }
         at += strlen(word);
     }
