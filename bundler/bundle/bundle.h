@@ -47,6 +47,7 @@ typedef struct {
     Trust trust;
     bool unpack;      /* keep the files in a private scratch folder, until clean-up */
     const char *into; /* keep them here instead, for good; it implies `unpack` */
+    const char *label; /* what messages call the bundle; NULL means its path */
     const Reporter *reporter;
 } BundleOptions;
 

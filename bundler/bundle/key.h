@@ -28,6 +28,9 @@ typedef struct {
 } SigningKey;
 void SigningKey_cleanup(SigningKey *key);
 
+/* Whether the file has a key of any kind in PEM form. */
+bool file_holds_key(const char *path);
+
 MUST_CHECK bool public_key_load(const char *source, PublicKey *key, Error *error);
 /* "SHA256:...", as ssh-keygen and cosign name the key. */
 const char *public_key_fingerprint(Arena *arena, const PublicKey *key);

@@ -37,8 +37,17 @@ MUST_CHECK bool trust_open(Invocation *invocation, const char *path, unsigned ho
 json_t *bundle_to_json(const Bundle *bundle);
 /* Sets the result's "bundle", with "tree" under --into. */
 void result_set_bundle(Invocation *invocation, const Bundle *bundle);
+/* The same for a bundle that the command wrote, with "file". */
+void result_set_bundle_file(Invocation *invocation, const Bundle *bundle, const char *file);
 /* Adds a "fixtures" row for each fixture, "verified" or "unpublished". */
 void result_add_bundled_fixtures(Invocation *invocation, const Bundle *bundle);
 
+/* Appends those of the options that were given, with their values. */
+void arguments_add_given(const Invocation *invocation, const Option *const *options,
+                         Strings *words);
 /* The options that chose the bundle (--key, --name, --id), as words for a suggested command. */
 Strings trust_arguments(const Invocation *invocation);
+
+/* For the -o of a command that writes a bundle. It refuses "-" and a file that holds a key, which
+ * one slip of the shell's completion would otherwise destroy. */
+MUST_CHECK bool output_check_replaceable(const char *path, Error *error);

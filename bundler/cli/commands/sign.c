@@ -1,15 +1,57 @@
+#include "bundle/sign.h"
+#include "base/text.h"
 #include "cli/commands.h"
+#include "cli/trust.h"
+
+static const Option option_with = {
+    .name = "with",
+    .value = "KEY",
+    .help = "sign with this private key, a file or env:NAME",
+    .required = true,
+};
+static const Option option_replace = {
+    .name = "replace",
+    .help = "drop the signatures that the bundle had",
+};
+static const Option option_output = {
+    .name = "output",
+    .letter = 'o',
+    .value = "FILE",
+    .help = "write the signed bundle here, and not in the place of BUNDLE",
+};
 
 static bool run(Invocation *invocation, Error *error)
 {
-    return FAIL(error, STATUS_UNABLE, "%s is not written yet", invocation->command->name);
+    const char *const input = invocation->operands.items[0];
+    const char *const output = option_value(invocation, &option_output);
+    AUTO(SigningKey) key = {0};
+    AUTO(Bundle) bundle = {0};
+    SignRequest request = {
+        .input = input,
+        .key = &key,
+        .replace = option_given(invocation, &option_replace),
+        .output = output ? output : input,
+        .reporter = invocation->reporter,
+    };
+    if (!output_check_replaceable(request.output, error) ||
+        !trust_from_options(invocation, 0, &request.trust, error) ||
+        !signing_key_load(option_value(invocation, &option_with), &key, error) ||
+        !bundle_sign(&request, &bundle, error))
+        return false;
+    result_set_bundle_file(invocation, &bundle, request.output);
+    return true;
 }
 
 const Command command_sign = {
     .name = "sign",
-    .operands = "[ARGUMENT...]",
-    .summary = "not written yet",
-    .description = "",
-    .example = "",
+    .operands = "BUNDLE",
+    .summary = "add a signature to a verified bundle",
+    .description =
+        "Verifies the bundle's signature and digests under --key, and then adds a signature by "
+        "another key. The bundle keeps its id. This lets a release key stay off the build "
+        "machines, and lets a key be rotated without building again. No check is run.",
+    .example = "fixture sign sgemm.tar.zst --key ci.pub --with release.key\n"
+               "fixture sign sgemm.tar.zst --key old.pub --with new.key --replace -o new.tar.zst",
+    .options = OPTIONS(TRUST_OPTIONS, &option_with, &option_replace, &option_output),
     .run = run,
 };

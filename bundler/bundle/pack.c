@@ -1,0 +1,185 @@
+/* The index comes first in a bundle, yet holds every digest. Those of fixtures and their inputs are
+ * taken from the record, and confirmed as the bytes go by, so these files are read only once. */
+#include "bundle/pack.h"
+
+#include "base/path.h"
+#include "base/text.h"
+#include "bundle/members.h"
+#include "bundle/statement.h"
+#include "bundle/writer.h"
+
+#include <sys/stat.h>
+
+static Strings files_of(Arena *arena, const Manifest *manifest)
+{
+    Strings paths = manifest_carried_files(arena, manifest);
+    for (size_t i = 0; i < manifest->fixtures.count; i++) {
+        const Fixture *const fixture = manifest->fixtures.items[i];
+        LIST_ADD(arena, &paths, fixture->path);
+        if (fixture->copy.source.path && fixture->copy.source.base == SOURCE_ROOT)
+            LIST_ADD(arena, &paths, fixture->copy.source.path);
+    }
+    return paths;
+}
+
+bool pack_check_apart(const Manifest *manifest, const char *path, const char *role, Error *error)
+{
+    AUTO(Arena) arena = {0};
+    struct stat guarded;
+    if (stat(path, &guarded) != 0)
+        return true;
+    const Strings paths = files_of(&arena, manifest);
+    for (size_t i = 0; i < paths.count; i++) {
+        struct stat declared;
+        if (stat(path_join(&arena, manifest->root, paths.items[i]), &declared) == 0 &&
+            declared.st_dev == guarded.st_dev && declared.st_ino == guarded.st_ino)
+            return FAIL(error, STATUS_INVALID, "%s is %s, and may not also be %s of %s", path, role,
+                        paths.items[i], manifest->file);
+    }
+    return true;
+}
+
+/* The Content of each input, by path, as the build read it. */
+static Map recorded_contents(Arena *arena, const Record *record)
+{
+    Map contents = {0};
+    for (size_t i = 0; i < record->fixtures.count; i++) {
+        const RecordFiles inputs = record->fixtures.items[i]->inputs;
+        for (size_t j = 0; j < inputs.count; j++)
+            map_add(arena, &contents, inputs.items[j].name, &inputs.items[j].content);
+    }
+    return contents;
+}
+
+static bool describe_carried(const Manifest *manifest, const Content *recorded, Member *member,
+                             Error *error)
+{
+    if (string_equal(member->path, manifest->path)) {
+        member->content = (Content){digest_of(manifest->text), manifest->text.size};
+        member->mode = MODE_FILE;
+        return true;
+    }
+    AUTO(Arena) arena = {0};
+    const char *file = NULL;
+    struct stat status;
+    if (!manifest_find_file(&arena, manifest, member->path, &file, error))
+        return false;
+    member->mode = stat(file, &status) == 0 && (status.st_mode & S_IXUSR) ? MODE_PROGRAM : MODE_FILE;
+    if (recorded)
+        member->content = *recorded;
+    return recorded || file_digest(file, &member->content, error);
+}
+
+static bool list_members(Arena *arena, const PackRequest *request, Members *members, Error *error)
+{
+    const Record *const record = request->record;
+    LIST_ADD(arena, members, (Member){.path = BUNDLE_SUMS_NAME, .mode = MODE_FILE});
+
+    Map fixture_paths = {0};
+    for (size_t i = 0; i < record->fixtures.count; i++) {
+        const RecordFixture *const fixture = record->fixtures.items[i];
+        map_add(arena, &fixture_paths, fixture->path, NULL);
+        if (fixture->publish)
+            LIST_ADD(arena, members, (Member){fixture->path, fixture->content, fixture->mode});
+    }
+
+    const Map recorded = recorded_contents(arena, record);
+    const Strings carried = manifest_carried_files(arena, request->manifest);
+    for (size_t i = 0; i < carried.count; i++) {
+        Member member = {.path = carried.items[i]};
+        if (map_has(&fixture_paths, member.path))
+            continue;
+        if (!describe_carried(request->manifest, map_get(&recorded, member.path), &member, error))
+            return false;
+        LIST_ADD(arena, members, member);
+    }
+    members_sort(members);
+    return true;
+}
+
+typedef struct {
+    const PackRequest *request;
+    BundleWriter *writer;
+    Pump *pump;
+    uint64_t done;
+    uint64_t total;
+    const char *path; /* of the member being read */
+    Fd fd;
+} Packing;
+
+static bool refuse_change(const char *path, Error *error)
+{
+    return FAIL(error, STATUS_NO, "%s changed while it was being packed; run pack again", path);
+}
+
+static bool read_piece(void *context, void *buffer, size_t size, Error *error)
+{
+    Packing *const packing = context;
+    size_t got = 0;
+    packing->done += size;
+    report_progress(packing->request->reporter, "packing", packing->done, packing->total);
+    return fd_read(packing->fd, packing->path, buffer, size, &got, error) &&
+           (got == size || refuse_change(packing->path, error));
+}
+
+static bool add_file(Packing *packing, const Member *member, Error *error)
+{
+    AUTO(Arena) arena = {0};
+    AUTO(Fd) fd = -1;
+    const char *file = NULL;
+    if (!path_resolve_within(&arena, packing->request->manifest->root, member->path, &file, error) ||
+        !file_open(file, &fd, NULL, error))
+        return false;
+
+    packing->path = member->path;
+    packing->fd = fd;
+    Sink sink;
+    Digest digest;
+    uint8_t beyond = 0;
+    size_t surplus = 0;
+    if (!writer_start_member(packing->writer, member, &sink, error) ||
+        !pump_run(packing->pump, (Source){read_piece, packing}, member->content.size, sink, &digest,
+                  error) ||
+        !fd_read(fd, member->path, &beyond, sizeof beyond, &surplus, error))
+        return false;
+    return (surplus == 0 && digest_equal(digest, member->content.digest)) ||
+           refuse_change(member->path, error);
+}
+
+static bool write_bundle(const PackRequest *request, const Envelope *envelope, Members members,
+                         Bytes sums, Error *error)
+{
+    AUTO(BundleWriter) writer = {0};
+    AUTO(Pump) pump = {0};
+    Packing packing = {request, &writer, &pump, .done = sums.size, .total = members_size(members)};
+    Sink sink;
+    if (!writer_open(&writer, request->output, envelope, request->threads, error) ||
+        !writer_start_member(&writer, &members.items[0], &sink, error) ||
+        !sink.write(sink.context, sums, error))
+        return false;
+    for (size_t i = 1; i < members.count; i++)
+        if (!add_file(&packing, &members.items[i], error))
+            return false;
+    return writer_commit(&writer, error);
+}
+
+bool bundle_pack(const PackRequest *request, Bundle *bundle, Error *error)
+{
+    Arena *const arena = &bundle->arena;
+    if (!list_members(arena, request, &bundle->members, error))
+        return false;
+    const Bytes sums = members_sums(arena, bundle->members);
+    bundle->members.items[0].content = (Content){digest_of(sums), sums.size};
+    if (!members_check(bundle->members, request->record, error))
+        return FAIL_WITHIN(error, "cannot pack %s", request->manifest->file);
+
+    Envelope envelope = {.payload = statement_format(arena, bundle->members, request->record)};
+    envelope_sign(arena, &envelope, request->key);
+    bundle->name = request->record->name;
+    bundle->id = statement_id(arena, envelope.payload);
+    bundle->verified = true;
+    bundle->signers = bundle->claimed = envelope_claims(arena, &envelope);
+    bundle->record = *request->record;
+    bundle->manifest_text = request->manifest->text;
+    return write_bundle(request, &envelope, bundle->members, sums, error);
+}

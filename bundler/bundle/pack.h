@@ -1,0 +1,23 @@
+/* Making a signed bundle from a built tree. */
+#pragma once
+
+#include "bundle/bundle.h"
+#include "manifest/manifest.h"
+
+typedef struct {
+    const Manifest *manifest;
+    const Record *record; /* of all its fixtures, which are at their paths */
+    const SigningKey *key;
+    const char *output;
+    unsigned threads; /* at least 1; the bytes do not depend on it */
+    const Reporter *reporter;
+} PackRequest;
+
+/* Fails if the manifest reads or writes the file at `path`, by any name. `role` says what that file
+ * is, for the message. Neither the signing key nor the output may be such a file. */
+MUST_CHECK bool pack_check_apart(const Manifest *manifest, const char *path, const char *role,
+                                 Error *error);
+
+/* Fills the bundle as bundle_read would, but its record is borrowed from the request. A file whose
+ * bytes are no longer those that were built, or built from, is STATUS_NO. */
+MUST_CHECK bool bundle_pack(const PackRequest *request, Bundle *bundle, Error *error);

@@ -1,0 +1,107 @@
+#include "bundle/pump.h"
+
+#include "base/interrupt.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+static bool read_bytes(void *context, void *buffer, size_t size, Error *error)
+{
+    (void)error;
+    Bytes *const rest = context;
+    memcpy(buffer, rest->data, size);
+    *rest = (Bytes){rest->data + size, rest->size - size};
+    return true;
+}
+
+Source source_of_bytes(Bytes *rest)
+{
+    return (Source){read_bytes, rest};
+}
+
+static uint8_t *piece_at(const Pump *pump, uint64_t number)
+{
+    return pump->ring + number % PUMP_PIECE_COUNT * PUMP_PIECE_SIZE;
+}
+
+static void *hash_pieces(void *context)
+{
+    Pump *const pump = context;
+    pthread_mutex_lock(&pump->lock);
+    while (!pump->stopping) {
+        if (pump->hashed == pump->filled) {
+            pthread_cond_wait(&pump->changed, &pump->lock);
+            continue;
+        }
+        const Bytes piece = {piece_at(pump, pump->hashed),
+                             pump->sizes[pump->hashed % PUMP_PIECE_COUNT]};
+        pthread_mutex_unlock(&pump->lock);
+        hasher_add(&pump->hasher, piece);
+        pthread_mutex_lock(&pump->lock);
+        pump->hashed++;
+        pthread_cond_signal(&pump->changed);
+    }
+    pthread_mutex_unlock(&pump->lock);
+    return NULL;
+}
+
+/* Where no thread can be had, the pump works without one. */
+static bool start_thread(Pump *pump)
+{
+    if (!pump->threaded) {
+        pthread_mutex_init(&pump->lock, NULL);
+        pthread_cond_init(&pump->changed, NULL);
+        pump->threaded = pthread_create(&pump->thread, NULL, hash_pieces, pump) == 0;
+    }
+    return pump->threaded;
+}
+
+/* Hands the thread one more piece, and waits until at most `backlog` are left to hash. */
+static void hand_over(Pump *pump, size_t size, uint64_t backlog)
+{
+    pthread_mutex_lock(&pump->lock);
+    pump->sizes[pump->filled++ % PUMP_PIECE_COUNT] = size;
+    pthread_cond_signal(&pump->changed);
+    while (pump->filled - pump->hashed > backlog)
+        pthread_cond_wait(&pump->changed, &pump->lock);
+    pthread_mutex_unlock(&pump->lock);
+}
+
+bool pump_run(Pump *pump, Source source, uint64_t size, Sink sink, Digest *digest, Error *error)
+{
+    if (!pump->ring)
+        pump->ring = allocated(malloc((size_t)PUMP_PIECE_COUNT * PUMP_PIECE_SIZE));
+    const bool overlapped = size > PUMP_PIECE_SIZE && start_thread(pump);
+
+    for (uint64_t left = size; left > 0;) {
+        uint8_t *const buffer = piece_at(pump, pump->filled);
+        const Bytes piece = {buffer, MIN(left, (uint64_t)PUMP_PIECE_SIZE)};
+        left -= piece.size;
+        if (!interrupt_check(error) || !source.read(source.context, buffer, piece.size, error) ||
+            (sink.write && !sink.write(sink.context, piece, error)))
+            return false;
+        if (overlapped)
+            hand_over(pump, piece.size, left > 0 ? PUMP_PIECE_COUNT - 1 : 0);
+        else
+            hasher_add(&pump->hasher, piece);
+    }
+    *digest = hasher_finish(&pump->hasher).digest;
+    return true;
+}
+
+void Pump_cleanup(Pump *pump)
+{
+    if (pump->threaded) {
+        pthread_mutex_lock(&pump->lock);
+        pump->stopping = true;
+        pthread_cond_signal(&pump->changed);
+        pthread_mutex_unlock(&pump->lock);
+        pthread_join(pump->thread, NULL);
+        pthread_cond_destroy(&pump->changed);
+        pthread_mutex_destroy(&pump->lock);
+    }
+    Hasher_cleanup(&pump->hasher);
+    free(pump->ring);
+    *pump = (Pump){0};
+}
