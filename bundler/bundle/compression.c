@@ -196,7 +196,7 @@ static bool read_exactly(void *decompressor, void *buffer, size_t size, Error *e
            (got == size || FAIL(error, STATUS_UNTRUSTED, "the archive is cut short"));
 }
 
-Source decompressor_source(Decompressor *decompressor)
+Supply decompressor_supply(Decompressor *decompressor)
 {
-    return (Source){read_exactly, decompressor};
+    return (Supply){read_exactly, decompressor};
 }

@@ -39,5 +39,5 @@ void decompressor_open(Decompressor *decompressor, Fd fd);
 /* `*got` is less than `size` only where the input has come to a proper end. */
 MUST_CHECK bool decompressor_read(Decompressor *decompressor, void *buffer, size_t size,
                                   size_t *got, Error *error);
-/* A source for which an early end is a fault. */
-Source decompressor_source(Decompressor *decompressor);
+/* A supply for which an early end is a fault. */
+Supply decompressor_supply(Decompressor *decompressor);

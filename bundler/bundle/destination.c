@@ -19,6 +19,7 @@ typedef struct {
     const Bundle *bundle;
     Map files;   /* path to Content */
     Map folders; /* those above the files */
+    Map leftovers; /* what an earlier rebuild kept for study */
 } Inventory;
 
 static void expect_file(Inventory *inventory, const char *path, Content *content)
@@ -44,10 +45,12 @@ static bool is_index_of(const char *file, const Bundle *bundle)
            string_equal(statement_id(&arena, envelope.payload), bundle->id);
 }
 
-static bool is_unchanged(const Inventory *inventory, const char *path, const char *file)
+static bool belongs(const Inventory *inventory, const char *path, const char *file)
 {
     if (string_equal(path, BUNDLE_INDEX_NAME))
         return is_index_of(file, inventory->bundle);
+    if (map_has(&inventory->leftovers, path))
+        return true;
     const Content *const expected = map_get(&inventory->files, path);
     Error ignored = {0};
     Content found;
@@ -71,7 +74,7 @@ static bool check_folder(const Inventory *inventory, const char *folder, Error *
         if (S_ISDIR(status.st_mode) && map_has(&inventory->folders, path)) {
             if (!check_folder(inventory, arena_printf(arena, "%s/", path), error))
                 return false;
-        } else if (!S_ISREG(status.st_mode) || !is_unchanged(inventory, path, file)) {
+        } else if (!S_ISREG(status.st_mode) || !belongs(inventory, path, file)) {
             return FAIL(error, STATUS_INVALID,
                         "%s holds other files than this bundle's, such as %s; give --into a new "
                         "or empty folder",
@@ -95,6 +98,7 @@ bool destination_check(const char *into, const Bundle *bundle, Error *error)
     for (size_t i = 0; i < bundle->record.fixtures.count; i++) {
         RecordFixture *const fixture = bundle->record.fixtures.items[i];
         expect_file(&inventory, fixture->path, &fixture->content);
+        map_add(&arena, &inventory.leftovers, arena_printf(&arena, "%s.differs", fixture->path), NULL);
     }
     return check_folder(&inventory, "", error);
 }

@@ -138,7 +138,7 @@ static bool add_file(Packing *packing, const Member *member, Error *error)
     uint8_t beyond = 0;
     size_t surplus = 0;
     if (!writer_start_member(packing->writer, member, &sink, error) ||
-        !pump_run(packing->pump, (Source){read_piece, packing}, member->content.size, sink, &digest,
+        !pump_run(packing->pump, (Supply){read_piece, packing}, member->content.size, sink, &digest,
                   error) ||
         !fd_read(fd, member->path, &beyond, sizeof beyond, &surplus, error))
         return false;

@@ -3,22 +3,7 @@
 #include "base/interrupt.h"
 
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
-
-static bool read_bytes(void *context, void *buffer, size_t size, Error *error)
-{
-    (void)error;
-    Bytes *const rest = context;
-    memcpy(buffer, rest->data, size);
-    *rest = (Bytes){rest->data + size, rest->size - size};
-    return true;
-}
-
-Source source_of_bytes(Bytes *rest)
-{
-    return (Source){read_bytes, rest};
-}
 
 static uint8_t *piece_at(const Pump *pump, uint64_t number)
 {
@@ -68,7 +53,7 @@ static void hand_over(Pump *pump, size_t size, uint64_t backlog)
     pthread_mutex_unlock(&pump->lock);
 }
 
-bool pump_run(Pump *pump, Source source, uint64_t size, Sink sink, Digest *digest, Error *error)
+bool pump_run(Pump *pump, Supply supply, uint64_t size, Sink sink, Digest *digest, Error *error)
 {
     if (!pump->ring)
         pump->ring = allocated(malloc((size_t)PUMP_PIECE_COUNT * PUMP_PIECE_SIZE));
@@ -78,7 +63,7 @@ bool pump_run(Pump *pump, Source source, uint64_t size, Sink sink, Digest *diges
         uint8_t *const buffer = piece_at(pump, pump->filled);
         const Bytes piece = {buffer, MIN(left, (uint64_t)PUMP_PIECE_SIZE)};
         left -= piece.size;
-        if (!interrupt_check(error) || !source.read(source.context, buffer, piece.size, error) ||
+        if (!interrupt_check(error) || !supply.read(supply.context, buffer, piece.size, error) ||
             (sink.write && !sink.write(sink.context, piece, error)))
             return false;
         if (overlapped)

@@ -1,4 +1,4 @@
-/* Moves bytes from a source to a sink while a second thread hashes them. Hashing is the slowest
+/* Moves bytes from a supply to a sink while a second thread hashes them. Hashing is the slowest
  * step of packing and of verifying, so it gets a processor to itself. */
 #pragma once
 
@@ -10,10 +10,7 @@
 typedef struct {
     bool (*read)(void *context, void *buffer, size_t size, Error *error);
     void *context;
-} Source;
-
-/* Takes from the front of `*rest`, which must hold all that will be asked for. */
-Source source_of_bytes(Bytes *rest);
+} Supply;
 
 enum { PUMP_PIECE_SIZE = 256 * 1024, PUMP_PIECE_COUNT = 64 };
 
@@ -34,5 +31,5 @@ void Pump_cleanup(Pump *pump);
 
 /* Moves exactly `size` bytes. A sink with no function drops them. After a failure the pump is good
  * only for clean-up. */
-MUST_CHECK bool pump_run(Pump *pump, Source source, uint64_t size, Sink sink, Digest *digest,
+MUST_CHECK bool pump_run(Pump *pump, Supply supply, uint64_t size, Sink sink, Digest *digest,
                          Error *error);

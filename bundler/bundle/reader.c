@@ -45,9 +45,9 @@ static bool read_index(BundleReader *reader, Error *error)
                     header.mode);
 
     uint8_t *const text = ARENA_NEW(&reader->arena, uint8_t, header.size + 1);
-    const Source source = decompressor_source(&reader->input);
+    const Supply supply = decompressor_supply(&reader->input);
     reader->index = (Bytes){text, header.size};
-    return source.read(source.context, text, header.size, error) &&
+    return supply.read(supply.context, text, header.size, error) &&
            envelope_parse(&reader->arena, reader->index, &reader->envelope, error);
 }
 
@@ -134,10 +134,10 @@ static bool refuse_member(const BundleReader *reader, const char *found, Error *
 static bool read_counted(void *context, void *buffer, size_t size, Error *error)
 {
     BundleReader *const reader = context;
-    const Source source = decompressor_source(&reader->input);
+    const Supply supply = decompressor_supply(&reader->input);
     reader->done += size;
     report_progress(reader->reporter, "verifying", reader->done, reader->total);
-    return source.read(source.context, buffer, size, error);
+    return supply.read(supply.context, buffer, size, error);
 }
 
 static bool take_member(BundleReader *reader, Sink sink, Error *error)
@@ -158,7 +158,7 @@ static bool take_member(BundleReader *reader, Sink sink, Error *error)
                     member->path, header.mode, member->mode);
 
     Digest digest;
-    if (!pump_run(&reader->pump, (Source){read_counted, reader}, header.size, sink, &digest, error))
+    if (!pump_run(&reader->pump, (Supply){read_counted, reader}, header.size, sink, &digest, error))
         return false;
     reader->next++;
     return digest_equal(digest, member->content.digest) ||

@@ -4,6 +4,8 @@
 #include "base/bytes.h"
 #include "base/error.h"
 
+#include <stddef.h>
+
 enum { SECRET_LIMIT = 16 * 1024 };
 
 /* Start it as `{0}`. */

@@ -6,7 +6,6 @@
 #include <archive_entry.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 
 enum {
     BLOCK_SIZE = 512,
@@ -94,6 +93,11 @@ bool tar_writer_finish(TarWriter *writer, Error *error)
     return archive_write_close(writer->archive) == ARCHIVE_OK || write_failed(writer, error);
 }
 
+static uint64_t round_up(uint64_t size, uint64_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
 static bool is_zero(const uint8_t *data, size_t size)
 {
     return size == 0 || (data[0] == 0 && memcmp(data, data + 1, size - 1) == 0);
@@ -101,15 +105,15 @@ static bool is_zero(const uint8_t *data, size_t size)
 
 static bool take(TarReader *reader, uint8_t *buffer, size_t size, Error *error)
 {
-    const Source source = decompressor_source(reader->input);
+    const Supply supply = decompressor_supply(reader->input);
     reader->offset += size;
-    return source.read(source.context, buffer, size, error);
+    return supply.read(supply.context, buffer, size, error);
 }
 
 static bool skip_padding(TarReader *reader, Error *error)
 {
     uint8_t padding[BLOCK_SIZE];
-    const size_t size = roundup(reader->offset, BLOCK_SIZE) - reader->offset;
+    const size_t size = round_up(reader->offset, BLOCK_SIZE) - reader->offset;
     return take(reader, padding, size, error) &&
            (is_zero(padding, size) ||
             FAIL(error, STATUS_UNTRUSTED, "there is data between two members"));
@@ -124,7 +128,7 @@ static bool read_end(TarReader *reader, Error *error)
         return false;
     if (got < BLOCK_SIZE)
         return FAIL(error, STATUS_UNTRUSTED, "the archive's end marker is cut short");
-    const uint64_t padded_end = roundup(reader->offset + BLOCK_SIZE, RECORD_SIZE);
+    const uint64_t padded_end = round_up(reader->offset + BLOCK_SIZE, RECORD_SIZE);
     return (is_zero(rest, got) && (got == BLOCK_SIZE || reader->offset + got == padded_end)) ||
            FAIL(error, STATUS_UNTRUSTED, "there is data after the end of the archive");
 }
@@ -139,7 +143,7 @@ static bool read_extension(TarReader *reader, uint8_t *blocks, size_t *size, Err
     if (length > EXTENSION_LIMIT)
         return FAIL(error, STATUS_UNTRUSTED, "a tar header is past the limit of %d bytes",
                     EXTENSION_LIMIT);
-    *size += roundup(length, BLOCK_SIZE) + BLOCK_SIZE;
+    *size += round_up(length, BLOCK_SIZE) + BLOCK_SIZE;
     return take(reader, blocks + BLOCK_SIZE, *size - BLOCK_SIZE, error);
 }
 

@@ -1,6 +1,8 @@
 #include "cli/trust.h"
 
+#include "base/path.h"
 #include "base/text.h"
+#include "cli/building.h"
 
 #include <string.h>
 #include <strings.h>
@@ -32,6 +34,13 @@ const Option option_into = {
     .name = "into",
     .value = "DIR",
     .help = "keep the bundle's files in this folder, which may hold no others",
+};
+const Option option_bundle_output = {
+    .name = "output",
+    .letter = 'o',
+    .value = "FILE",
+    .help = "write the bundle here",
+    .required = true,
 };
 
 static Strings key_sources(const Invocation *invocation)
@@ -94,6 +103,19 @@ bool trust_open(Invocation *invocation, const char *path, unsigned how, Bundle *
     return true;
 }
 
+bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
+                         const Manifest **manifest, Error *error)
+{
+    const ManifestOptions options = {
+        .target = bundle->record.retargeted ? bundle->record.target : NULL,
+        .allowed_env = option_values(invocation, &option_allow_env),
+        .defer_env = true,
+        .root = bundle->tree,
+    };
+    return manifest_parse(invocation->arena, bundle->manifest_text, bundle->record.manifest,
+                          &options, manifest, error);
+}
+
 json_t *bundle_to_json(const Bundle *bundle)
 {
     return allocated(json_pack("{so ss so sb}", "name", json_text(bundle->name), "id", bundle->id,
@@ -124,7 +146,10 @@ void result_add_bundled_fixtures(Invocation *invocation, const Bundle *bundle)
         json_set_text(row, "path", fixture->path);
         json_set_count(row, "size", fixture->content.size);
         json_set_text(row, "sha256", digest_text(fixture->content.digest).hex);
-        json_set_text(row, "status", fixture->publish ? "verified" : "unpublished");
+        const bool present =
+            fixture->publish ||
+            (bundle->tree && file_is_regular(path_join(invocation->arena, bundle->tree, fixture->path)));
+        json_set_text(row, "status", present ? "verified" : "unpublished");
     }
 }
 

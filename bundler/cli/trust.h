@@ -3,6 +3,7 @@
 
 #include "bundle/bundle.h"
 #include "cli/command.h"
+#include "manifest/manifest.h"
 
 /* --key PUB, which may repeat. List the second where a command also works with no key, or on
  * other things than bundles. The functions below read whichever is listed. */
@@ -11,6 +12,7 @@ extern const Option option_public_key_if_any;
 extern const Option option_name;
 extern const Option option_id;
 extern const Option option_into;
+extern const Option option_bundle_output;
 
 /* For OPTIONS(...). */
 #define TRUST_OPTIONS &option_public_key, &option_name, &option_id
@@ -32,6 +34,11 @@ MUST_CHECK bool trust_read(const Invocation *invocation, const char *path, unsig
 /* trust_read, then result_set_bundle. */
 MUST_CHECK bool trust_open(Invocation *invocation, const char *path, unsigned how, Bundle *bundle,
                            Error *error);
+
+/* Parses the bundle's manifest under its recorded target and --allow-env. Its root is the bundle's
+ * tree, if there is one. */
+MUST_CHECK bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
+                                    const Manifest **manifest, Error *error);
 
 /* A new object with "name", "id", "signers" and "verified". */
 json_t *bundle_to_json(const Bundle *bundle);

@@ -12,13 +12,6 @@ static const Option option_signing_key = {
     .help = "sign with this private key, a file or env:NAME",
     .required = true,
 };
-static const Option option_output = {
-    .name = "output",
-    .letter = 'o',
-    .value = "FILE",
-    .help = "write the bundle here",
-    .required = true,
-};
 
 static bool check_key_is_hidden(Arena *arena, const Manifest *manifest, const char *key,
                                 Error *error)
@@ -38,7 +31,7 @@ static bool check_key_is_hidden(Arena *arena, const Manifest *manifest, const ch
 static bool run(Invocation *invocation, Error *error)
 {
     const char *const key_source = option_value(invocation, &option_signing_key);
-    const char *const output = option_value(invocation, &option_output);
+    const char *const output = option_value(invocation, &option_bundle_output);
     const Manifest *manifest = NULL;
     BuildOptions options = {0};
     AUTO(SigningKey) key = {0};
@@ -74,7 +67,7 @@ const Command command_pack = {
         "terminal. fixture-bundle(5) describes the format.",
     .example = "fixture pack manifests/sgemm.yaml --key ci.key -o sgemm.tar.zst\n"
                "fixture pack manifests/sgemm.yaml --key env:SIGNING_KEY -o sgemm.tar.zst",
-    .options = OPTIONS(&option_signing_key, &option_output, &option_target, &option_locked,
+    .options = OPTIONS(&option_signing_key, &option_bundle_output, &option_target, &option_locked,
                        BUILDING_OPTIONS),
     .run = run,
 };
