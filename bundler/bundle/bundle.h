@@ -45,8 +45,8 @@ typedef struct {
 
 typedef struct {
     Trust trust;
-    bool unpack;      /* keep the files in a private scratch folder, until clean-up */
-    const char *into; /* keep them here instead, for good; it implies `unpack` */
+    bool unpack;       /* keep the files in a private scratch folder, until clean-up */
+    const char *into;  /* keep them here instead, for good; it implies `unpack` */
     const char *label; /* what messages call the bundle; NULL means its path */
     const Reporter *reporter;
 } BundleOptions;

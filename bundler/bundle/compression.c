@@ -146,8 +146,8 @@ static bool account(Decompressor *decompressor, size_t taken, size_t given, Erro
     bool excessive = decompressor->idle > IDLE_LIMIT;
     if (!decompressor->in_frame) {
         const bool idle_frame = !decompressor->frame_gave_data;
-        excessive |= idle_frame &&
-                     (decompressor->after_idle_frame || decompressor->idle > IDLE_FRAME_LIMIT);
+        excessive |=
+            idle_frame && (decompressor->after_idle_frame || decompressor->idle > IDLE_FRAME_LIMIT);
         decompressor->after_idle_frame = idle_frame;
         decompressor->frame_gave_data = false;
         decompressor->idle = 0;

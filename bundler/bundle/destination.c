@@ -17,8 +17,8 @@ typedef struct {
     Arena *arena;
     const char *into;
     const Bundle *bundle;
-    Map files;   /* path to Content */
-    Map folders; /* those above the files */
+    Map files;     /* path to Content */
+    Map folders;   /* those above the files */
     Map leftovers; /* what an earlier rebuild kept for study */
 } Inventory;
 
@@ -98,7 +98,8 @@ bool destination_check(const char *into, const Bundle *bundle, Error *error)
     for (size_t i = 0; i < bundle->record.fixtures.count; i++) {
         RecordFixture *const fixture = bundle->record.fixtures.items[i];
         expect_file(&inventory, fixture->path, &fixture->content);
-        map_add(&arena, &inventory.leftovers, arena_printf(&arena, "%s.differs", fixture->path), NULL);
+        map_add(&arena, &inventory.leftovers, arena_printf(&arena, "%s.differs", fixture->path),
+                NULL);
     }
     return check_folder(&inventory, "", error);
 }
@@ -155,8 +156,8 @@ bool destination_fill(const char *into, Bundle *bundle, Error *error)
         return false;
     const bool renamed = !existed && rename(bundle->tree, into) == 0;
     /* The rename fails if another process has filled the folder since it was checked. */
-    if (!renamed && !((existed || destination_check(into, bundle, error)) &&
-                      move_files(bundle, into, error)))
+    if (!renamed &&
+        !((existed || destination_check(into, bundle, error)) && move_files(bundle, into, error)))
         return false;
     Scratch_cleanup(&bundle->scratch);
     return path_resolve(&bundle->arena, into, &bundle->tree, error);

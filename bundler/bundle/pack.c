@@ -64,7 +64,8 @@ static bool describe_carried(const Manifest *manifest, const Content *recorded, 
     struct stat status;
     if (!manifest_find_file(&arena, manifest, member->path, &file, error))
         return false;
-    member->mode = stat(file, &status) == 0 && (status.st_mode & S_IXUSR) ? MODE_PROGRAM : MODE_FILE;
+    member->mode =
+        stat(file, &status) == 0 && (status.st_mode & S_IXUSR) ? MODE_PROGRAM : MODE_FILE;
     if (recorded)
         member->content = *recorded;
     return recorded || file_digest(file, &member->content, error);
@@ -127,7 +128,8 @@ static bool add_file(Packing *packing, const Member *member, Error *error)
     AUTO(Arena) arena = {0};
     AUTO(Fd) fd = -1;
     const char *file = NULL;
-    if (!path_resolve_within(&arena, packing->request->manifest->root, member->path, &file, error) ||
+    if (!path_resolve_within(&arena, packing->request->manifest->root, member->path, &file,
+                             error) ||
         !file_open(file, &fd, NULL, error))
         return false;
 

@@ -14,8 +14,8 @@
 
 static json_t *describe(const char *name, Digest digest)
 {
-    return allocated(
-        json_pack("{so s{ss}}", "name", json_text(name), "digest", "sha256", digest_text(digest).hex));
+    return allocated(json_pack("{so s{ss}}", "name", json_text(name), "digest", "sha256",
+                               digest_text(digest).hex));
 }
 
 static json_t *subjects_of(Members members)

@@ -183,7 +183,8 @@ static bool parse_header(Arena *arena, Bytes blocks, TarHeader *header, Error *e
                     path, kind_of(type));
     if (archive_entry_sparse_count(entry) > 0 || archive_entry_xattr_count(entry) > 0 ||
         archive_entry_acl_types(entry) != 0 || archive_entry_fflags_text(entry))
-        return FAIL(error, STATUS_UNTRUSTED, "%s has attributes that the index does not sign", path);
+        return FAIL(error, STATUS_UNTRUSTED, "%s has attributes that the index does not sign",
+                    path);
     *header = (TarHeader){arena_string(arena, path), (uint64_t)archive_entry_size(entry),
                           archive_entry_perm(entry)};
     return true;

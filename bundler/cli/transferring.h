@@ -21,4 +21,5 @@ extern const Option option_retries;
 MUST_CHECK bool transferring_options(const Invocation *invocation, const char *reference,
                                      Transfer *transfer, Error *error);
 /* Sets the result's "registry", and says the reference by digest. */
-void transferring_conclude(Invocation *invocation, const Transfer *transfer, const Receipt *receipt);
+void transferring_conclude(Invocation *invocation, const Transfer *transfer,
+                           const Receipt *receipt);

@@ -69,8 +69,8 @@ static bool read_id(const Invocation *invocation, Trust *trust, Error *error)
 bool trust_from_options(const Invocation *invocation, unsigned how, Trust *trust, Error *error)
 {
     const Strings sources = key_sources(invocation);
-    *trust = (Trust){.unverified = sources.count == 0,
-                     .name = option_value(invocation, &option_name)};
+    *trust =
+        (Trust){.unverified = sources.count == 0, .name = option_value(invocation, &option_name)};
     if (trust->unverified && !(how & OPEN_UNVERIFIED))
         return FAIL(error, STATUS_INVALID, "a bundle needs --key PUB: its signer's public key");
     for (size_t i = 0; i < sources.count; i++) {
@@ -148,7 +148,8 @@ void result_add_bundled_fixtures(Invocation *invocation, const Bundle *bundle)
         json_set_text(row, "sha256", digest_text(fixture->content.digest).hex);
         const bool present =
             fixture->publish ||
-            (bundle->tree && file_is_regular(path_join(invocation->arena, bundle->tree, fixture->path)));
+            (bundle->tree &&
+             file_is_regular(path_join(invocation->arena, bundle->tree, fixture->path)));
         json_set_text(row, "status", present ? "verified" : "unpublished");
     }
 }

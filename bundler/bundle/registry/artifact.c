@@ -20,7 +20,8 @@ const char *oci_digest(Arena *arena, Digest digest)
 static json_t *descriptor_of(Arena *arena, const char *type, Content content)
 {
     return allocated(json_pack("{ss ss sI}", "mediaType", type, "digest",
-                               oci_digest(arena, content.digest), "size", (json_int_t)content.size));
+                               oci_digest(arena, content.digest), "size",
+                               (json_int_t)content.size));
 }
 
 Bytes artifact_format(Arena *arena, const char *name, const char *id, Content layer)
@@ -33,10 +34,10 @@ Bytes artifact_format(Arena *arena, const char *name, const char *id, Content la
     json_object_set_new(file, "annotations",
                         json_pack("{so}", "org.opencontainers.image.title",
                                   json_text(arena_printf(arena, "%s.tar.zst", path_name(name)))));
-    AUTO(Json) manifest = allocated(json_pack(
-        "{si ss ss so s[o] s{so ss}}", "schemaVersion", 2, "mediaType", OCI_MANIFEST_TYPE,
-        "artifactType", ARTIFACT_TYPE, "config", config, "layers", file, "annotations",
-        "vnd.fixture.bundle.name", json_text(name), "vnd.fixture.bundle.id", id));
+    AUTO(Json) manifest = allocated(
+        json_pack("{si ss ss so s[o] s{so ss}}", "schemaVersion", 2, "mediaType", OCI_MANIFEST_TYPE,
+                  "artifactType", ARTIFACT_TYPE, "config", config, "layers", file, "annotations",
+                  "vnd.fixture.bundle.name", json_text(name), "vnd.fixture.bundle.id", id));
     return bytes_of_string(json_format(arena, manifest, JSON_COMPACT));
 }
 

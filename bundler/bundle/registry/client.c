@@ -42,7 +42,8 @@ const char *registry_url(Registry *registry, const char *kind, const char *name)
 static bool is_redirect(const HttpResponse *response)
 {
     const long status = response->status;
-    return response->location && ((status >= 301 && status <= 303) || status == 307 || status == 308);
+    return response->location &&
+           ((status >= 301 && status <= 303) || status == 307 || status == 308);
 }
 
 static bool check_scheme(const Registry *registry, const char *origin, Error *error)
@@ -107,8 +108,8 @@ static bool judge(Registry *registry, HttpResponse *response, Error *error)
         advice = arena_printf(arena, "; it refuses the credentials from %s for %s",
                               registry->credentials.origin, registry->scope);
     else if (status == 401 || status == 403)
-        advice = "; sign in with `docker login`, or set " USERNAME_VARIABLE
-                 " and " PASSWORD_VARIABLE;
+        advice =
+            "; sign in with `docker login`, or set " USERNAME_VARIABLE " and " PASSWORD_VARIABLE;
     response->transient = status == 408 || status == 429 || status >= 500;
     return FAIL(error, STATUS_UNABLE, "%s answers %ld%s%s", registry->host, status,
                 words_of(arena, response), advice);
@@ -131,8 +132,9 @@ static HttpRequest token_request(Registry *registry, const Challenge *challenge)
     if (!registry->credentials.refresh_token) {
         if (!string_equal(challenge->scope, registry->scope))
             add_field(registry, &form, "scope", challenge->scope);
-        return (HttpRequest){"GET", arena_printf(arena, "%s%c%s", challenge->realm,
-                                                 strchr(challenge->realm, '?') ? '&' : '?', form.data)};
+        return (HttpRequest){"GET",
+                             arena_printf(arena, "%s%c%s", challenge->realm,
+                                          strchr(challenge->realm, '?') ? '&' : '?', form.data)};
     }
     add_field(registry, &form, "grant_type", "refresh_token");
     add_field(registry, &form, "client_id", "fixture");

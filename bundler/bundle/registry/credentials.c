@@ -31,7 +31,8 @@ static bool from_environment(Arena *arena, Credentials *credentials, Error *erro
     const char *const user = kept(arena, getenv(USERNAME_VARIABLE));
     const char *const password = kept(arena, getenv(PASSWORD_VARIABLE));
     if (token)
-        *credentials = (Credentials){.access_token = string_trim(arena, token), .origin = TOKEN_VARIABLE};
+        *credentials =
+            (Credentials){.access_token = string_trim(arena, token), .origin = TOKEN_VARIABLE};
     else if (user && password)
         *credentials = (Credentials){basic_of(arena, user, password), .origin = PASSWORD_VARIABLE};
     else if (user || password)
@@ -87,8 +88,10 @@ static bool from_helper(Arena *arena, const char *helper, const char *server,
     };
     const char *const path = path_find_program(arena, program);
     if (!path)
-        return FAIL(error, STATUS_UNABLE, "Docker's config.json names %s, which is not on PATH", program);
-    STRINGS_ADD(arena, &process.arguments, "/bin/sh", "-c", "printf %s \"$1\" | \"$0\" get", path, server);
+        return FAIL(error, STATUS_UNABLE, "Docker's config.json names %s, which is not on PATH",
+                    program);
+    STRINGS_ADD(arena, &process.arguments, "/bin/sh", "-c", "printf %s \"$1\" | \"$0\" get", path,
+                server);
     Outcome outcome;
     if (!process_run(arena, &process, &outcome, error))
         return false;

@@ -32,7 +32,8 @@ bool http_open(Http *http, const char *ca_file, const Reporter *reporter, Error 
 {
     AUTO(Fd) readable = -1;
     *http = (Http){allocated(calloc(1, sizeof(Curl))), ca_file, reporter};
-    if ((ca_file && !file_open(ca_file, &readable, NULL, error)) || !libcurl_load(http->curl, error))
+    if ((ca_file && !file_open(ca_file, &readable, NULL, error)) ||
+        !libcurl_load(http->curl, error))
         return false;
     http->curl->handle = http->curl->easy_init();
     return http->curl->handle || FAIL(error, STATUS_UNABLE, "libcurl cannot start");
@@ -115,7 +116,8 @@ static size_t take_header(const char *data, size_t unit, size_t size, void *cont
     HttpResponse *const response = exchange->response;
     exchange->header_bytes += size;
     if (exchange->header_bytes > HEADERS_LIMIT) {
-        exchange->failed = !FAIL(exchange->error, STATUS_UNABLE, "the response's headers never end");
+        exchange->failed =
+            !FAIL(exchange->error, STATUS_UNABLE, "the response's headers never end");
         return 0;
     }
 
@@ -143,8 +145,9 @@ static bool download_piece(Exchange *exchange, Bytes piece, Error *error)
     }
     exchange->receiving = true;
     if (piece.size > download->size - download->received)
-        return FAIL(error, STATUS_UNTRUSTED, "the registry sends more than the %" PRIu64
-                    " bytes that it announced", download->size);
+        return FAIL(error, STATUS_UNTRUSTED,
+                    "the registry sends more than the %" PRIu64 " bytes that it announced",
+                    download->size);
     download->received += piece.size;
     report_progress(exchange->http->reporter, "pulling", download->received, download->size);
     return fd_write(download->fd, download->name, piece, error);

@@ -27,20 +27,20 @@ typedef struct {
 typedef struct {
     const char *method;
     const char *url;
-    Strings headers;    /* "Name: value" */
-    Bytes body;         /* of a POST or a PUT */
+    Strings headers;     /* "Name: value" */
+    Bytes body;          /* of a POST or a PUT */
     bool body_is_secret; /* so it may not be sent on after a redirect */
-    const Fd *upload;   /* if set, the body is this file's first `body.size` bytes */
-    Download *download; /* if set, it takes the body of a 200 or a 206 */
+    const Fd *upload;    /* if set, the body is this file's first `body.size` bytes */
+    Download *download;  /* if set, it takes the body of a 200 or a 206 */
 } HttpRequest;
 
 typedef struct {
     long status;
-    Bytes body;            /* a NUL follows it */
-    const char *location;  /* made absolute; NULL if there is none */
-    Strings challenges;    /* each WWW-Authenticate */
-    uint64_t retry_after;  /* seconds; 0 if there is none */
-    bool transient; /* the exchange failed as a busy or restarting server makes it fail */
+    Bytes body;           /* a NUL follows it */
+    const char *location; /* made absolute; NULL if there is none */
+    Strings challenges;   /* each WWW-Authenticate */
+    uint64_t retry_after; /* seconds; 0 if there is none */
+    bool transient;       /* the exchange failed as a busy or restarting server makes it fail */
 } HttpResponse;
 
 /* Fails if there is no whole response; its status is the caller's to judge. No message holds a

@@ -62,7 +62,8 @@ bool bundle_push(const Transfer *transfer, Bundle *bundle, Receipt *receipt, Err
         !file_digest(transfer->file, &receipt->layer, error))
         return false;
 
-    const Bytes manifest = artifact_format(&bundle->arena, bundle->name, bundle->id, receipt->layer);
+    const Bytes manifest =
+        artifact_format(&bundle->arena, bundle->name, bundle->id, receipt->layer);
     receipt->manifest = digest_of(manifest);
     const char *const digest = oci_digest(&bundle->arena, receipt->manifest);
     if (reference->digest && !string_equal(reference->digest, digest))

@@ -45,7 +45,8 @@ static const char *fault_of(const Reference *reference)
 {
     const char *const host = reference->host;
     if (!reference->repository || !(strpbrk(host, ".:") || string_equal(host, "localhost")))
-        return "it must name the registry and a repository, as in registry.example.com/team/gemm:v1";
+        return "it must name the registry and a repository, as in "
+               "registry.example.com/team/gemm:v1";
     if (!matches(HOST_PATTERN, host))
         return "the registry must be HOST or HOST:PORT";
     if (!matches(REPOSITORY_PATTERN, reference->repository))

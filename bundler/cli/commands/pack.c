@@ -36,8 +36,7 @@ static bool run(Invocation *invocation, Error *error)
     BuildOptions options = {0};
     AUTO(SigningKey) key = {0};
     /* The key comes first, so that its variable is gone before a manifest can name it. */
-    if (!signing_key_load(key_source, &key, error) ||
-        !output_check_replaceable(output, error) ||
+    if (!signing_key_load(key_source, &key, error) || !output_check_replaceable(output, error) ||
         !building_options(invocation, &options, error) ||
         !building_load(invocation, invocation->operands.items[0], &manifest, error) ||
         !check_key_is_hidden(invocation->arena, manifest, key_source, error))
@@ -45,8 +44,8 @@ static bool run(Invocation *invocation, Error *error)
 
     Record record = {0};
     AUTO(Bundle) bundle = {0};
-    const PackRequest request = {manifest, &record, &key, output, options.jobs,
-                                 invocation->reporter};
+    const PackRequest request = {manifest, &record,      &key,
+                                 output,   options.jobs, invocation->reporter};
     if (!building_build(invocation, manifest, manifest->build_order, &record, error) ||
         !pack_check_apart(manifest, output, "the bundle to write", error) ||
         !bundle_pack(&request, &bundle, error))
