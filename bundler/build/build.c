@@ -23,6 +23,7 @@ typedef struct {
     bool finished; /* under the lock; the rest may be read once it is set */
     FixtureResult result;
     RecordFixture *made;
+    RecordToolchain toolchain; /* that made it; it goes with the workshop */
     Status failure;
     const char *failure_message; /* NULL if another fixture's failure is the reason */
 } Slot;
@@ -74,6 +75,7 @@ static bool work(Schedule *schedule, Slot *slot, Error *error)
     if (!job_deliver(&job, &product, &slot->result, error))
         return false;
     slot->made = job.made;
+    slot->toolchain = job.record.toolchain;
     return true;
 }
 
@@ -119,18 +121,26 @@ static bool gather_failures(const Slot *slots, size_t count, Error *error)
     return status == STATUS_OK || FAIL(error, status, "%s", text.data);
 }
 
+static RecordToolchain copy_toolchain(Arena *arena, const RecordToolchain *toolchain)
+{
+    return (RecordToolchain){
+        .location = arena_string(arena, toolchain->location),
+        .hip_version = arena_string(arena, toolchain->hip_version),
+        .clang_version = arena_string(arena, toolchain->clang_version),
+        .programs = tool_files_copy(arena, toolchain->programs),
+    };
+}
+
 static void gather_results(const Workshop *workshop, const Slot *slots, Build *build)
 {
-    const size_t count = workshop->manifest->fixtures.count;
-    bool compiled = false;
-    for (size_t i = 0; i < count; i++)
-        compiled |= slots[i].made && slots[i].made->compiled;
-    build->record = workshop_record(workshop, compiled);
-    for (size_t i = 0; i < count; i++) {
+    build->record = workshop_record(workshop);
+    for (size_t i = 0; i < workshop->manifest->fixtures.count; i++) {
         if (slots[i].requested)
             LIST_ADD(workshop->arena, &build->results, slots[i].result);
         if (slots[i].made)
             record_add(workshop->arena, &build->record, slots[i].made);
+        if (slots[i].toolchain.location && !build->record.toolchain.location)
+            build->record.toolchain = copy_toolchain(workshop->arena, &slots[i].toolchain);
     }
 }
 

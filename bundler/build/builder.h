@@ -15,6 +15,7 @@ typedef struct {
     const char *output; /* the fixture's absolute path */
     Moment began;
 
+    const ToolchainIdentity *identity; /* set by job_identify, for a compiled fixture */
     RecordFixture *made; /* the plan fills in what goes into it, and the job what came out */
     Record record;       /* holds `made` alone */
     KnownFile source;    /* of a fixture that is taken from one file */
@@ -41,6 +42,10 @@ extern const Builder builder_kernel;
 extern const Builder builder_tensile;
 extern const Builder builder_extract;
 extern const Builder builder_file;
+
+/* Waits for the toolchain's identity, if the fixture is compiled, and puts it in the job's record.
+ */
+MUST_CHECK bool job_identify(Job *job, Error *error);
 
 /* Fails unless the two are the same: a planned input has changed under the build. */
 MUST_CHECK bool input_check_unchanged(const char *name, Content planned, Content found,

@@ -42,6 +42,12 @@ static DigestText seal_of(Digest key, Bytes body)
     return digest_text(hasher_finish(&hasher).digest);
 }
 
+bool cache_has_entries(const char *cache)
+{
+    AUTO(Arena) arena = {0};
+    return folder_exists(path_join(&arena, cache, shelves[SHELF_ENTRIES]));
+}
+
 bool cache_load_entry(Arena *arena, const char *cache, Digest key, Record *entry)
 {
     AUTO(Arena) scratch = {0};

@@ -6,6 +6,8 @@
 #include "base/draft.h"
 #include "record/record.h"
 
+/* False if no entry was ever stored, so that no key need be worked out. */
+bool cache_has_entries(const char *cache);
 /* What the recipe with this key made. False if there is no whole entry. */
 MUST_CHECK bool cache_load_entry(Arena *arena, const char *cache, Digest key, Record *entry);
 MUST_CHECK bool cache_store_entry(const char *cache, Digest key, const Record *entry, Error *error);

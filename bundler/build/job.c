@@ -20,6 +20,21 @@ bool input_check_unchanged(const char *name, Content planned, Content found, Err
            FAIL(error, STATUS_UNABLE, "%s changed during the build; build again", name);
 }
 
+bool job_identify(Job *job, Error *error)
+{
+    if (!job->made->compiled)
+        return true;
+    if (!toolchain_identify(job->workshop->toolchain, &job->identity, error))
+        return false;
+    job->record.toolchain = (RecordToolchain){
+        .location = job->identity->location,
+        .hip_version = job->identity->hip_version,
+        .clang_version = job->identity->clang_version,
+        .programs = job->identity->programs,
+    };
+    return true;
+}
+
 /* A link at the very path is replaced, never written through. */
 static bool locate_output(Job *job, Error *error)
 {
@@ -49,7 +64,7 @@ static bool plan(Job *job, Error *error)
         .publish = fixture->publish,
         .compiled = fixture_is_compiled(fixture),
     };
-    job->record = workshop_record(job->workshop, job->made->compiled);
+    job->record = workshop_record(job->workshop);
     record_add(job->arena, &job->record, job->made);
     return interrupt_check(error) && locate_output(job, error) && job->builder->plan(job, error);
 }
@@ -121,7 +136,7 @@ static bool obtain(Job *job, Product *product, FixtureResult *result, Error *err
 
 bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error)
 {
-    if (!plan(job, error) || !obtain(job, product, result, error))
+    if (!plan(job, error) || !obtain(job, product, result, error) || !job_identify(job, error))
         return false;
     result->content = job->made->content = product->content;
     if (product->used.count > 0)

@@ -41,8 +41,8 @@ static Digest key_of(const Job *job)
     hash_files(&hasher, made->outside);
     if (made->compiled) {
         hash_word(&hasher, job->workshop->manifest->mount);
-        hash_word(&hasher, job->workshop->identity->location);
-        hash_word(&hasher, digest_text(job->workshop->identity->digest).hex);
+        hash_word(&hasher, job->identity->location);
+        hash_word(&hasher, digest_text(job->identity->digest).hex);
     }
     return hasher_finish(&hasher).digest;
 }
@@ -169,6 +169,10 @@ const char *reuse_find(Job *job, Product *product)
     if (!job->workshop->cache)
         return job->workshop->options->isolated ? "there is no cache"
                                                 : "--no-sandbox uses no cache";
+    /* A first build starts to compile at once. A toolchain that fails is reported by the making. */
+    Error ignored;
+    if (!cache_has_entries(job->workshop->cache) || !job_identify(job, &ignored))
+        return "it is not in the cache";
     return find_by_entry(job, product);
 }
 

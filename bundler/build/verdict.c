@@ -148,7 +148,7 @@ static bool probe_compiler(const Job *job, const Product *product, FixtureResult
             return true;
         }
     }
-    const char *const clock = job->workshop->identity->clang_major < 16 ? use_of_clock(job) : NULL;
+    const char *const clock = job->identity->clang_major < 16 ? use_of_clock(job) : NULL;
     if (clock)
         causes_add(job->arena, &result->causes, CAUSE_NONDETERMINISM, "%s", clock);
     return true;

@@ -7,6 +7,9 @@
 
 void Workshop_cleanup(Workshop *workshop)
 {
+    if (workshop->identifying)
+        pthread_join(workshop->identifier, NULL);
+    workshop->identifying = false;
     Toolchain_cleanup(&workshop->toolchain);
     Memo_cleanup(&workshop->memo);
 }
@@ -33,7 +36,7 @@ static bool needs_toolchain(const Workshop *workshop)
            (demanding && !any_compiled(manifest->fixtures));
 }
 
-static bool identify(Workshop *workshop, Error *error)
+static bool open_toolchain(Workshop *workshop, Error *error)
 {
     const ToolchainOptions options = {
         .install = &workshop->install,
@@ -41,13 +44,20 @@ static bool identify(Workshop *workshop, Error *error)
         .isolated = workshop->options->isolated,
     };
     Toolchain_cleanup(&workshop->toolchain);
-    return toolchain_open(options, &workshop->toolchain, error) &&
-           toolchain_identify(workshop->toolchain, &workshop->identity, error);
+    return toolchain_open(options, &workshop->toolchain, error);
+}
+
+/* A failure is kept by the toolchain, and reaches each job that asks. */
+static void *identify(void *toolchain)
+{
+    const ToolchainIdentity *identity = NULL;
+    Error ignored;
+    return toolchain_identify(toolchain, &identity, &ignored) ? toolchain : NULL;
 }
 
 /* The install's path gets into the output. An install that is tied to its own path does not work
  * at another; it then stays where it is, and its place is named among the causes. */
-static bool identify_at_recorded_location(Workshop *workshop)
+static bool open_at_recorded_location(Workshop *workshop)
 {
     const Record *const expected = workshop->request->expected;
     const char *const location = expected ? expected->toolchain.location : NULL;
@@ -58,7 +68,8 @@ static bool identify_at_recorded_location(Workshop *workshop)
         return false;
 
     Error ignored;
-    if (!install_show_at(&workshop->install, location) || !identify(workshop, &ignored)) {
+    if (!install_show_at(&workshop->install, location) || !open_toolchain(workshop, &ignored) ||
+        !identify(workshop->toolchain)) {
         workshop->install = found;
         return false;
     }
@@ -107,23 +118,18 @@ bool workshop_open(Workshop *workshop, Error *error)
 
     if (!needs_toolchain(workshop))
         return true;
-    return install_find(workshop->arena, options->rocm, &workshop->install, error) &&
-           (identify_at_recorded_location(workshop) || identify(workshop, error)) &&
-           meet_demands(workshop, error);
+    if (!install_find(workshop->arena, options->rocm, &workshop->install, error) ||
+        !(open_at_recorded_location(workshop) || open_toolchain(workshop, error)) ||
+        !meet_demands(workshop, error))
+        return false;
+
+    /* Hashing LLVM takes as long as a compile, so the first jobs do not wait for it. */
+    workshop->identifying = options->jobs > 1 && pthread_create(&workshop->identifier, NULL,
+                                                                identify, workshop->toolchain) == 0;
+    return true;
 }
 
-/* The identity goes with the toolchain, and the record must outlive it. */
-static RecordToolchain copy_identity(Arena *arena, const ToolchainIdentity *identity)
-{
-    return (RecordToolchain){
-        .location = arena_string(arena, identity->location),
-        .hip_version = arena_string(arena, identity->hip_version),
-        .clang_version = arena_string(arena, identity->clang_version),
-        .programs = tool_files_copy(arena, identity->programs),
-    };
-}
-
-Record workshop_record(const Workshop *workshop, bool compiled)
+Record workshop_record(const Workshop *workshop)
 {
     const Manifest *const manifest = workshop->manifest;
     return (Record){
@@ -133,7 +139,5 @@ Record workshop_record(const Workshop *workshop, bool compiled)
         .target = manifest->target,
         .retargeted = manifest->options.target != NULL,
         .isolated = workshop->options->isolated,
-        .toolchain =
-            compiled ? copy_identity(workshop->arena, workshop->identity) : (RecordToolchain){0},
     };
 }

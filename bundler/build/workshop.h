@@ -3,6 +3,7 @@
 
 #include "build/build.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 /* Start it as `{0}`, and do not move it. */
@@ -20,15 +21,16 @@ typedef struct {
     /* These are set only if something is to be compiled. */
     Install install;
     Toolchain toolchain;
-    const ToolchainIdentity *identity;
+    bool identifying; /* `identifier` is to be joined */
+    pthread_t identifier;
 } Workshop;
 void Workshop_cleanup(Workshop *workshop);
 
-/* Set the first four members, then call this. It identifies the toolchain and holds it to the
- * manifest's `toolchain` block, so that a wrong one stops the build before anything is made. */
+/* Set the first four members, then call this. It finds the toolchain and holds it to the manifest's
+ * `toolchain` block, so that a wrong one stops the build before anything is made. */
 MUST_CHECK bool workshop_open(Workshop *workshop, Error *error);
 
-/* A record of this build with no fixture in it. It names the toolchain if `compiled`. */
-Record workshop_record(const Workshop *workshop, bool compiled);
+/* A record of this build, with no fixture and no toolchain in it. */
+Record workshop_record(const Workshop *workshop);
 
 bool fixture_is_compiled(const Fixture *fixture);
