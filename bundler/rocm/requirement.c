@@ -148,14 +148,15 @@ bool toolchain_processors(Arena *arena, Toolchain toolchain, Strings *processors
     if (!tools_ask(arena, &toolchain->tools, question, &outcome, error))
         return false;
 
-    /* A target has its device libraries if its compile job links some. */
-    const Jobs jobs = jobs_parse(arena, (const char *)outcome.err.data);
+    const char *const said = (const char *)outcome.err.data;
+    const Jobs jobs = jobs_parse(arena, said);
     Strings served = {0};
     for (size_t i = 0; i < jobs.count; i++)
         if (strings_contain(jobs.items[i], "-mlink-builtin-bitcode"))
             strings_add_all(arena, &served, job_values(arena, jobs.items[i], "-target-cpu"));
     for (size_t i = 0; i < known.count; i++)
-        if (strings_contain(served, known.items[i]))
+        if (strings_contain(served, known.items[i]) &&
+            !strstr(said, arena_printf(arena, "device library for %s;", known.items[i])))
             LIST_ADD(arena, processors, known.items[i]);
     return true;
 }
