@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/json.h"
-#include "codeobj/code_object.h"
+#include "codeobj/metadata.h"
 
 /* Start it as `{0}`. The library stays loaded, since LLVM cannot be unloaded safely. */
 typedef struct {
@@ -36,3 +36,5 @@ MUST_CHECK bool comgr_disassemble(Arena *arena, const Comgr *comgr, Target targe
 MUST_CHECK bool comgr_kernel_metadata(const Comgr *comgr, const CodeObject *object,
                                       const char *kernel, Bytes packed, Json *metadata,
                                       Error *error);
+/* The arguments and resources in such metadata of version 2, which only amd_comgr reads. */
+KernelMetadata comgr_version_2_metadata(Arena *arena, const json_t *metadata);

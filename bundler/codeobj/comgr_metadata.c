@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { NOTE_V2_METADATA = 10, NOTE_METADATA = 32, DEEPEST_NODE = 16 };
 
@@ -147,4 +148,53 @@ bool comgr_kernel_metadata(const Comgr *comgr, const CodeObject *object, const c
     *metadata = json_incref(packed.size > 0 ? tree : kernel_in_tree(tree, kernel));
     return json_is_object(*metadata) ||
            FAIL(error, STATUS_INVALID, "the code object has no metadata for kernel %s", kernel);
+}
+
+static uint32_t number_in(const json_t *map, const char *key)
+{
+    const char *const text = json_get_text(map, key);
+    uint64_t number = 0;
+    return text && string_to_u64(text, &number) ? (uint32_t)MIN(number, (uint64_t)INT32_MAX) : 0;
+}
+
+static const char *text_in(Arena *arena, const json_t *map, const char *key, const char *otherwise)
+{
+    const char *const text = json_get_text(map, key);
+    return text ? arena_string(arena, text) : otherwise;
+}
+
+KernelMetadata comgr_version_2_metadata(Arena *arena, const json_t *metadata)
+{
+    const json_t *const code = json_object_get(metadata, "CodeProps");
+    KernelMetadata kernel = {
+        .name = text_in(arena, metadata, "Name", ""),
+        .kernarg_size = number_in(code, "KernargSegmentSize"),
+        .kernarg_alignment = number_in(code, "KernargSegmentAlign"),
+        .group_segment_size = number_in(code, "GroupSegmentFixedSize"),
+        .private_segment_size = number_in(code, "PrivateSegmentFixedSize"),
+        .max_workgroup_size = number_in(code, "MaxFlatWorkGroupSize"),
+        .wavefront_size = number_in(code, "WavefrontSize"),
+        .sgpr_count = number_in(code, "NumSGPRs"),
+        .vgpr_count = number_in(code, "NumVGPRs"),
+        .sgpr_spill_count = number_in(code, "NumSpilledSGPRs"),
+        .vgpr_spill_count = number_in(code, "NumSpilledVGPRs"),
+    };
+    /* It states no offsets: each argument follows the last, at its own alignment. */
+    uint64_t end = 0;
+    size_t i = 0;
+    const json_t *entry = NULL;
+    json_array_foreach(json_object_get(metadata, "Args"), i, entry) {
+        const uint64_t alignment = MAX(number_in(entry, "Align"), 1U);
+        const KernelArgument argument = {
+            .name = text_in(arena, entry, "Name", NULL),
+            .kind = text_in(arena, entry, "ValueKind", ""),
+            .value_type = text_in(arena, entry, "ValueType", NULL),
+            .address_space = text_in(arena, entry, "AddrSpaceQual", NULL),
+            .offset = (uint32_t)MIN(roundup(end, alignment), (uint64_t)INT32_MAX),
+            .size = number_in(entry, "Size"),
+        };
+        end = argument.offset + argument.size;
+        LIST_ADD(arena, &kernel.arguments, argument);
+    }
+    return kernel;
 }

@@ -42,7 +42,7 @@ static void Contents_cleanup(Contents *contents)
     Arena_cleanup(&contents->arena);
 }
 
-static Change change_of(const void *a, const void *b)
+Change change_of(const void *a, const void *b)
 {
     if (a && b)
         return CHANGE_CHANGED;

@@ -5,6 +5,8 @@
 
 typedef enum { CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED } Change;
 
+/* By which of the two sides has the thing. */
+Change change_of(const void *a, const void *b);
 /* "changed", "added", "removed". */
 const char *change_name(Change change);
 

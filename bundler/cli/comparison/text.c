@@ -1,0 +1,138 @@
+#include "cli/comparison/comparison.h"
+
+#include "base/quote.h"
+#include "base/text.h"
+#include "cli/results/results.h"
+
+enum { MOST_LISTED = 20, SHORT_DIGEST = 12 };
+
+typedef struct {
+    const Invocation *invocation;
+    Arena *arena;
+    bool all;
+    const char *indent;
+} Page;
+
+static Page indented(Page page)
+{
+    page.indent = arena_printf(page.arena, "%s  ", page.indent);
+    return page;
+}
+
+static PRINTF_LIKE(2, 3) void say_line(Page page, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *const line = arena_vprintf(page.arena, format, arguments);
+    va_end(arguments);
+    say(page.invocation, "%s%s\n", page.indent, quote_line(page.arena, line));
+}
+
+static void say_each(Page page, const json_t *parent, const char *key,
+                     void (*say_row)(Page, const json_t *))
+{
+    const json_t *const rows = json_object_get(parent, key);
+    size_t i = 0;
+    const json_t *row = NULL;
+    json_array_foreach(rows, i, row) {
+        if (i == MOST_LISTED && !page.all) {
+            say_line(page, "and %zu more; --all lists them", json_array_size(rows) - i);
+            return;
+        }
+        say_row(page, row);
+    }
+}
+
+static void say_sections(Page page, const char *owner, const json_t *parent)
+{
+    for (Change change = CHANGE_CHANGED; change <= CHANGE_REMOVED; change++) {
+        Strings names = {0};
+        size_t i = 0;
+        const json_t *row = NULL;
+        json_array_foreach(json_object_get(parent, "sections"), i, row)
+            if (string_equal(row_text(row, "change"), change_name(change)))
+                LIST_ADD(page.arena, &names, row_text(row, "name"));
+        if (names.count > 0)
+            say_line(page, "%ssections %s: %s", owner, change_name(change),
+                     strings_join(page.arena, names, " "));
+    }
+}
+
+static void say_kernel(Page page, const json_t *row)
+{
+    const Strings parts = json_get_texts(page.arena, row, "parts");
+    say_line(page, "kernel %s%s%s: %s", row_text(row, "change"), parts.count > 0 ? " in " : "",
+             strings_join(page.arena, parts, ", "), row_text(row, "name"));
+    instructions_say(page.invocation, arena_printf(page.arena, "%s  - ", page.indent),
+                     json_object_get(row, "a_instructions"));
+    instructions_say(page.invocation, arena_printf(page.arena, "%s  + ", page.indent),
+                     json_object_get(row, "b_instructions"));
+    if (json_object_get(row, "problem"))
+        say_line(indented(page), "its code differs from byte %lld, and cannot be shown: %s",
+                 json_integer_value(json_object_get(row, "first_difference")),
+                 row_text(row, "problem"));
+}
+
+static void say_code_object(Page page, const json_t *row)
+{
+    const json_int_t index = json_integer_value(json_object_get(row, "index"));
+    say_line(page, "%s%s: %s", row_text(row, "target"),
+             index > 0 ? arena_printf(page.arena, ", index %lld", index) : "",
+             row_text(row, "summary"));
+    say_sections(indented(page), "", row);
+    say_each(indented(page), row, "kernels", say_kernel);
+}
+
+static void say_path(Page page, const json_t *row)
+{
+    say_line(page, "path %s became %s", row_text(row, "a"), row_text(row, "b"));
+}
+
+static void say_binary(Page page, const json_t *binary)
+{
+    say_each(page, binary, "paths", say_path);
+    say_sections(page, "host ", binary);
+    say_each(page, binary, "code_objects", say_code_object);
+}
+
+static void say_message(Page page, const json_t *row)
+{
+    say_line(page, "%s", json_is_string(row) ? json_string_value(row) : row_text(row, "message"));
+}
+
+static void say_fixture(Page page, const json_t *row)
+{
+    const char *const a = json_get_text(json_object_get(row, "a"), "sha256");
+    const char *const b = json_get_text(json_object_get(row, "b"), "sha256");
+    const json_t *const binary = json_object_get(row, "binary");
+    if (!a || !b) {
+        say_line(page, "fixture %s: %s", row_text(row, "name"), row_text(row, "change"));
+        return;
+    }
+    if (string_equal(a, b))
+        say_line(page, "fixture %s: the same bytes", row_text(row, "name"));
+    else
+        say_line(page, "fixture %s: %.*s became %.*s%s%s", row_text(row, "name"), SHORT_DIGEST, a,
+                 SHORT_DIGEST, b, binary ? "; " : "", row_text(binary, "summary"));
+    say_each(indented(page), row, "causes", say_message);
+    if (json_object_get(row, "problem"))
+        say_line(indented(page), "%s", row_text(row, "problem"));
+    say_binary(indented(page), binary);
+}
+
+static void say_file(Page page, const json_t *row)
+{
+    say_line(page, "file %s: %s", row_text(row, "path"), row_text(row, "change"));
+}
+
+void comparison_say(const Invocation *invocation, const json_t *result, bool all)
+{
+    AUTO(Arena) arena = {0};
+    const Page page = {invocation, &arena, all, ""};
+    say_each(page, result, "changes", say_message);
+    say_each(page, result, "fixtures", say_fixture);
+    say_each(page, result, "files", say_file);
+    say_binary(page, result);
+    say_line(page, "%s: %s", json_is_true(json_object_get(result, "same")) ? "same" : "different",
+             row_text(result, "summary"));
+}

@@ -1,0 +1,172 @@
+#include "cli/inspection/inspection.h"
+
+#include "base/quote.h"
+#include "base/text.h"
+#include "cli/results/results.h"
+
+#include <inttypes.h>
+
+enum { MOST_LISTED = 20 };
+
+typedef struct {
+    const Invocation *invocation;
+    Arena *arena;
+    bool all;
+} Page;
+
+static const char *field(const Page *page, const json_t *row, const char *key)
+{
+    return quote_line(page->arena, row_text(row, key));
+}
+
+static uint64_t number(const json_t *row, const char *key)
+{
+    return (uint64_t)json_integer_value(json_object_get(row, key));
+}
+
+static void say_arguments(const Page *page, const json_t *kernel)
+{
+    const json_t *const arguments = json_object_get(kernel, "arguments");
+    size_t i = 0;
+    const json_t *argument = NULL;
+    if (json_array_size(arguments) > 0)
+        say(page->invocation, "      OFFSET  SIZE  %-28s NAME\n", "KIND");
+    json_array_foreach(arguments, i, argument) {
+        const char *const kind = arena_printf(page->arena, "%s %s", field(page, argument, "kind"),
+                                              field(page, argument, "type"));
+        const char *const rest = arena_printf(page->arena, "%-28s %s", kind,
+                                              field(page, argument, "name"));
+        say(page->invocation, "      %6" PRIu64 "  %4" PRIu64 "  %s\n", number(argument, "offset"),
+            number(argument, "size"), string_trim(page->arena, rest));
+    }
+}
+
+static void say_resources(const Page *page, json_t *kernel)
+{
+    static const char *const shown_already[] = {"_count", "_size", ".name", ".symbol", "Name"};
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach(json_object_get(kernel, "resources"), key, value)
+        say(page->invocation, "      %-24s %lld\n", key, json_integer_value(value));
+    json_object_foreach(json_object_get(kernel, "metadata"), key, value) {
+        bool wanted = json_is_string(value);
+        for (size_t i = 0; i < COUNT_OF(shown_already); i++)
+            wanted &= !string_ends_with(key, shown_already[i]);
+        if (wanted)
+            say(page->invocation, "      %-24s %s\n", quote_line(page->arena, key + (*key == '.')),
+                quote_line(page->arena, json_string_value(value)));
+    }
+}
+
+static void say_problem(const Page *page, const char *indent, const json_t *row)
+{
+    if (json_object_get(row, "problem"))
+        say(page->invocation, "%s%s\n", indent, field(page, row, "problem"));
+}
+
+static void say_kernels(const Page *page, const json_t *kernels)
+{
+    size_t i = 0;
+    json_t *kernel = NULL;
+    json_array_foreach(kernels, i, kernel) {
+        if (i == MOST_LISTED && !page->all) {
+            say(page->invocation, "    and %zu more; --all lists them\n",
+                json_array_size(kernels) - i);
+            return;
+        }
+        say(page->invocation, "    %s\n", field(page, kernel, "name"));
+        say_problem(page, "      ", kernel);
+        say_arguments(page, kernel);
+        say_resources(page, kernel);
+        instructions_say(page->invocation, "      ", json_object_get(kernel, "instructions"));
+    }
+}
+
+static void say_code_object(const Page *page, const json_t *row, bool numbered)
+{
+    Text line = text_new(page->arena);
+    if (numbered)
+        text_printf(&line, ", index %" PRIu64, number(row, "index"));
+    text_add(&line, ": ");
+    if (json_is_integer(json_object_get(row, "version")))
+        text_printf(&line, "version %" PRIu64 ", ", number(row, "version"));
+    text_printf(&line, "%s, %s", size_text(page->arena, number(row, "size")),
+                count_text(page->arena, number(row, "kernel_count"), "kernel"));
+    if (json_is_false(json_object_get(row, "linked")))
+        text_add(&line, ", not linked");
+    if (json_object_get(row, "compression"))
+        text_printf(&line, ", compressed with %s (format %" PRIu64 ")", row_text(row, "compression"),
+                    number(row, "compression_version"));
+    const char *const digest = json_get_text(row, "sha256");
+    say(page->invocation, "  %s%s\n  sha256 %s\n", field(page, row, "target"), line.data,
+        digest ? digest : "not taken of so much code; --sha256 takes it");
+    say_problem(page, "    ", row);
+    say_kernels(page, json_object_get(row, "kernels"));
+}
+
+static void say_contents(const Page *page, const json_t *container)
+{
+    const Strings needs = json_get_texts(page->arena, container, "needs");
+    if (needs.count > 0)
+        say(page->invocation, "  needs %s\n",
+            quote_line(page->arena, strings_join(page->arena, needs, ", ")));
+    if (json_object_get(container, "absence"))
+        say(page->invocation, "  no device code: %s\n", field(page, container, "absence"));
+    say_problem(page, "  ", container);
+
+    const json_t *const rows = json_object_get(container, "code_objects");
+    const bool narrowed = json_object_get(page->invocation->result, "kernel") != NULL;
+    bool numbered = false;
+    size_t i = 0;
+    const json_t *row = NULL;
+    json_array_foreach(rows, i, row)
+        numbered |= number(row, "index") > 0;
+    json_array_foreach(rows, i, row)
+        if (!narrowed || json_array_size(json_object_get(row, "kernels")) > 0)
+            say_code_object(page, row, numbered);
+}
+
+static const char *format_name(const json_t *container)
+{
+    const char *const format = row_text(container, "format");
+    if (string_equal(format, "host"))
+        return "host ELF file";
+    return string_equal(format, "code-object") ? "code object" : "offload bundle";
+}
+
+void inspection_say_container(const Invocation *invocation, const json_t *container, bool all)
+{
+    AUTO(Arena) arena = {0};
+    const Page page = {invocation, &arena, all};
+    say(invocation, "%s: %s, %s\n", field(&page, container, "file"), format_name(container),
+        size_text(&arena, number(container, "size")));
+    say_contents(&page, container);
+}
+
+void inspection_say_bundle(const Invocation *invocation, const json_t *result, bool all)
+{
+    AUTO(Arena) arena = {0};
+    const Page page = {invocation, &arena, all};
+    const json_t *const bundle = json_object_get(result, "bundle");
+    const Strings signers = json_get_texts(&arena, bundle, "signers");
+    say(invocation, "bundle  %s\nid      %s\ntarget  %s\n", field(&page, bundle, "name"),
+        field(&page, bundle, "id"), field(&page, result, "target"));
+    for (size_t i = 0; i < signers.count; i++)
+        say(invocation, "signer  %s\n", signers.items[i]);
+    if (signers.count == 0)
+        say(invocation, "signer  unverified: anyone may have made this; name a key with --key\n");
+
+    size_t i = 0;
+    const json_t *row = NULL;
+    json_array_foreach(json_object_get(result, "fixtures"), i, row) {
+        say(invocation, "\n%s: %s, %s, %s\n", field(&page, row, "name"), field(&page, row, "path"),
+            size_text(&arena, number(row, "size")), row_text(row, "status"));
+        if (!string_equal(row_text(row, "format"), "code-object"))
+            say(invocation, "  sha256 %s\n", row_text(row, "sha256"));
+        say_contents(&page, row);
+    }
+    say(invocation, "\nfiles\n");
+    json_array_foreach(json_object_get(result, "files"), i, row)
+        say(invocation, "  %8s  %s\n", size_text(&arena, number(row, "size")),
+            field(&page, row, "path"));
+}
