@@ -108,9 +108,9 @@ static void answer_for(Invocation *invocation, Inspection *inspection)
                             strings_join(arena, inspection->runnable, " and for "))
              : arena_printf(arena, "it cannot run on %s: %s", target.id,
                             strings_join(arena, inspection->obstacles, "; "));
-    json_object_set_new(invocation->result, "for",
-                        json_pack("{sssbso}", "target", target.id, "runs", runs, "message",
-                                  json_text(message)));
+    json_object_set_new(
+        invocation->result, "for",
+        json_pack("{sssbso}", "target", target.id, "runs", runs, "message", json_text(message)));
     say(invocation, "%s\n", message);
     invocation_conclude(invocation, runs ? STATUS_OK : STATUS_NO);
 }
@@ -145,8 +145,9 @@ static bool run(Invocation *invocation, Error *error)
         !option_number(invocation, &option_index, 0, UINT32_MAX, &index, error))
         return false;
     if (inspection.index && !wanted)
-        return FAIL(error, STATUS_INVALID, "--index counts among the code objects that fit a "
-                                           "target; name that with --for");
+        return FAIL(error, STATUS_INVALID,
+                    "--index counts among the code objects that fit a "
+                    "target; name that with --for");
     json_set_text(invocation->result, "kernel", inspection.kernel);
 
     const bool is_bundle = string_equal(path, "-") || bundle_is_one(path);
@@ -181,9 +182,9 @@ const Command command_inspect = {
     .example = "fixture inspect fixtures/isa/saxpy.hsaco\n"
                "fixture inspect fixtures/isa/saxpy.hsaco --kernel saxpy --disassemble\n"
                "fixture inspect /opt/rocm/lib/librocsparse.so --for gfx942:xnack-",
-    .options = OPTIONS(&option_kernel, &option_disassemble, &option_for, &option_index,
-                       &option_every_kernel, &option_sha256, &option_comgr_rocm,
-                       TRUST_OPTIONS_IF_ANY),
+    .options =
+        OPTIONS(&option_kernel, &option_disassemble, &option_for, &option_index,
+                &option_every_kernel, &option_sha256, &option_comgr_rocm, TRUST_OPTIONS_IF_ANY),
     .shows_own_result = true,
     .run = run,
 };

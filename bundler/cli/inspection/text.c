@@ -34,8 +34,8 @@ static void say_arguments(const Page *page, const json_t *kernel)
     json_array_foreach(arguments, i, argument) {
         const char *const kind = arena_printf(page->arena, "%s %s", field(page, argument, "kind"),
                                               field(page, argument, "type"));
-        const char *const rest = arena_printf(page->arena, "%-28s %s", kind,
-                                              field(page, argument, "name"));
+        const char *const rest =
+            arena_printf(page->arena, "%-28s %s", kind, field(page, argument, "name"));
         say(page->invocation, "      %6" PRIu64 "  %4" PRIu64 "  %s\n", number(argument, "offset"),
             number(argument, "size"), string_trim(page->arena, rest));
     }
@@ -95,8 +95,8 @@ static void say_code_object(const Page *page, const json_t *row, bool numbered)
     if (json_is_false(json_object_get(row, "linked")))
         text_add(&line, ", not linked");
     if (json_object_get(row, "compression"))
-        text_printf(&line, ", compressed with %s (format %" PRIu64 ")", row_text(row, "compression"),
-                    number(row, "compression_version"));
+        text_printf(&line, ", compressed with %s (format %" PRIu64 ")",
+                    row_text(row, "compression"), number(row, "compression_version"));
     const char *const digest = json_get_text(row, "sha256");
     say(page->invocation, "  %s%s\n  sha256 %s\n", field(page, row, "target"), line.data,
         digest ? digest : "not taken of so much code; --sha256 takes it");
