@@ -1,5 +1,6 @@
 #include "rocm/toolchain.h"
 
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "rocm/blame.h"
@@ -101,11 +102,22 @@ static Digest digest_identity(Arena *arena, Toolchain toolchain, ToolFiles progr
     return digest_of(bytes_of_string(text.data));
 }
 
+/* Only fills the memo, so that the few large libraries are read side by side. */
+static void hash_ahead(void *context, size_t index)
+{
+    Toolchain toolchain = context;
+    Content content;
+    Error ignored = {0};
+    hash_tool(toolchain, toolchain->probe.programs.items[index], &content, &ignored);
+}
+
 static bool take_identity(Toolchain toolchain, Error *error)
 {
     if (!do_once(&toolchain->probing, take_probe, toolchain, error))
         return false;
     const Probe *const probe = &toolchain->probe;
+    if (toolchain->tools.options.memo)
+        parallel_for(probe->programs.count, processor_count(), hash_ahead, toolchain);
     ToolFiles programs = {0};
     for (size_t i = 0; i < probe->programs.count; i++) {
         ToolFile file = {.name = probe->programs.items[i], .role = TOOL_PROGRAM};
