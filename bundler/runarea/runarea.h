@@ -6,6 +6,8 @@
 #include "base/reporter.h"
 #include "manifest/manifest.h"
 
+enum { RUN_AREA_SIZE_LIMIT = 1024 * 1024 };
+
 typedef struct {
     const char *fixture; /* its name in the manifest */
     bool published;      /* false where the digest is null or absent */
@@ -26,7 +28,7 @@ typedef struct {
     const char *commit;
 } RunArea;
 
-/* Whether a file's name or first character says that it is a run area rather than a manifest. */
+/* Whether a file's name or text says that it is a run area rather than a manifest. */
 bool run_area_recognise(const char *file);
 
 /* `checkout` is the repository's top folder. A malformed file, or a line of an unknown form, is

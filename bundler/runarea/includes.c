@@ -1,0 +1,106 @@
+/* A shell line saw the whole checkout, but a fixture sees only its declared files. This looks for
+ * the headers among them by their #include lines. It ignores conditions, since a header too many
+ * does no harm, and the build names any that it misses. */
+#include "runarea/plan.h"
+
+#include "base/bom.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum { SOURCE_SIZE_LIMIT = 16 * 1024 * 1024 };
+
+typedef struct {
+    const Plan *plan;
+    Strings folders; /* of -I and its like */
+    Strings files;   /* the sources, then each header as it is found */
+    Map seen;
+} Search;
+
+static bool add_if_present(Search *search, const char *folder, const char *name)
+{
+    AUTO(Arena) scratch = {0};
+    const Plan *const plan = search->plan;
+    const char *path = NULL;
+    Error ignored = {0};
+    if (!plan_path(plan, path_join(&scratch, folder, name), &path, &ignored) || !is_utf8(path) ||
+        map_has(&plan->by_path, path) ||
+        !file_is_regular(path_join(&scratch, plan->checkout, path)))
+        return false;
+    if (map_add(plan->arena, &search->seen, path, NULL))
+        LIST_ADD(plan->arena, &search->files, path);
+    return true;
+}
+
+static void follow_line(Search *search, const char *folder, const char *line)
+{
+    line += strspn(line, " \t");
+    if (*line++ != '#')
+        return;
+    line += strspn(line, " \t");
+    if (!string_starts_with(line, "include"))
+        return;
+    line += strlen("include");
+    line += strspn(line, " \t");
+    if (*line != '"' && *line != '<')
+        return;
+
+    AUTO(Arena) scratch = {0};
+    const char *const name = arena_copy(&scratch, line + 1, strcspn(line + 1, "\">"));
+    bool found = *line == '"' && add_if_present(search, folder, name);
+    for (size_t i = 0; !found && i < search->folders.count; i++)
+        found = add_if_present(search, search->folders.items[i], name);
+}
+
+static void follow_file(Search *search, const char *path)
+{
+    AUTO(Arena) scratch = {0};
+    const char *file = NULL;
+    Bytes text = {0};
+    Error ignored = {0};
+    if (!path_resolve_within(&scratch, search->plan->checkout, path, &file, &ignored) ||
+        !file_read(&scratch, file, SOURCE_SIZE_LIMIT, &text, &ignored))
+        return;
+    const char *const folder = path_parent(&scratch, path);
+    const Strings lines = strings_split(&scratch, (const char *)bytes_without_bom(text).data, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        follow_line(search, folder, lines.items[i]);
+}
+
+/* The value of an option at `index`, whether it is joined to it or follows it; else NULL. */
+static const char *value_of(Strings flags, size_t index, const char *option)
+{
+    const char *const flag = flags.items[index];
+    if (string_equal(flag, option))
+        return index + 1 < flags.count ? flags.items[index + 1] : NULL;
+    return string_starts_with(flag, option) ? flag + strlen(option) : NULL;
+}
+
+void plan_find_includes(const Plan *plan, Output *output)
+{
+    static const char *const folder_options[] = {"-I", "-isystem", "-iquote"};
+    Search search = {plan};
+    for (size_t i = 0; i < output->sources.count; i++) {
+        map_add(plan->arena, &search.seen, output->sources.items[i], NULL);
+        LIST_ADD(plan->arena, &search.files, output->sources.items[i]);
+    }
+    for (size_t i = 0; i < output->flags.count; i++) {
+        const char *const forced = value_of(output->flags, i, "-include");
+        if (forced)
+            add_if_present(&search, ".", forced);
+        for (size_t j = 0; j < COUNT_OF(folder_options); j++) {
+            const char *const folder = value_of(output->flags, i, folder_options[j]);
+            if (folder)
+                LIST_ADD(plan->arena, &search.folders, folder);
+        }
+    }
+
+    for (size_t i = 0; i < search.files.count; i++) {
+        follow_file(&search, search.files.items[i]);
+        if (i >= output->sources.count)
+            LIST_ADD(plan->arena, &output->inputs, search.files.items[i]);
+    }
+    strings_sort_unique(&output->inputs);
+}
