@@ -86,3 +86,5 @@ struct Fixture {
 
     Fixtures needs; /* those that its defines name, each once */
 };
+
+Strings fixture_names(Arena *arena, Fixtures fixtures);

@@ -34,7 +34,6 @@ typedef struct {
 } FixtureSet;
 
 void fixture_set_add(Arena *arena, FixtureSet *set, const Fixture *fixture);
-Strings fixture_names(Arena *arena, Fixtures fixtures);
 
 /* Fails unless the source is outside the environment, or --allow-env names its variable. */
 MUST_CHECK bool source_check_allowed(const Manifest *manifest, const Source *source, Error *error);
