@@ -50,5 +50,5 @@ clean:
 	rm -rf $(BUILD)
 
 # A part with a product of its own has its rules beside its code.
-include $(wildcard bundler/*/rules.mk tests/rules.mk tests/*/rules.mk ci/*.mk)
+include $(wildcard bundler/*/rules.mk bundler/*/*/rules.mk tests/rules.mk tests/*/rules.mk ci/*.mk)
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

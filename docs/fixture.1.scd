@@ -84,8 +84,8 @@ Later versions may add members. They keep the ones here, with their meanings.
 	Present if the command could not finish.
 
 A fixture's *status*
-	built, cached, verified, unpublished, reproduced, differs, or unpinned where
-	there is no digest to compare with.
+	built, cached, verified, unpublished, reproduced, differs, unpinned where
+	there is no digest to compare with, or failed where nothing could be made.
 
 A cause's *kind*
 	source, library (an input from outside the root), toolchain, command, mount,

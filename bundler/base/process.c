@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -42,6 +43,7 @@ static bool pipe_open(Pipe *pipe, Error *error)
 typedef struct {
     const Process *process;
     pid_t id;
+    Fd input;
     Pipe out;
     Pipe err;
     Pipe start; /* carries errno if the program could not be started */
@@ -49,6 +51,7 @@ typedef struct {
 
 static void Child_cleanup(Child *child)
 {
+    Fd_cleanup(&child->input);
     Pipe_cleanup(&child->out);
     Pipe_cleanup(&child->err);
     Pipe_cleanup(&child->start);
@@ -62,11 +65,21 @@ static char *const *null_terminated(Arena *arena, Strings strings)
     return array;
 }
 
+/* A file in memory, so that a program which reads none of it cannot hold us up. */
+static bool input_open(Bytes bytes, Fd *input, Error *error)
+{
+    *input = bytes.size > 0 ? memfd_create("input", MFD_CLOEXEC)
+                            : open("/dev/null", O_RDONLY | O_CLOEXEC);
+    if (*input < 0 ||
+        (bytes.size > 0 && pwrite(*input, bytes.data, bytes.size, 0) != (ssize_t)bytes.size))
+        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot prepare a program's input");
+    return true;
+}
+
 static bool detach(const Child *child)
 {
     umask(022);
-    const Fd nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (nothing < 0 || setsid() < 0 || dup2(nothing, STDIN_FILENO) < 0 ||
+    if (setsid() < 0 || dup2(child->input, STDIN_FILENO) < 0 ||
         dup2(child->out.write_end, STDOUT_FILENO) < 0 ||
         dup2(child->err.write_end, STDERR_FILENO) < 0)
         return false;
@@ -104,7 +117,8 @@ static bool start(Child *child, Outcome *outcome, Error *error)
         return FAIL(error, STATUS_UNABLE, "cannot run %s: it is not on PATH", name);
     char *const *const arguments = null_terminated(&arena, child->process->arguments);
     char *const *const environment = null_terminated(&arena, child->process->environment);
-    if (!pipe_open(&child->out, error) || !pipe_open(&child->err, error) ||
+    if (!input_open(child->process->input, &child->input, error) ||
+        !pipe_open(&child->out, error) || !pipe_open(&child->err, error) ||
         !pipe_open(&child->start, error))
         return false;
 
@@ -185,7 +199,8 @@ static void watch(Arena *arena, const Child *child, Outcome *outcome)
 
 bool process_run(Arena *arena, const Process *process, Outcome *outcome, Error *error)
 {
-    AUTO(Child) child = {.process = process, .out = {-1, -1}, .err = {-1, -1}, .start = {-1, -1}};
+    AUTO(Child) child = {
+        .process = process, .input = -1, .out = {-1, -1}, .err = {-1, -1}, .start = {-1, -1}};
     *outcome = (Outcome){0};
     if (!interrupt_check(error) || !start(&child, outcome, error))
         return false;

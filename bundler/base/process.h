@@ -17,6 +17,7 @@ typedef struct {
     Strings arguments;   /* the first is the program: a path, or a name on the caller's PATH */
     Strings environment; /* NAME=VALUE; nothing else is inherited */
     const char *folder;  /* the working directory; NULL keeps ours */
+    Bytes input;         /* its standard input */
     Limits limits;
     int handed;    /* unless 0, a descriptor that the program gets under the same number */
     bool attached; /* it keeps our standard streams, terminal and umask; nothing is captured */
@@ -32,7 +33,7 @@ typedef struct {
 } Outcome;
 
 /* Fails only if the program cannot be started or we are interrupted. Unless attached, it has a
- * session of its own, an empty standard input and umask 022, and what it leaves running is ended.
+ * session of its own and umask 022, and what it leaves running is ended.
  */
 MUST_CHECK bool process_run(Arena *arena, const Process *process, Outcome *outcome, Error *error);
 

@@ -63,7 +63,9 @@ const char *result_conclusion(Arena *arena, const json_t *result)
     const json_t *const bundle = json_object_get(result, "bundle");
 
     Strings parts = {0};
-    if (json_array_size(json_object_get(bundle, "signers")) > 0)
+    if (json_get_text(bundle, "file"))
+        LIST_ADD(arena, &parts, arena_printf(arena, "wrote %s", row_text(bundle, "file")));
+    else if (json_array_size(json_object_get(bundle, "signers")) > 0)
         LIST_ADD(arena, &parts,
                  arena_printf(arena, "%s is signed and whole", row_text(bundle, "name")));
     if (fixtures.count > 0)

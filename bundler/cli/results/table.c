@@ -1,5 +1,6 @@
 #include "cli/results/results.h"
 
+#include "base/grid.h"
 #include "base/quote.h"
 #include "base/text.h"
 
@@ -10,15 +11,6 @@ enum { COLUMNS = 5, STATUS_COLUMN = 1, SHORT_DIGEST = 12 };
 typedef struct {
     const char *cells[COLUMNS];
 } Line;
-
-/* UTF-8 continuation bytes take no room. */
-static size_t width_of(const char *text)
-{
-    size_t width = 0;
-    for (; *text; text++)
-        width += ((unsigned char)*text & 0xc0) != 0x80;
-    return width;
-}
 
 static Line fixture_line(Arena *arena, const json_t *row)
 {
@@ -48,7 +40,7 @@ static void print_line(const Line *line, const size_t widths[COLUMNS], Color all
             print_colored(stdout, column == STATUS_COLUMN ? status : all, cell);
             gap = 0;
         }
-        gap += widths[column] - width_of(cell) + 2;
+        gap += widths[column] - text_width(cell) + 2;
     }
     putchar('\n');
 }
@@ -65,7 +57,7 @@ static void print_table(Arena *arena, Line heading, Rows rows,
         for (size_t column = 0; column < COLUMNS; column++) {
             lines[i].cells[column] = quote_line(arena, lines[i].cells[column]);
             const size_t width =
-                MAX(width_of(lines[i].cells[column]), width_of(heading.cells[column]));
+                MAX(text_width(lines[i].cells[column]), text_width(heading.cells[column]));
             widths[column] = MAX(widths[column], width);
         }
     }
