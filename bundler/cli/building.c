@@ -103,19 +103,6 @@ bool building_load(const Invocation *invocation, const char *path, const Manifes
     return manifest_load(invocation->arena, path, &options, manifest, error);
 }
 
-bool building_load_unpacked(const Invocation *invocation, const char *tree, const Record *record,
-                            const Manifest **manifest, Error *error)
-{
-    const ManifestOptions options = {
-        .target = record->retargeted ? record->target : NULL,
-        .allowed_env = option_values(invocation, &option_allow_env),
-        .defer_env = true,
-        .root = tree,
-    };
-    const char *const path = path_join(invocation->arena, tree, record->manifest);
-    return manifest_load(invocation->arena, path, &options, manifest, error);
-}
-
 const char *building_lock_path(const Invocation *invocation, const Manifest *manifest)
 {
     const char *const file = manifest->file;

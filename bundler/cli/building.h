@@ -26,10 +26,6 @@ MUST_CHECK bool building_shard(const Invocation *invocation, Shard *shard, Error
 /* Loads a manifest under --target and --allow-env. All results live in the invocation's arena. */
 MUST_CHECK bool building_load(const Invocation *invocation, const char *path,
                               const Manifest **manifest, Error *error);
-/* The manifest of a bundle that was unpacked to `tree`, under its record's target. */
-MUST_CHECK bool building_load_unpacked(const Invocation *invocation, const char *tree,
-                                       const Record *record, const Manifest **manifest,
-                                       Error *error);
 /* x.lock for x.yaml, or x.T.lock under --target T. */
 const char *building_lock_path(const Invocation *invocation, const Manifest *manifest);
 /* The command line that writes it. */

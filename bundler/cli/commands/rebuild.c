@@ -1,15 +1,172 @@
+#include "base/path.h"
+#include "base/text.h"
+#include "cli/building.h"
 #include "cli/commands.h"
+#include "cli/trust.h"
+#include "runarea/runarea.h"
+
+static const Option option_all = {
+    .name = "all",
+    .help = "recreate a bundle's published fixtures too",
+};
+static const Option option_root = {
+    .name = "root",
+    .value = "CHECKOUT",
+    .help = "the top folder of the repository that a run area's lines ran in",
+};
+
+/* An option that was silently ignored could pass for a check that was made. */
+static bool refuse_options(const Invocation *invocation, const Option *const *options,
+                           const char *subject, Error *error)
+{
+    for (; *options; options++)
+        if (option_given(invocation, *options))
+            return FAIL(error, STATUS_INVALID, "--%s does not apply to %s, which is read as %s",
+                        (*options)->name, invocation->operands.items[0], subject);
+    return true;
+}
+
+static bool select_named(const Invocation *invocation, const Manifest *manifest, Fixtures *fixtures,
+                         Error *error)
+{
+    const Strings operands = invocation->operands;
+    const Strings names = {operands.items + 1, operands.count - 1, operands.count - 1};
+    return manifest_select_fixtures(invocation->arena, manifest, names, (Shard){0}, fixtures,
+                                    error);
+}
+
+static bool rebuild_bundle(Invocation *invocation, const char *path, Error *error)
+{
+    if (invocation->operands.count > 1)
+        return FAIL(error, STATUS_INVALID,
+                    "a bundle is rebuilt whole; leave out \"%s\", or rebuild its unpacked manifest",
+                    invocation->operands.items[1]);
+
+    AUTO(Bundle) bundle = {0};
+    if (!refuse_options(invocation, OPTIONS(&option_root, &option_target), "a bundle", error) ||
+        !trust_open(invocation, path, OPEN_UNPACKED, &bundle, error))
+        return false;
+    result_add_bundled_fixtures(invocation, &bundle);
+    Recreation recreation = {
+        .record = &bundle.record,
+        .all = option_given(invocation, &option_all),
+        .temporary = !option_given(invocation, &option_into),
+    };
+    return trust_load_manifest(invocation, &bundle, &recreation.manifest, error) &&
+           building_recreate(invocation, recreation, error);
+}
+
+static bool rebuild_manifest(Invocation *invocation, const char *path, Error *error)
+{
+    const Manifest *manifest = NULL;
+    BuildRequest request = {.mode = BUILD_FRESH};
+    if (!refuse_options(invocation, OPTIONS(&option_root, &option_into, &option_name, &option_id),
+                        "a manifest", error) ||
+        !building_load(invocation, path, &manifest, error) ||
+        !select_named(invocation, manifest, &request.fixtures, error))
+        return false;
+
+    const char *const lock_path = building_lock_path(invocation, manifest);
+    Record lock = {0};
+    if (file_is_regular(lock_path)) {
+        if (!record_read(invocation->arena, lock_path, &lock, error))
+            return false;
+        request.expected = &lock;
+    }
+    Build build = {0};
+    if (!building_run(invocation, manifest, request, &build, error))
+        return false;
+    return invocation->status != STATUS_UNABLE ||
+           FAIL(error, STATUS_UNABLE,
+                "there is nothing to compare the unpinned fixtures with, as %s %s; to record them, "
+                "run: %s",
+                lock_path, request.expected ? "does not have them" : "does not exist",
+                building_lock_command(invocation, manifest));
+}
+
+/* A run area records no inputs and no compiler. What it does record is all that can be said. */
+static void explain_by_area(Arena *arena, const RunArea *area, FixtureResult *result)
+{
+    const char *const irreproducible = area->artifacts.items[result->fixture->index].irreproducible;
+    Causes causes = {0};
+    if (irreproducible)
+        causes_add(arena, &causes, CAUSE_NONDETERMINISM, "%s", irreproducible);
+    for (size_t i = 0; i < result->causes.count; i++)
+        if (result->causes.items[i].kind != CAUSE_UNKNOWN)
+            LIST_ADD(arena, &causes, result->causes.items[i]);
+    if (causes.count == 0)
+        causes_add(arena, &causes, CAUSE_UNKNOWN,
+                   "a run area records neither its compiler nor the digests of its sources");
+
+    Text origin = text_new(arena);
+    if (area->container_image)
+        text_printf(&origin, " in the image %s", area->container_image);
+    if (area->commit)
+        text_printf(&origin, " from the commit %s", area->commit);
+    Cause *const last = &causes.items[causes.count - 1];
+    if (origin.length > 0)
+        last->message = arena_printf(arena, "%s; it was built%s", last->message, origin.data);
+    result->causes = causes;
+}
+
+static bool rebuild_run_area(Invocation *invocation, const char *path, Error *error)
+{
+    const char *const checkout = option_value(invocation, &option_root);
+    if (!checkout)
+        return FAIL(error, STATUS_INVALID,
+                    "%s is read as a run area; name the repository's checkout with --root", path);
+
+    RunArea area = {0};
+    BuildOptions options = {0};
+    BuildRequest request = {.mode = BUILD_FRESH};
+    if (!refuse_options(invocation, OPTIONS(&option_into, &option_name, &option_id), "a run area",
+                        error) ||
+        !building_options(invocation, &options, error) ||
+        !run_area_load(invocation->arena, path, checkout, option_value(invocation, &option_target),
+                       invocation->reporter, &area, error) ||
+        !select_named(invocation, area.manifest, &request.fixtures, error))
+        return false;
+
+    Build build = {0};
+    const bool done =
+        build_run(invocation->arena, area.manifest, &options, &request, &build, error);
+    for (size_t i = 0; i < build.results.count; i++)
+        if (build.results.items[i].status == OUTPUT_DIFFERS)
+            explain_by_area(invocation->arena, &area, &build.results.items[i]);
+    building_add_rows(invocation, &build);
+    if (!done && error->status == STATUS_UNABLE && area.container_image)
+        return FAIL(error, STATUS_UNABLE, "%s\nthe run area was built in the image %s",
+                    error->message, area.container_image);
+    return done;
+}
 
 static bool run(Invocation *invocation, Error *error)
 {
-    return FAIL(error, STATUS_UNABLE, "%s is not written yet", invocation->command->name);
+    const char *const path = invocation->operands.items[0];
+    /* With a key, a file that is too damaged to look like a bundle must still fail as one. */
+    if (option_given(invocation, &option_public_key_if_any) || string_equal(path, "-") ||
+        bundle_is_one(path))
+        return rebuild_bundle(invocation, path, error);
+    return run_area_recognise(path) ? rebuild_run_area(invocation, path, error)
+                                    : rebuild_manifest(invocation, path, error);
 }
 
 const Command command_rebuild = {
     .name = "rebuild",
-    .operands = "[ARGUMENT...]",
-    .summary = "not written yet",
-    .description = "",
-    .example = "",
+    .operands = "BUNDLE|MANIFEST|RUN-AREA [FIXTURE...]",
+    .summary = "recreate fixtures from nothing, and say why any digest differs",
+    .description =
+        "Makes fixtures anew, with nothing taken from the cache, and compares their digests with "
+        "the recorded ones. A bundle is verified and unpacked, and its unpublished fixtures are "
+        "compared with its signed index. A manifest is compared with its lock. A published run "
+        "area, an env.json, is built into the checkout and compared with the digests that it "
+        "lists; none of its lines is executed.\n\n"
+        "A mismatch comes with its causes, and the file is kept beside the fixture's path, with "
+        ".differs after its name. The same digest from another toolchain is a success.",
+    .example = "fixture rebuild gemm.tar.zst --key release.pub --into gemm\n"
+               "fixture rebuild manifests/rocblas-gemm.yaml\n"
+               "fixture rebuild env.json --root aorta",
+    .options = OPTIONS(TRUST_OPTIONS_IF_ANY, &option_into, &option_all, &option_root,
+                       &option_target, BUILDING_OPTIONS),
     .run = run,
 };
