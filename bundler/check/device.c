@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -56,12 +57,14 @@ static Gpu describe(Arena *arena, unsigned node, Strings properties, const char 
     const uint64_t simds_per_unit = property(properties, "simd_per_cu");
     Gpu gpu = {
         .node = node,
+        .unique_id = property(properties, "unique_id"),
         .processor =
             arena_printf(arena, "gfx%u%x%x", version / 10000, version / 100 % 100, version % 100),
         .sramecc = property(properties, "capability") & CAPABILITY_SRAM_EDC,
         .chip_id = (uint32_t)property(properties, "device_id"),
-        .compute_units =
-            simds_per_unit > 0 ? (unsigned)(property(properties, "simd_count") / simds_per_unit) : 0,
+        .compute_units = simds_per_unit > 0
+                             ? (unsigned)(property(properties, "simd_count") / simds_per_unit)
+                             : 0,
         .driver_file = path_join(arena, device_folder, "kfd"),
         .render_file = arena_printf(arena, "%s/dri/renderD%u", device_folder,
                                     (unsigned)property(properties, "drm_render_minor")),
@@ -85,12 +88,62 @@ Gpus gpus_find(Arena *arena)
         device_folder = path_join(arena, topology, "dev");
     }
 
-    for (unsigned node = 0;; node++) {
+    for (unsigned node = 0, usable = 0;; node++) {
         const char *const folder = arena_printf(arena, "%s/nodes/%u", topology, node);
         if (node > 0 && !folder_exists(folder))
             return gpus;
         const Strings properties = read_properties(arena, path_join(arena, folder, "properties"));
-        if (property(properties, "gfx_target_version") != 0)
-            LIST_ADD(arena, &gpus, describe(arena, node, properties, device_folder));
+        if (property(properties, "gfx_target_version") == 0)
+            continue;
+        Gpu gpu = describe(arena, node, properties, device_folder);
+        gpu.ordinal = usable;
+        usable += !gpu.obstacle;
+        LIST_ADD(arena, &gpus, gpu);
     }
+}
+
+/* A word is a position among the GPUs that can be opened, or the start of a UUID. */
+static const Gpu *gpu_named(Arena *arena, Gpus gpus, const char *word)
+{
+    uint64_t wanted = 0;
+    const bool is_position = string_to_u64(word, &wanted);
+    for (size_t i = 0, position = 0; i < gpus.count; i++) {
+        const Gpu *const gpu = &gpus.items[i];
+        const char *const uuid = arena_printf(arena, "GPU-%016" PRIx64, gpu->unique_id);
+        if (!gpu->obstacle &&
+            (is_position ? position++ == wanted : strncasecmp(uuid, word, strlen(word)) == 0))
+            return gpu;
+    }
+    return NULL;
+}
+
+/* As in the runtime, the list ends at the first word that names no GPU. */
+static Gpus gpus_listed(Arena *arena, Gpus gpus, const char *list)
+{
+    const Strings words = strings_split(arena, list, ", ");
+    Gpus listed = {0};
+    for (size_t i = 0; i < words.count; i++) {
+        const Gpu *const gpu = gpu_named(arena, gpus, words.items[i]);
+        if (!gpu)
+            break;
+        LIST_ADD(arena, &listed, *gpu);
+    }
+    return listed;
+}
+
+Gpus gpus_visible(Arena *arena, Gpus gpus, const char **hiding_variable)
+{
+    const char *const variables[] = {
+        "ROCR_VISIBLE_DEVICES",
+        getenv("HIP_VISIBLE_DEVICES") ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES",
+    };
+    *hiding_variable = NULL;
+    for (size_t i = 0; i < COUNT_OF(variables) && gpus.count > 0; i++) {
+        const char *const list = getenv(variables[i]);
+        if (list)
+            gpus = gpus_listed(arena, gpus, list);
+        if (gpus.count == 0)
+            *hiding_variable = variables[i];
+    }
+    return gpus;
 }

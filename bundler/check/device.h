@@ -11,6 +11,8 @@
 
 typedef struct {
     unsigned node;
+    unsigned ordinal;      /* among the GPUs that can be opened, as the runtime counts them */
+    uint64_t unique_id;    /* what follows "GPU-" in its UUID */
     const char *processor; /* "gfx90a" */
     bool sramecc;          /* its memories are under error correction */
     uint32_t chip_id;      /* the PCI device id */
@@ -25,3 +27,8 @@ typedef LIST(Gpu) Gpus;
 
 /* In the order of their nodes. Without the driver there are none. */
 Gpus gpus_find(Arena *arena);
+
+/* Those that ROCR_VISIBLE_DEVICES and then HIP_VISIBLE_DEVICES or CUDA_VISIBLE_DEVICES leave to
+ * this process, since that is how a shared machine hands out its GPUs. If one of them leaves none,
+ * it is named in `*hiding_variable`. */
+Gpus gpus_visible(Arena *arena, Gpus gpus, const char **hiding_variable);

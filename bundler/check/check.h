@@ -1,0 +1,52 @@
+/* Runs a manifest's checks on a tree, in parallel, each in a sandbox of its own. */
+#pragma once
+
+#include "base/reporter.h"
+#include "check/verdict.h"
+#include "check/wrapper.h"
+#include "manifest/manifest.h"
+
+typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_NONE } DeviceChoice;
+
+/* "auto", "gpu", "cpu" or "none". */
+const char *device_choice_name(DeviceChoice choice);
+
+typedef struct {
+    const Manifest *manifest;
+    const char *root;   /* absolute, with links resolved */
+    Strings missing;    /* names of fixtures that no check may use, whatever is at their paths */
+    const char *remedy; /* the command line that makes a missing fixture, or NULL */
+
+    DeviceChoice device;
+    const char *rocm; /* --rocm, or NULL. No install is sought unless a GPU is to be used. */
+    Wrapper wrapper;
+    uint64_t memory_limit; /* in bytes, for each process; 0 is none */
+    unsigned jobs;
+    bool isolated;
+    const Reporter *reporter;
+} CheckOptions;
+
+typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_NOT_RUN, CHECK_SKIPPED } CheckStatus;
+
+const char *check_status_name(CheckStatus status);
+
+typedef struct {
+    const Check *check;
+    CheckStatus status;
+    Reason reason;       /* of one that failed or was not run */
+    const char *message; /* what went wrong, or what was proved; may be NULL */
+    DeviceChoice device; /* DEVICE_NONE if none was chosen */
+    const char *target;  /* the device's; NULL if none was chosen */
+    bool counted;        /* false where the device cannot observe dispatches */
+    uint64_t dispatches;
+    Strings unchecked; /* the expectations that the device cannot observe */
+    double seconds;
+    const char *out; /* the ends of what a check that did not pass wrote; NULL if nothing */
+    const char *err;
+} CheckResult;
+
+typedef LIST(CheckResult) CheckResults;
+
+/* The results are in the order of `checks`. It fails only if we are interrupted. */
+MUST_CHECK bool checks_run(Arena *arena, const CheckOptions *options, Checks checks,
+                           CheckResults *results, Error *error);

@@ -1,0 +1,63 @@
+#include "check/cpu_device.h"
+
+#include "base/path.h"
+#include "check/environment.h"
+#include "softgpu/report.h"
+
+#include <unistd.h>
+
+bool cpu_device_for(Target wanted, Target *device, Verdict *verdict)
+{
+    AUTO(Arena) arena = {0};
+    Strings names = {0};
+    STRINGS_ADD(&arena, &names, "gfx90a", "gfx942", "gfx950");
+    for (size_t i = 0; i < names.count; i++) {
+        if (!target_parse(names.items[i], device, &verdict->error))
+            return false;
+        device->sramecc = wanted.sramecc;
+        device->xnack = wanted.xnack;
+        if (target_fits(wanted, *device))
+            return true;
+    }
+    return REJECT(verdict, REASON_UNSUPPORTED,
+                  "the CPU device runs %s, but not %s; use such a GPU, or build for one of those "
+                  "targets",
+                  strings_join(&arena, names, ", "), wanted.processor);
+}
+
+bool cpu_device_folder(Arena *arena, const char **folder, Error *error)
+{
+    const char *launcher = NULL;
+    if (!path_of_installed(arena, DEVICE_LIBRARY_FOLDER "/launcher", &launcher, error))
+        return false;
+    *folder = path_parent(arena, launcher);
+    return true;
+}
+
+bool cpu_device_link(Arena *arena, const char *scratch, const char **link, Error *error)
+{
+    const char *folder = NULL;
+    if (!cpu_device_folder(arena, &folder, error))
+        return false;
+    *link = path_join(arena, scratch, "device");
+    return symlink(folder, *link) == 0 || FAIL_ERRNO(error, STATUS_UNABLE, "cannot make %s", *link);
+}
+
+void cpu_device_select(Arena *arena, Strings *environment, Target target, const char *folder,
+                       const char *report)
+{
+    environment_prepend(arena, environment, "LD_LIBRARY_PATH", folder);
+    environment_set(arena, environment, DEVICE_TARGET_VARIABLE, target_text(target).id);
+    environment_set(arena, environment, DEVICE_REPORT_VARIABLE, report);
+}
+
+bool code_runs_on(const Container *code, const char *name, Target device, Verdict *verdict)
+{
+    AUTO(Arena) arena = {0};
+    if (code->codes.count == 0 || container_fitting(&arena, code, device).count > 0)
+        return true;
+    return REJECT(verdict, REASON_WRONG_TARGET,
+                  "%s holds code for %s, and the device is %s; build it with --offload-arch=%s",
+                  name, container_targets_text(&arena, code), target_text(device).id,
+                  device.processor);
+}

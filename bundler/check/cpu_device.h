@@ -1,0 +1,23 @@
+/* Starting a program on the CPU device, in a check or by `exec`. */
+#pragma once
+
+#include "check/verdict.h"
+#include "codeobj/container.h"
+
+/* The device that runs code for `wanted`, which may be generic. Else the verdict is "unsupported".
+ */
+MUST_CHECK bool cpu_device_for(Target wanted, Target *device, Verdict *verdict);
+
+/* The folder that holds the device and the launcher. */
+MUST_CHECK bool cpu_device_folder(Arena *arena, const char **folder, Error *error);
+/* A link to it in `scratch`, since the dynamic linker cannot take a path with a space or colon. */
+MUST_CHECK bool cpu_device_link(Arena *arena, const char *scratch, const char **link, Error *error);
+
+/* Makes `environment` lead to the device. Both paths are as the program sees them. */
+void cpu_device_select(Arena *arena, Strings *environment, Target target, const char *folder,
+                       const char *report);
+
+/* Whether a file's device code, if it has any, runs on `device`. Else the verdict is
+ * "wrong-target". This holds for a GPU just as well. */
+MUST_CHECK bool code_runs_on(const Container *code, const char *name, Target device,
+                             Verdict *verdict);

@@ -1,0 +1,158 @@
+#include "check/elements.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+uint64_t splitmix64(uint64_t *state)
+{
+    uint64_t mixed = *state += 0x9E3779B97F4A7C15;
+    mixed = (mixed ^ (mixed >> 30)) * 0xBF58476D1CE4E5B9;
+    mixed = (mixed ^ (mixed >> 27)) * 0x94D049BB133111EB;
+    return mixed ^ (mixed >> 31);
+}
+
+/* Every float type here has IEEE 754's layout, which its size and precision determine. */
+typedef struct {
+    unsigned fraction_bits;
+    unsigned exponent_bits;
+    int bias;
+} FloatLayout;
+
+static FloatLayout layout_of(const ElementType *type)
+{
+    const unsigned exponent_bits = 8 * type->size - type->precision;
+    return (FloatLayout){type->precision - 1, exponent_bits, (1 << (exponent_bits - 1)) - 1};
+}
+
+static uint64_t low_bits(uint64_t value, unsigned count)
+{
+    return count < 64 ? value & ((UINT64_C(1) << count) - 1) : value;
+}
+
+/* The bits of `numerator` * 2^-precision, which is exact, and normal in all four types. */
+static uint64_t float_of_fraction(const ElementType *type, uint64_t numerator)
+{
+    if (numerator == 0)
+        return 0;
+    const FloatLayout layout = layout_of(type);
+    const int top = 63 - __builtin_clzll(numerator);
+    const int exponent = top - (int)type->precision + layout.bias;
+    return (uint64_t)exponent << layout.fraction_bits |
+           low_bits(numerator << (layout.fraction_bits - (unsigned)top), layout.fraction_bits);
+}
+
+void elements_draw(const ElementType *type, uint64_t *state, uint8_t *bytes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = splitmix64(state);
+        if (type->class == ELEMENT_FLOAT)
+            bits = float_of_fraction(type, bits >> (64 - type->precision));
+        for (unsigned j = 0; j < type->size; j++)
+            *bytes++ = (uint8_t)(bits >> (8 * j));
+    }
+}
+
+static long double float_value(const ElementType *type, uint64_t bits)
+{
+    const FloatLayout layout = layout_of(type);
+    const uint64_t fraction = low_bits(bits, layout.fraction_bits);
+    const int exponent = (int)low_bits(bits >> layout.fraction_bits, layout.exponent_bits);
+    const long double sign = bits >> (8 * type->size - 1) ? -1 : 1;
+    if (exponent == 2 * layout.bias + 1)
+        return fraction ? NAN : sign * INFINITY;
+    const uint64_t hidden = (uint64_t)(exponent > 0) << layout.fraction_bits;
+    const int scale = (exponent > 0 ? exponent : 1) - layout.bias - (int)layout.fraction_bits;
+    return sign * ldexp((double)(hidden | fraction), scale);
+}
+
+/* A long double holds every 64-bit integer exactly. */
+static long double element_at(const ElementType *type, Bytes bytes, uint64_t index)
+{
+    uint64_t bits = 0;
+    for (unsigned j = 0; j < type->size; j++)
+        bits |= (uint64_t)bytes.data[index * type->size + j] << (8 * j);
+    if (type->class == ELEMENT_FLOAT)
+        return float_value(type, bits);
+    const unsigned width = 8 * type->size;
+    if (type->class == ELEMENT_SIGNED && bytes.data[(index + 1) * type->size - 1] >> 7)
+        return -(long double)low_bits(-bits, width);
+    return (long double)bits;
+}
+
+long double number_distance(long double a, long double b)
+{
+    if (isnan(a) || isnan(b))
+        return isnan(a) && isnan(b) ? 0 : INFINITY;
+    return a == b ? 0 : fabsl(a - b);
+}
+
+bool numbers_agree(long double actual, long double expected, Tolerance tolerance)
+{
+    const long double distance = number_distance(actual, expected);
+    return distance == 0 ||
+           (isfinite(distance) &&
+            (distance <= tolerance.absolute || distance <= tolerance.relative * fabsl(expected)));
+}
+
+/* With the digits that tell it from its neighbours. */
+static const char *number_text(Arena *arena, const ElementType *type, long double value)
+{
+    if (type->class != ELEMENT_FLOAT)
+        return arena_printf(arena, "%.0Lf", value);
+    return arena_printf(arena, "%.*Lg", (int)ceil(type->precision * log10(2)) + 1, value);
+}
+
+static const char *element_text(Arena *arena, Bytes actual, Bytes expected,
+                                ElementComparison comparison, uint64_t index)
+{
+    const ElementType *const type = comparison.type;
+    const uint64_t rows = comparison.rows;
+    const char *const place = rows > 0 ? arena_printf(arena, "row %" PRIu64 ", column %" PRIu64,
+                                                      index % rows, index / rows)
+                                       : arena_printf(arena, "element %" PRIu64, index);
+    return arena_printf(arena, "%s is %s, expected %s", place,
+                        number_text(arena, type, element_at(type, actual, index)),
+                        number_text(arena, type, element_at(type, expected, index)));
+}
+
+const char *elements_difference(Arena *arena, Bytes actual, Bytes expected,
+                                ElementComparison comparison)
+{
+    const ElementType *const type = comparison.type;
+    if (actual.size != expected.size)
+        return arena_printf(arena, "it has %" PRIu64 " bytes, and %" PRIu64 " are expected",
+                            actual.size, expected.size);
+    if (actual.size % type->size != 0)
+        return arena_printf(arena, "its %" PRIu64 " bytes are no whole number of %s elements",
+                            actual.size, type->name);
+    if (bytes_equal(actual, expected))
+        return NULL;
+
+    const uint64_t count = actual.size / type->size;
+    uint64_t differing = 0;
+    uint64_t first = 0;
+    uint64_t worst = 0;
+    long double worst_distance = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        const long double found = element_at(type, actual, i);
+        const long double wanted = element_at(type, expected, i);
+        if (numbers_agree(found, wanted, comparison.tolerance))
+            continue;
+        if (differing++ == 0)
+            first = i;
+        if (number_distance(found, wanted) > worst_distance) {
+            worst = i;
+            worst_distance = number_distance(found, wanted);
+        }
+    }
+    if (differing == 0)
+        return NULL;
+    return arena_printf(arena,
+                        "%" PRIu64 " of %" PRIu64 " %s elements differ%s\nfirst: %s\nworst: %s",
+                        differing, count, type->name, differing == 1 ? "s" : "",
+                        element_text(arena, actual, expected, comparison, first),
+                        element_text(arena, actual, expected, comparison, worst));
+}

@@ -1,0 +1,25 @@
+/* The numbers in a buffer: making them from a seed, and comparing them. */
+#pragma once
+
+#include "manifest/check.h"
+
+/* The next draw of SplitMix64, whose state starts as the seed. */
+uint64_t splitmix64(uint64_t *state);
+/* Writes `count` elements, little-endian, from one draw each. */
+void elements_draw(const ElementType *type, uint64_t *state, uint8_t *bytes, size_t count);
+
+/* Within either tolerance; the relative one is a share of `expected`. NaN agrees only with NaN,
+ * and an infinity only with itself. */
+bool numbers_agree(long double actual, long double expected, Tolerance tolerance);
+/* How far apart two numbers are. Where only one is NaN, infinitely far. */
+long double number_distance(long double a, long double b);
+
+typedef struct {
+    const ElementType *type;
+    Tolerance tolerance;
+    uint64_t rows; /* of a column-major matrix, to name its elements; 0 for a vector */
+} ElementComparison;
+
+/* NULL if all agree. Else it says how many elements differ, and shows the first and the worst. */
+const char *elements_difference(Arena *arena, Bytes actual, Bytes expected,
+                                ElementComparison comparison);

@@ -1,0 +1,11 @@
+/* Running any HIP program on the CPU device, as the user would run it: outside a sandbox, with our
+ * own terminal, working directory and environment. */
+#pragma once
+
+#include "base/reporter.h"
+#include "codeobj/target.h"
+
+/* `*status` is the program's, as a shell gives it. It fails if the program cannot start on the
+ * device, or met an instruction or a call that the device lacks. */
+MUST_CHECK bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int *status,
+                            Error *error);

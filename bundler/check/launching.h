@@ -1,0 +1,47 @@
+/* What the `launch` and `gemm` checks share: a fixture's kernels, and running the launcher. */
+#pragma once
+
+#include "check/plan.h"
+#include "check/trial.h"
+#include "codeobj/container.h"
+#include "codeobj/metadata.h"
+
+/* Start it as `{0}`. What it does not own lives in the trial's arena. */
+typedef struct {
+    const Fixture *fixture;
+    Container container;
+    LoadedCode code;
+    CodeObject object;
+    Kernels kernels;
+
+    Plan plan;
+    Bytes marks; /* once run: a StepMark for each step that finished */
+} Launching;
+void Launching_cleanup(Launching *launching);
+
+/* Opens the trial, reads the fixture's code for its device, and makes that the plan's object. */
+MUST_CHECK bool launching_open(Launching *launching, Trial *trial, const Fixture *fixture,
+                               Verdict *verdict);
+
+/* The arguments that a caller gives: all but the hidden ones. */
+typedef struct {
+    KernelMetadata metadata; /* with those arguments alone */
+    uint8_t *block;          /* zeroed, and large enough for them */
+    uint32_t size;
+} Signature;
+
+MUST_CHECK bool launching_signature(const Launching *launching, Arena *arena, const char *kernel,
+                                    Signature *signature, Verdict *verdict);
+
+/* Names a new file that the launcher can read. */
+typedef struct {
+    const char *path;   /* as we see it */
+    const char *inside; /* as the launcher does */
+} SideFile;
+
+SideFile launching_side_file(Trial *trial, const char *name);
+
+/* Runs the plan. It holds only if every step finished. */
+MUST_CHECK bool launching_run(Trial *trial, Launching *launching, Verdict *verdict);
+/* An output buffer, as the first step that differs left it. */
+MUST_CHECK bool launching_output(Trial *trial, size_t buffer, Mapping *output, Verdict *verdict);

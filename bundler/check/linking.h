@@ -1,0 +1,22 @@
+/* Finding out, before a program starts, whether it can: the host's own dynamic linker is asked to
+ * link it without running it, in the very place and environment in which it is to run. */
+#pragma once
+
+#include "base/process.h"
+#include "check/verdict.h"
+
+typedef struct {
+    const char *name;   /* for messages */
+    const char *file;   /* as we see it */
+    const char *path;   /* as a command sees it */
+    const char *device; /* the CPU device's folder as a command sees it; NULL on a GPU */
+    /* Runs a command where the program is to run. One that is absent has exit code 127. */
+    bool (*run)(void *context, const Process *process, Outcome *outcome, Error *error);
+    void *context;
+} Linking;
+
+/* The verdict is "host" for a library, symbol version or interpreter that is absent, and
+ * "unsupported" for a HIP call that the CPU device lacks. Where the linker would take another HIP
+ * runtime than the CPU device, as DT_RPATH makes it, LD_PRELOAD in `environment` is extended. */
+MUST_CHECK bool linking_prepare(Arena *arena, const Linking *linking, Strings *environment,
+                                Verdict *verdict);

@@ -1,0 +1,254 @@
+#include "check/placement.h"
+
+#include "base/text.h"
+#include "check/cpu_device.h"
+#include "check/environment.h"
+#include "check/launching.h"
+
+void Machine_cleanup(Machine *machine)
+{
+    Arena_cleanup(&machine->arena);
+}
+
+void machine_open(Machine *machine, const CheckOptions *options)
+{
+    *machine = (Machine){.options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (options->device == DEVICE_AUTO || options->device == DEVICE_GPU)
+        machine->gpus =
+            gpus_visible(&machine->arena, gpus_find(&machine->arena), &machine->hiding_variable);
+}
+
+/* The fixtures whose device code a check is known to use. The first is the one that it starts. */
+typedef struct {
+    Fixtures fixtures;
+    Container *code; /* of each; empty for one that holds none, such as a script */
+    LIST(Target) declared;
+} Subjects;
+
+static void Subjects_cleanup(Subjects *subjects)
+{
+    for (size_t i = 0; subjects->code && i < subjects->fixtures.count; i++)
+        Container_cleanup(&subjects->code[i]);
+}
+
+static bool declare(Arena *arena, Subjects *subjects, const char *id, Error *error)
+{
+    Target target;
+    if (!target_parse(id, &target, error))
+        return false;
+    LIST_ADD(arena, &subjects->declared, target);
+    return true;
+}
+
+static bool subjects_open(Subjects *subjects, Trial *trial, Error *error)
+{
+    Arena *const arena = &trial->arena;
+    const Check *const check = trial->check;
+    const Fixture *const first = check->kind == CHECK_RUN      ? check->run.program
+                                 : check->kind == CHECK_LAUNCH ? check->launch.object
+                                                               : check->gemm.object;
+    LIST_ADD(arena, &subjects->fixtures, first);
+    for (size_t i = 0; i < check->run.loads.count; i++)
+        LIST_ADD(arena, &subjects->fixtures, check->run.loads.items[i]);
+
+    const char *const preferred = trial->options->manifest->target;
+    if (strings_contain(first->targets, preferred) && !declare(arena, subjects, preferred, error))
+        return false;
+    subjects->code = ARENA_NEW(arena, Container, subjects->fixtures.count);
+    for (size_t i = 0; i < subjects->fixtures.count; i++) {
+        const Fixture *const fixture = subjects->fixtures.items[i];
+        Error ignored = {0}; /* whatever uses the file will say what is wrong with it */
+        if (!container_open(&subjects->code[i], trial_file(trial, fixture->path), &ignored))
+            Container_cleanup(&subjects->code[i]);
+        for (size_t j = 0; j < fixture->targets.count; j++)
+            if (!declare(arena, subjects, fixture->targets.items[j], error))
+                return false;
+    }
+    return true;
+}
+
+static bool subjects_run_on(const Subjects *subjects, Target device, Verdict *verdict)
+{
+    for (size_t i = 0; i < subjects->fixtures.count; i++)
+        if (!code_runs_on(&subjects->code[i], subjects->fixtures.items[i]->path, device, verdict))
+            return false;
+    return true;
+}
+
+/* The CPU device can be any of its processors, so it becomes one that the manifest declares. */
+static bool place_on_cpu(Trial *trial, const Subjects *subjects, Verdict *verdict)
+{
+    Placement *const placement = &trial->placement;
+    *placement = (Placement){.device = DEVICE_CPU, .target = subjects->declared.items[0]};
+    if (trial->check->needs_gpu)
+        return REJECT(verdict, REASON_UNSUPPORTED, "%s; run it where there is a %s GPU",
+                      environment_get(trial->check->environment, "HSA_TOOLS_LIB")
+                          ? "it sets HSA_TOOLS_LIB, and the CPU device loads no hooks"
+                          : "it says \"needs: gpu\", which the CPU device is not",
+                      placement->target.processor);
+
+    for (size_t i = 0; i < subjects->declared.count; i++) {
+        Target target;
+        Verdict later = {0};
+        Verdict *const heard = i == 0 ? verdict : &later;
+        if (cpu_device_for(subjects->declared.items[i], &target, heard) &&
+            subjects_run_on(subjects, target, heard)) {
+            placement->target = target;
+            *verdict = (Verdict){0};
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether memory is retried on a fault is chosen by each process, so code may ask for either. */
+static Target gpu_target(const Gpu *gpu, const Check *check)
+{
+    Target target = {0};
+    if (!target_parse_isa(gpu->processor, &target))
+        return target;
+    const Processor *const processor = processor_named(gpu->processor);
+    if (processor && processor->has_sramecc)
+        target.sramecc = gpu->sramecc ? FEATURE_ON : FEATURE_OFF;
+    const char *const xnack = environment_get(check->environment, "HSA_XNACK");
+    if (processor && processor->has_xnack && xnack)
+        target.xnack = string_equal(xnack, "1") ? FEATURE_ON : FEATURE_OFF;
+    return target;
+}
+
+static bool fits_gpu(const Subjects *subjects, Target *device, Verdict *verdict)
+{
+    if (!subjects_run_on(subjects, *device, verdict))
+        return false;
+    for (size_t i = 0; i < subjects->declared.count; i++) {
+        const Target declared = subjects->declared.items[i];
+        if (!target_fits(declared, *device))
+            continue;
+        if (device->xnack == FEATURE_ANY)
+            device->xnack = declared.xnack;
+        return true;
+    }
+    /* A file that was copied may hold more targets than the manifest declares. */
+    for (size_t i = 0; i < subjects->fixtures.count; i++)
+        if (subjects->code[i].codes.count > 0)
+            return true;
+    return REJECT(verdict, REASON_WRONG_TARGET,
+                  "%s is for %s, and the device is %s; build it with --target %s",
+                  subjects->fixtures.items[0]->path, target_text(subjects->declared.items[0]).id,
+                  target_text(*device).id, device->processor);
+}
+
+static bool find_runtime(Machine *machine, Error *error)
+{
+    if (machine->runtime)
+        return true;
+    if (!install_find(&machine->arena, machine->options->rocm, &machine->install, error))
+        return FAIL_WITHIN(error, "a GPU needs ROCm's HIP runtime");
+    machine->runtime = install_library(&machine->arena, &machine->install, "libamdhip64");
+    return machine->runtime ||
+           FAIL(error, STATUS_UNABLE,
+                "a GPU needs libamdhip64, and %s has none; install it, or name another --rocm",
+                machine->install.root);
+}
+
+/* Asks the real runtime whether it sees the GPU, so that no program has to cope with none. */
+static bool probe(Machine *machine, Placement *placement, Verdict *verdict)
+{
+    enum { PROBE_SECONDS = 120 };
+    if (!find_runtime(machine, &verdict->error))
+        return REJECT_AS(verdict, REASON_NO_DEVICE);
+    placement->install = &machine->install;
+    placement->runtime = machine->runtime;
+
+    const char *const key = placement->gpu ? placement->gpu->render_file : "simulated";
+    if (!map_has(&machine->probes, key)) {
+        CheckOptions options = *machine->options;
+        if (placement->gpu)
+            options.wrapper = (Wrapper){0};
+        const Check nothing = {.name = "probe", .timeout = PROBE_SECONDS};
+        AUTO(Trial) trial = {.options = &options, .check = &nothing, .placement = *placement};
+        Verdict *const found = ARENA_NEW(&machine->arena, Verdict, 1);
+        Launching launching = {0};
+        const bool works = trial_open(&trial, found) && launching_run(&trial, &launching, found);
+        if (reason_is_failure(found->reason))
+            found->reason = REASON_NO_DEVICE;
+        map_add(&machine->arena, &machine->probes, key, works ? NULL : found);
+    }
+    const Verdict *const failure = map_get(&machine->probes, key);
+    if (failure)
+        *verdict = *failure;
+    return !failure;
+}
+
+static bool take_gpu(Machine *machine, Trial *trial, const Gpu *gpu, Target target,
+                     Verdict *verdict)
+{
+    trial->placement = (Placement){.device = DEVICE_GPU, .target = target, .gpu = gpu};
+    if (gpu && gpu->obstacle)
+        return REJECT(verdict, REASON_NO_DEVICE, "there is a %s GPU, but we %s", gpu->processor,
+                      gpu->obstacle);
+    pthread_mutex_lock(&machine->lock);
+    const bool works = probe(machine, &trial->placement, verdict);
+    pthread_mutex_unlock(&machine->lock);
+    return works;
+}
+
+static bool place_without_gpu(Machine *machine, Trial *trial, const Subjects *subjects,
+                              Verdict *verdict)
+{
+    const Target target = subjects->declared.items[0];
+    if (machine->options->wrapper.words.count > 0)
+        return subjects_run_on(subjects, target, verdict) &&
+               take_gpu(machine, trial, NULL, target, verdict);
+    if (machine->hiding_variable)
+        return REJECT(verdict, REASON_NO_DEVICE,
+                      "%s hides every GPU; unset it, or use --device cpu",
+                      machine->hiding_variable);
+    return REJECT(verdict, REASON_NO_DEVICE,
+                  "the amdgpu driver shows no GPU here; use --device cpu, or see `fixture doctor`");
+}
+
+/* A GPU that fits and cannot be used explains more than one that does not fit. */
+static bool place_on_gpu(Machine *machine, Trial *trial, const Subjects *subjects, Verdict *verdict)
+{
+    bool one_fits = false;
+    for (size_t i = 0; i < machine->gpus.count; i++) {
+        const Gpu *const gpu = &machine->gpus.items[i];
+        Target target = gpu_target(gpu, trial->check);
+        Verdict misfit = {0};
+        if (fits_gpu(subjects, &target, &misfit)) {
+            one_fits = true;
+            *verdict = (Verdict){0};
+            if (take_gpu(machine, trial, gpu, target, verdict))
+                return true;
+        } else if (!one_fits && i == 0) {
+            trial->placement = (Placement){.device = DEVICE_GPU, .target = target};
+            *verdict = misfit;
+        }
+    }
+    return false;
+}
+
+bool machine_place(Machine *machine, Trial *trial, Verdict *verdict)
+{
+    AUTO(Subjects) subjects = {0};
+    const DeviceChoice choice = machine->options->device;
+    if (!subjects_open(&subjects, trial, &verdict->error))
+        return false;
+    if (machine->gpus.count == 0)
+        return choice == DEVICE_GPU ? place_without_gpu(machine, trial, &subjects, verdict)
+                                    : place_on_cpu(trial, &subjects, verdict);
+    if (place_on_gpu(machine, trial, &subjects, verdict))
+        return true;
+    if (choice == DEVICE_GPU)
+        return false;
+
+    const Verdict on_gpu = *verdict;
+    if (on_gpu.reason != REASON_WRONG_TARGET)
+        report(machine->options->reporter, REPORT_WARNING, "check %s takes the CPU device: %s",
+               trial->check->name, on_gpu.error.message);
+    *verdict = (Verdict){0};
+    return place_on_cpu(trial, &subjects, verdict) ||
+           FAIL(&verdict->error, STATUS_UNABLE, "%s\nThe GPU cannot run it either: %s",
+                verdict->error.message, on_gpu.error.message);
+}

@@ -1,0 +1,26 @@
+/* Choosing the device for a check, before anything of the check runs. */
+#pragma once
+
+#include "check/trial.h"
+
+#include <pthread.h>
+
+/* What is known of the machine's GPUs and HIP runtime. Several threads may use one. */
+typedef struct {
+    const CheckOptions *options;
+    Arena arena;
+    Gpus gpus; /* those that the user's *_VISIBLE_DEVICES variables leave */
+    const char *hiding_variable;
+
+    pthread_mutex_t lock; /* over the rest, which is found out when a check first needs it */
+    Install install;
+    const char *runtime;
+    Map probes; /* a GPU's render file, to NULL or why the runtime cannot use it */
+} Machine;
+void Machine_cleanup(Machine *machine);
+
+void machine_open(Machine *machine, const CheckOptions *options);
+
+/* Fills the trial's placement. It may do so even where it rejects the check, to name the device
+ * that could not run it. */
+MUST_CHECK bool machine_place(Machine *machine, Trial *trial, Verdict *verdict);

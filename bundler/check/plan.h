@@ -1,0 +1,65 @@
+/* What the launcher is to do, and how it answers. Both ends are of one build, so the stored form
+ * may change freely.
+ *
+ * `launcher RUNTIME FOLDER` reads FOLDER/plan. It loads the object once and runs each step, and
+ * after each appends one StepMark to FOLDER/progress. For the first step that is STEP_DIFFERS it
+ * writes each output buffer to FOLDER/buffer-INDEX. It explains a failure on standard error. */
+#pragma once
+
+#include "base/bytes.h"
+#include "base/error.h"
+#include "base/list.h"
+
+#define PLAN_FILE "plan"
+#define PROGRESS_FILE "progress"
+#define BUFFER_FILE_FORMAT "buffer-%zu"
+#define LAUNCHER_MESSAGE_PREFIX "launcher: "
+
+/* Paths are as the launcher sees them, and may be NULL. */
+typedef struct {
+    uint64_t size;
+    const char *file;     /* what it starts as */
+    uint8_t filler;       /* with no file, each of its bytes */
+    bool output;          /* it starts anew for each step, and is read back after it */
+    const char *expected; /* the bytes that an output should end with; with none it "differs" */
+} PlanBuffer;
+
+/* A place in the kernel's arguments that gets a buffer's address. */
+typedef struct {
+    uint32_t offset;
+    uint32_t buffer;
+} PlanPointer;
+
+typedef struct {
+    const char *kernel;
+    uint32_t grid[3];
+    uint32_t block[3];
+    uint32_t shared;
+    Bytes arguments;
+    LIST(PlanPointer) pointers;
+} PlanStep;
+
+/* With no object, the launcher only asks the runtime for a device. */
+typedef struct {
+    const char *object;
+    LIST(PlanBuffer) buffers;
+    LIST(PlanStep) steps;
+} Plan;
+
+typedef enum { STEP_AGREES = '=', STEP_DIFFERS = '!' } StepMark;
+
+/* Its exit statuses, clear of those that a wrapper or a crash would give. */
+typedef enum {
+    LAUNCHER_DONE = 0,
+    LAUNCHER_HOST = 80, /* too little memory or disk, or a runtime that does not load */
+    LAUNCHER_NO_DEVICE,
+    LAUNCHER_WRONG_TARGET,
+    LAUNCHER_NOT_LOADED,
+    LAUNCHER_NOT_DISPATCHED,
+    LAUNCHER_FAULT,
+} LauncherStatus;
+
+Bytes plan_encode(Arena *arena, const Plan *plan);
+/* The plan borrows the bytes. Every pointer is checked to lie in the arguments and name a buffer.
+ */
+MUST_CHECK bool plan_decode(Arena *arena, Bytes bytes, Plan *plan, Error *error);

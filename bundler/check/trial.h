@@ -1,0 +1,55 @@
+/* One run of one check: its sandbox, its device, and what came of it. */
+#pragma once
+
+#include "check/check.h"
+#include "check/device.h"
+#include "codeobj/target.h"
+#include "rocm/install.h"
+#include "softgpu/report.h"
+
+enum { CHECK_OUTPUT_LIMIT = 16 * 1024 * 1024 };
+
+/* Where a check runs. */
+typedef struct {
+    DeviceChoice device; /* DEVICE_CPU or DEVICE_GPU; DEVICE_NONE until one is chosen */
+    Target target;
+    /* Of DEVICE_GPU: */
+    const Gpu *gpu; /* NULL where the wrapper is to simulate one */
+    const Install *install;
+    const char *runtime; /* the path of its libamdhip64 */
+} Placement;
+
+/* Fill in `options`, `check` and `placement`, and zero the rest. */
+typedef struct {
+    const CheckOptions *options;
+    const Check *check;
+    Placement placement;
+
+    Arena arena;
+    Stage stage;
+    SandboxCommand command; /* without arguments */
+    const char *tools;      /* the launcher's and the CPU device's folder, as a command sees it */
+
+    Outcome outcome;
+    DeviceReport report; /* empty on a GPU */
+    bool counted;
+    uint64_t dispatches;
+    Strings unchecked;
+    const char *proof; /* what a pass has shown; may be NULL */
+} Trial;
+void Trial_cleanup(Trial *trial);
+
+/* A path of the root, as we see it and as the check does. */
+const char *trial_file(Trial *trial, const char *path);
+const char *trial_file_inside(Trial *trial, const char *path);
+
+/* Sets up the stage with the check's files, and the command with its device. */
+MUST_CHECK bool trial_open(Trial *trial, Verdict *verdict);
+
+/* Runs a command once, under the wrapper. It rejects what no kind of check survives: a fault, a
+ * timeout, and whatever the CPU device could not run. A kernel's trap is a fault unless it leads to
+ * `expected_exit`. */
+MUST_CHECK bool trial_run(Trial *trial, Strings arguments, int expected_exit, Verdict *verdict);
+
+/* "exited with status 3", "was ended by SIGSEGV (status 139)" */
+const char *trial_ending(Trial *trial);

@@ -1,0 +1,121 @@
+#include "cli/checking.h"
+
+#include "base/text.h"
+#include "check/check.h"
+#include "cli/building.h"
+
+#include <math.h>
+
+enum { DEFAULT_MEMORY_MIB = 16 * 1024 };
+
+const Option option_device = {
+    .name = "device",
+    .value = "auto|gpu|cpu|none",
+    .help = "where checks run: auto, the default, takes a matching GPU and else the CPU; none "
+            "skips them",
+};
+
+const Option option_wrap = {
+    .name = "wrap",
+    .value = "COMMAND",
+    .help = "run each check under this command, such as a simulator or a profiler",
+};
+
+const Option option_wrap_output = {
+    .name = "wrap-output",
+    .value = "DIR",
+    .help = "a folder that the wrapping command, and so the checks, may write to",
+};
+
+const Option option_memory_limit = {
+    .name = "memory-limit",
+    .value = "MIB",
+    .help = "the memory that each process of a check may take (default 16384; 0 is no limit)",
+};
+
+static DeviceChoice chosen_device(const Invocation *invocation)
+{
+    for (DeviceChoice choice = DEVICE_AUTO; choice <= DEVICE_NONE; choice++)
+        if (string_equal(option_value(invocation, &option_device), device_choice_name(choice)))
+            return choice;
+    return DEVICE_AUTO;
+}
+
+bool checking_is_off(const Invocation *invocation)
+{
+    return chosen_device(invocation) == DEVICE_NONE;
+}
+
+static bool read_wrapper(const Invocation *invocation, Wrapper *wrapper, Error *error)
+{
+    const char *const command = option_value(invocation, &option_wrap);
+    const char *const output = option_value(invocation, &option_wrap_output);
+    if (command)
+        return wrapper_parse(invocation->arena, command, output, wrapper, error);
+    return !output || FAIL(error, STATUS_INVALID, "--wrap-output needs --wrap");
+}
+
+static bool read_options(const Invocation *invocation, const CheckingRequest *request,
+                         CheckOptions *options, Error *error)
+{
+    BuildOptions shared;
+    uint64_t mebibytes = DEFAULT_MEMORY_MIB;
+    if (!building_options(invocation, &shared, error) ||
+        !option_number(invocation, &option_memory_limit, 0, UINT32_MAX, &mebibytes, error))
+        return false;
+    *options = (CheckOptions){
+        .manifest = request->manifest,
+        .root = request->root,
+        .missing = request->missing,
+        .remedy = request->remedy,
+        .device = chosen_device(invocation),
+        .rocm = shared.rocm,
+        .memory_limit = mebibytes << 20,
+        .jobs = shared.jobs,
+        .isolated = shared.isolated,
+        .reporter = invocation->reporter,
+    };
+    return read_wrapper(invocation, &options->wrapper, error);
+}
+
+static void add_row(Invocation *invocation, const CheckResult *result)
+{
+    json_t *const row = json_add_row(invocation->result, "checks");
+    json_set_text(row, "name", result->check->name);
+    json_set_text(row, "kind", check_kind_name(result->check->kind));
+    json_set_text(row, "status", check_status_name(result->status));
+    if (result->status == CHECK_FAILED || result->status == CHECK_NOT_RUN) {
+        json_set_text(row, "reason", reason_name(result->reason));
+        invocation_conclude(invocation, result->status == CHECK_FAILED ? STATUS_NO : STATUS_UNABLE);
+    }
+    json_set_text(row, "message", result->message);
+    json_set_text(row, "device", device_choice_name(result->device));
+    json_set_text(row, "target", result->target);
+    if (result->counted)
+        json_set_count(row, "dispatches", result->dispatches);
+    else
+        json_object_set_new(row, "dispatches", json_null());
+    json_object_set_new(row, "unchecked", json_texts(result->unchecked));
+    if (result->status != CHECK_SKIPPED)
+        json_object_set_new(row, "seconds", json_real(round(result->seconds * 1000) / 1000));
+    json_set_text(row, "stdout", result->out);
+    json_set_text(row, "stderr", result->err);
+}
+
+bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error)
+{
+    Arena *const arena = invocation->arena;
+    CheckOptions options;
+    Shard shard;
+    Checks checks;
+    CheckResults results;
+    if (!read_options(invocation, request, &options, error) ||
+        !building_shard(invocation, &shard, error) ||
+        !manifest_select_checks(arena, request->manifest, request->wanted, shard, &checks, error) ||
+        !checks_run(arena, &options, checks, &results, error))
+        return false;
+    json_object_set_new(invocation->result, "checks", json_array());
+    for (size_t i = 0; i < results.count; i++)
+        add_row(invocation, &results.items[i]);
+    return true;
+}
