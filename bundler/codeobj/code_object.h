@@ -36,3 +36,5 @@ MUST_CHECK bool code_object_kernels(Arena *arena, const CodeObject *object, Kern
                                     Error *error);
 /* NULL if there is none of exactly that name. */
 const Kernel *kernels_find(Kernels kernels, const char *name);
+/* Its code without the filler that aligns whatever comes next. */
+Bytes kernel_instructions(const Kernel *kernel);

@@ -85,11 +85,11 @@ static void compare_kernel(Comparer *comparer, const Contents *a, const Contents
     Arena *const arena = comparer->arena;
     const Kernel *const other = kernels_find(b->kernels, kernel->name);
     KernelChange change = {.change = change_of(kernel, other)};
-    if (other && !bytes_equal(kernel->code, other->code)) {
+    if (other && !bytes_equal(kernel_instructions(kernel), kernel_instructions(other))) {
         LIST_ADD(arena, &change.parts, "code");
         if (comparer->kept_codes++ < MOST_KEPT_CODES) {
-            change.a_code = copy_of(arena, kernel->code);
-            change.b_code = copy_of(arena, other->code);
+            change.a_code = copy_of(arena, kernel_instructions(kernel));
+            change.b_code = copy_of(arena, kernel_instructions(other));
         }
     }
     if (other && !same_descriptor(kernel->descriptor, other->descriptor))

@@ -25,11 +25,12 @@ const char *without_cuid(Arena *arena, const char *name)
     return name;
 }
 
-/* An absolute path, or a name with an extension: "1/2" and "GB/s" are neither. */
+/* An absolute path, or a name with an extension: "1/2" and "GB/s" are neither. Only a folder's
+ * name may have spaces, or a sentence that starts with a path would be one. */
 static bool is_path(const char *word, size_t length)
 {
     if (length > 1 && word[0] == '/')
-        return word[1] != ' ';
+        return !memchr(word, ' ', length) || memrchr(word, '/', length) > memrchr(word, ' ', length);
     const char *const dot = memrchr(word, '.', length);
     return dot && dot > word && dot + 1 < word + length && isalpha((unsigned char)dot[1]) &&
            !memchr(word, ' ', length);
@@ -39,7 +40,7 @@ bool mentions_path(const char *text)
 {
     while (*text) {
         const size_t length = strcspn(text, word_ends);
-        if (memchr(text, '/', length) && is_path(text, length))
+        if (is_path(text, length))
             return true;
         text += length + strspn(text + length, word_ends);
     }

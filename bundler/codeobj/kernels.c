@@ -175,3 +175,17 @@ const Kernel *kernels_find(Kernels kernels, const char *name)
                ? bsearch(&wanted, kernels.items, kernels.count, sizeof wanted, by_name)
                : NULL;
 }
+
+Bytes kernel_instructions(const Kernel *kernel)
+{
+    enum { WORD_SIZE = 4 };
+    static const uint32_t s_nop = 0xbf800000;
+    static const uint32_t s_code_end = 0xbf9f0000;
+    Bytes code = kernel->code;
+    for (; code.size >= WORD_SIZE; code.size -= WORD_SIZE) {
+        const uint32_t last = cursor_u32(&(Cursor){code, code.size - WORD_SIZE});
+        if (last != 0 && last != s_nop && last != s_code_end)
+            break;
+    }
+    return code;
+}

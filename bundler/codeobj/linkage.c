@@ -6,11 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int by_name(const void *left, const void *right, void *arena)
+static int by_name(const void *left, const void *right)
 {
     const ElfSymbol *const a = left;
     const ElfSymbol *const b = right;
-    const int order = strcmp(without_cuid(arena, a->name), without_cuid(arena, b->name));
+    const int order = strcmp(a->name, b->name);
     return order != 0 ? order : (a->value > b->value) - (a->value < b->value);
 }
 
@@ -49,6 +49,21 @@ static bool read_symbols(Arena *arena, const ElfFile *file, uint32_t table, ElfS
     return true;
 }
 
+/* Gives the names that had a cuid, as one text. */
+static const char *sort_without_cuids(Arena *arena, ElfSymbols symbols)
+{
+    Strings changed = {0};
+    for (size_t i = 0; i < symbols.count; i++) {
+        const char *const name = symbols.items[i].name;
+        symbols.items[i].name = without_cuid(arena, name);
+        if (symbols.items[i].name != name)
+            LIST_ADD(arena, &changed, name);
+    }
+    qsort(symbols.items, symbols.count, sizeof(ElfSymbol), by_name);
+    strings_sort_unique(&changed);
+    return strings_join(arena, changed, " ");
+}
+
 static bool symbols_agree(Alignment *alignment, const ElfFile *a, const ElfFile *b, uint32_t table)
 {
     AUTO(Arena) arena = {0};
@@ -59,11 +74,12 @@ static bool symbols_agree(Alignment *alignment, const ElfFile *a, const ElfFile 
     if (!read_symbols(&arena, a, table, &first) || !read_symbols(&arena, b, table, &second) ||
         first.count != second.count)
         return false;
-    /* The full table, which may have millions, keeps the order of the sources. */
-    if (table == SHT_DYNSYM && first.count > 0) {
-        qsort_r(first.items, first.count, sizeof(ElfSymbol), by_name, &arena);
-        qsort_r(second.items, second.count, sizeof(ElfSymbol), by_name, &arena);
-    }
+    /* Sorting millions of symbols is slow, and only hashing by name makes it necessary. */
+    if (first.count == 0 || agree_in_order(alignment, first, second))
+        return true;
+    const bool same_cuids = string_equal(sort_without_cuids(alignment->arena, first),
+                                         sort_without_cuids(alignment->arena, second));
+    alignment->cuid_differs |= !same_cuids;
     return agree_in_order(alignment, first, second);
 }
 

@@ -150,7 +150,7 @@ bool inspection_add_kernels(Inspection *inspection, const CodeObject *object, js
               add_details(inspection, object, &index, kernel->name, entry, error)))
             return false;
         if (inspection->disassemble &&
-            !add_disassembly(inspection, object->target, kernel->code, entry, error))
+            !add_disassembly(inspection, object->target, kernel_instructions(kernel), entry, error))
             return false;
     }
     return true;

@@ -97,9 +97,9 @@ static void say_code_object(const Page *page, const json_t *row, bool numbered)
     if (json_object_get(row, "compression"))
         text_printf(&line, ", compressed with %s (format %" PRIu64 ")",
                     row_text(row, "compression"), number(row, "compression_version"));
-    const char *const digest = json_get_text(row, "sha256");
-    say(page->invocation, "  %s%s\n  sha256 %s\n", field(page, row, "target"), line.data,
-        digest ? digest : "not taken of so much code; --sha256 takes it");
+    say(page->invocation, "  %s%s\n", field(page, row, "target"), line.data);
+    if (json_object_get(row, "sha256"))
+        say(page->invocation, "  sha256 %s\n", row_text(row, "sha256"));
     say_problem(page, "    ", row);
     say_kernels(page, json_object_get(row, "kernels"));
 }
@@ -124,6 +124,8 @@ static void say_contents(const Page *page, const json_t *container)
     json_array_foreach(rows, i, row)
         if (!narrowed || json_array_size(json_object_get(row, "kernels")) > 0)
             say_code_object(page, row, numbered);
+    if (json_array_size(rows) > 0 && !json_object_get(json_array_get(rows, 0), "sha256"))
+        say(page->invocation, "  digests of so much code take time; --sha256 adds them\n");
 }
 
 static const char *format_name(const json_t *container)
@@ -141,6 +143,12 @@ void inspection_say_container(const Invocation *invocation, const json_t *contai
     say(invocation, "%s: %s, %s\n", field(&page, container, "file"), format_name(container),
         size_text(&arena, number(container, "size")));
     say_contents(&page, container);
+}
+
+/* A bare code object would show its digest twice. */
+static const json_t *first_digest(const json_t *fixture)
+{
+    return json_object_get(json_array_get(json_object_get(fixture, "code_objects"), 0), "sha256");
 }
 
 void inspection_say_bundle(const Invocation *invocation, const json_t *result, bool all)
@@ -161,7 +169,7 @@ void inspection_say_bundle(const Invocation *invocation, const json_t *result, b
     json_array_foreach(json_object_get(result, "fixtures"), i, row) {
         say(invocation, "\n%s: %s, %s, %s\n", field(&page, row, "name"), field(&page, row, "path"),
             size_text(&arena, number(row, "size")), row_text(row, "status"));
-        if (!string_equal(row_text(row, "format"), "code-object"))
+        if (!json_equal(json_object_get(row, "sha256"), first_digest(row)))
             say(invocation, "  sha256 %s\n", row_text(row, "sha256"));
         say_contents(&page, row);
     }
