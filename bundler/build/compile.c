@@ -193,14 +193,31 @@ static bool open_output(const Job *job, Compiled *compiled, Error *error)
     return check_targets(job->fixture, &compiled->container, error);
 }
 
+static bool bytes_hold(Bytes bytes, const char *string)
+{
+    return memmem(bytes.data, bytes.size, string, strlen(string)) != NULL;
+}
+
+/* Under --offload-compress, a string of the device's code does not show in the file. */
+static bool container_holds(const Container *container, const char *string)
+{
+    bool found = bytes_hold(container->bytes, string);
+    for (size_t i = 0; !found && i < container->codes.count; i++) {
+        AUTO(LoadedCode) loaded = {0};
+        Error ignored;
+        found = container_load(container, &container->codes.items[i], &loaded, &ignored) &&
+                bytes_hold(loaded.bytes, string);
+    }
+    return found;
+}
+
 /* A misspelled macro compiles, and the program then loads something else. */
-static void check_embedded_paths(const Job *job, Bytes output)
+static void check_embedded_paths(const Job *job, const Container *output)
 {
     const CompileRecipe *const recipe = &job->fixture->compile;
     for (size_t i = 0; i < recipe->defines.count; i++) {
         const Define *const define = &recipe->defines.items[i];
-        if (define->fixture &&
-            !memmem(output.data, output.size, define->string, strlen(define->string)))
+        if (define->fixture && !container_holds(output, define->string))
             report(job->reporter, REPORT_WARNING,
                    "%s: %s does not hold the path \"%s\"; does the source use %s?",
                    job->fixture->name, job->fixture->path, define->string, define->name);
@@ -222,7 +239,7 @@ bool compile_run(const Job *job, Compiled *compiled, Product *product, Error *er
 
     if (!job->perturbed) {
         diagnostics_warn(job, &compilation.outcome);
-        check_embedded_paths(job, compiled->container.bytes);
+        check_embedded_paths(job, &compiled->container);
     }
     product->used = tool_files_copy(job->arena, compilation.used);
     return true;

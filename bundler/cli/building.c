@@ -1,4 +1,9 @@
-#include "cli/building.h"
+if (request.fixtures.count == 0) {
+    report(invocation->reporter, REPORT_NOTE, "no fixture is unpublished, so none is recreated");
+    return true;
+}
+Build build = {0};
+return building_run #include "cli/building.h"
 
 #include "base/parallel.h"
 #include "base/path.h"
@@ -8,7 +13,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { JOBS_LIMIT = 1024 };
+    enum {
+        JOBS_LIMIT = 1024
+    };
 
 const Option option_target = {
     .name = "target",

@@ -241,3 +241,12 @@ END
     says 'value.h is not declared'
     [[ ! -e cache && $(ls -A out) == a.hsaco ]]
 }
+
+@test "a path in compressed device code is found, and gets no warning" {
+    echo text >t.txt
+    kernel_source k 'PLACE[*p]'
+    { FLAGS=--offload-compress kernel k 'defines: {PLACE: {path_of: t}}' && copy t; } | manifest
+    exits 0 fixture build m.yaml --rocm "$("$REPO/ci/gfx950-toolchain")"
+    never_says 'does not hold'
+    grep -q /build/out/t out/k.hsaco
+}

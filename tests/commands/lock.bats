@@ -97,8 +97,8 @@ setup() {
 @test "a build that fails leaves the lock alone, and a lock never replaces a declared file" {
     rm t.txt
     exits 2 fixture lock m.yaml
-    echo 't: {path: out/t, file: {source: m.lock}}' | manifest
-    exits 2 fixture lock m.yaml
-    says 'would overwrite m.lock'
+    echo 't: {path: out/t, file: {source: m.gfx942.lock}}' | manifest
+    exits 2 fixture lock m.yaml --target gfx942
+    says 'would overwrite m.gfx942.lock'
     cmp m.lock "$BATS_FILE_TMPDIR/locked/m.lock"
 }

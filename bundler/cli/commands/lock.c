@@ -3,7 +3,7 @@
 #include "cli/building.h"
 #include "cli/commands.h"
 
-/* The lock lies beside the manifest, where a fixture or a source may lie too. */
+/* A manifest keeps clear of x.lock by itself, but cannot know every x.TARGET.lock. */
 static bool check_name_is_free(Arena *arena, const Manifest *manifest, const char *lock,
                                Error *error)
 {
