@@ -1,9 +1,4 @@
-if (request.fixtures.count == 0) {
-    report(invocation->reporter, REPORT_NOTE, "no fixture is unpublished, so none is recreated");
-    return true;
-}
-Build build = {0};
-return building_run #include "cli/building.h"
+#include "cli/building.h"
 
 #include "base/parallel.h"
 #include "base/path.h"
@@ -13,9 +8,7 @@ return building_run #include "cli/building.h"
 #include <stdlib.h>
 #include <string.h>
 
-    enum {
-        JOBS_LIMIT = 1024
-    };
+enum { JOBS_LIMIT = 1024 };
 
 const Option option_target = {
     .name = "target",
@@ -270,7 +263,10 @@ bool building_recreate(Invocation *invocation, Recreation recreation, Error *err
     for (size_t i = 0; i < order.count; i++)
         if (recreation.all || !order.items[i]->publish)
             LIST_ADD(invocation->arena, &request.fixtures, order.items[i]);
+    if (request.fixtures.count == 0) {
+        report(invocation->reporter, REPORT_NOTE, "no fixture is unpublished, so none is made");
+        return true;
+    }
     Build build = {0};
-    return request.fixtures.count == 0 ||
-           building_run(invocation, recreation.manifest, request, &build, error);
+    return building_run(invocation, recreation.manifest, request, &build, error);
 }
