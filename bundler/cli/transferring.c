@@ -26,7 +26,7 @@ bool transferring_options(const Invocation *invocation, const char *reference, T
                           Error *error)
 {
     uint64_t retries = REGISTRY_DEFAULT_RETRIES;
-    if (!reference_parse(invocation->arena, reference, &transfer->reference, error) ||
+    if (!registry_reference_parse(invocation->arena, reference, &transfer->reference, error) ||
         !trust_from_options(invocation, OPEN_UNVERIFIED, &transfer->trust, error) ||
         !option_number(invocation, &option_retries, 0, RETRY_LIMIT, &retries, error))
         return false;

@@ -84,17 +84,13 @@ static bool from_helper(Arena *arena, const char *helper, const char *server,
     const char *const program = arena_printf(arena, "docker-credential-%s", helper);
     Process process = {
         .environment = process_environment(arena),
+        .input = bytes_of_string(server),
         .limits.seconds = HELPER_SECONDS,
     };
-    const char *const path = path_find_program(arena, program);
-    if (!path)
-        return FAIL(error, STATUS_UNABLE, "Docker's config.json names %s, which is not on PATH",
-                    program);
-    STRINGS_ADD(arena, &process.arguments, "/bin/sh", "-c", "printf %s \"$1\" | \"$0\" get", path,
-                server);
+    STRINGS_ADD(arena, &process.arguments, program, "get");
     Outcome outcome;
     if (!process_run(arena, &process, &outcome, error))
-        return false;
+        return FAIL_WITHIN(error, "Docker's config.json names a credential helper");
     if (outcome.exit_code != 0)
         return true;
 

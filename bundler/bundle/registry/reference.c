@@ -58,7 +58,7 @@ static const char *fault_of(const Reference *reference)
     return NULL;
 }
 
-bool reference_parse(Arena *arena, const char *text, Reference *reference, Error *error)
+bool registry_reference_parse(Arena *arena, const char *text, Reference *reference, Error *error)
 {
     const char *const after_scheme = strstr(text, "://");
     if (after_scheme && !string_starts_with(text, "oci://") &&

@@ -12,7 +12,8 @@ typedef struct {
 } Reference;
 
 /* The host is never guessed. "oci://" or "docker://" may come first. */
-MUST_CHECK bool reference_parse(Arena *arena, const char *text, Reference *reference, Error *error);
+MUST_CHECK bool registry_reference_parse(Arena *arena, const char *text, Reference *reference,
+                                         Error *error);
 /* The same place, named by a digest that cannot be moved. */
 const char *reference_pinned(Arena *arena, const Reference *reference, const char *digest);
 /* One spelling for each registry: Docker Hub has three names. */

@@ -1,15 +1,102 @@
+#include "base/interrupt.h"
+#include "base/path.h"
+#include "base/quote.h"
+#include "cli/building.h"
+#include "cli/checking.h"
 #include "cli/commands.h"
+#include "cli/trust.h"
+
+static const Option option_rebuild = {
+    .name = "rebuild",
+    .help = "first recreate the unpublished fixtures, and compare their digests",
+};
+
+static Strings absent_fixtures(Arena *arena, const Manifest *manifest, const char *tree)
+{
+    Strings names = {0};
+    for (size_t i = 0; tree && i < manifest->fixtures.count; i++) {
+        const Fixture *const fixture = manifest->fixtures.items[i];
+        if (!file_is_regular(path_join(arena, tree, fixture->path)))
+            LIST_ADD(arena, &names, fixture->name);
+    }
+    return names;
+}
+
+/* This same command with --rebuild, and with the variables that the recipes read. */
+static const char *remedy_for(const Invocation *invocation, const Manifest *manifest)
+{
+    Arena *const arena = invocation->arena;
+    Strings words = {0};
+    STRINGS_ADD(arena, &words, "fixture", "verify");
+    strings_add_all(arena, &words, invocation->operands);
+    STRINGS_ADD(arena, &words, "--rebuild");
+    arguments_add_given(invocation,
+                        OPTIONS(TRUST_OPTIONS, &option_into, &option_rocm, &option_cache,
+                                &option_no_sandbox, CHECKING_OPTIONS),
+                        &words);
+    Strings variables = {0};
+    for (size_t i = 0; i < manifest->fixtures.count; i++) {
+        const Fixture *const fixture = manifest->fixtures.items[i];
+        if (!fixture->publish && fixture->copy.source.variable)
+            LIST_ADD(arena, &variables, fixture->copy.source.variable);
+    }
+    strings_sort_unique(&variables);
+    for (size_t i = 0; i < variables.count; i++)
+        STRINGS_ADD(arena, &words, "--allow-env", variables.items[i]);
+    return quote_command(arena, words);
+}
+
+static bool run_checks(Invocation *invocation, const Bundle *bundle, const Manifest *manifest,
+                       Error *error)
+{
+    const bool rebuilt = option_given(invocation, &option_rebuild);
+    const CheckingRequest request = {
+        .manifest = manifest,
+        .root = bundle->tree,
+        .wanted = {invocation->operands.items + 1, invocation->operands.count - 1},
+        .missing = absent_fixtures(invocation->arena, manifest, bundle->tree),
+        .remedy = rebuilt ? NULL : remedy_for(invocation, manifest),
+    };
+    return checking_run(invocation, &request, error);
+}
 
 static bool run(Invocation *invocation, Error *error)
 {
-    return FAIL(error, STATUS_UNABLE, "%s is not written yet", invocation->command->name);
+    const bool rebuilds = option_given(invocation, &option_rebuild);
+    const unsigned how = rebuilds || !checking_is_off(invocation) ? OPEN_UNPACKED : 0;
+    AUTO(Bundle) bundle = {0};
+    const Manifest *manifest = NULL;
+    if (!trust_open(invocation, invocation->operands.items[0], how, &bundle, error))
+        return false;
+    result_add_bundled_fixtures(invocation, &bundle);
+    if (!trust_load_manifest(invocation, &bundle, &manifest, error))
+        return false;
+
+    const Recreation recreation = {manifest, &bundle.record,
+                                   .temporary = !option_given(invocation, &option_into)};
+    if (!rebuilds || building_recreate(invocation, recreation, error))
+        return run_checks(invocation, &bundle, manifest, error);
+
+    /* The checks that need nothing unpublished still have something to say. */
+    Error later = {0};
+    if (!interrupt_is_pending() && !run_checks(invocation, &bundle, manifest, &later))
+        invocation_conclude(invocation, later.status);
+    return false;
 }
 
 const Command command_verify = {
     .name = "verify",
-    .operands = "[ARGUMENT...]",
-    .summary = "not written yet",
-    .description = "",
-    .example = "",
+    .operands = "BUNDLE [CHECK...]",
+    .summary = "check a bundle's signature and digests, then rerun its checks",
+    .description =
+        "Verifies the signature under the keys that you name, then every digest, and only then "
+        "runs the checks, in the sandbox. BUNDLE may be - for standard input. It needs no ROCm, "
+        "unless --rebuild has something to compile or extract.\n\n"
+        "A check that needs an unpublished fixture is not run without --rebuild. With --device "
+        "none, only the signature and the digests are checked, and nothing is unpacked.",
+    .example = "fixture verify sgemm.tar.zst --key ci.pub\n"
+               "fixture verify sgemm.tar.zst --key ci.pub --rebuild --into sgemm",
+    .options = OPTIONS(TRUST_OPTIONS, &option_rebuild, &option_into, CHECKING_OPTIONS,
+                       BUILDING_OPTIONS, &option_junit, &option_summary),
     .run = run,
 };
