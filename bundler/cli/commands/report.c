@@ -1,15 +1,90 @@
+#include "base/bom.h"
+#include "base/draft.h"
+#include "base/path.h"
 #include "cli/commands.h"
+#include "cli/page/page.h"
+#include "cli/trust.h"
+
+enum { RESULTS_SIZE_LIMIT = 32 * 1024 * 1024 };
+
+static const Option option_folder = {
+    .name = "output",
+    .letter = 'o',
+    .value = "DIR",
+    .help = "the folder for index.html and REPRODUCE.md",
+    .required = true,
+};
+static const Option option_results = {
+    .name = "results",
+    .value = "FILE",
+    .help = "show what `verify`, `test` or `rebuild` printed under --json",
+    .repeats = true,
+};
+
+/* `kept` holds on to the results, which the page borrows. */
+static bool add_results(Page *page, Strings files, json_t *kept, Error *error)
+{
+    for (size_t i = 0; i < files.count; i++) {
+        AUTO(Arena) scratch = {0};
+        AUTO(Json) results = NULL;
+        Bytes text = {0};
+        if (!file_read(&scratch, files.items[i], RESULTS_SIZE_LIMIT, &text, error) ||
+            !json_parse(bytes_without_bom(text), files.items[i], &results, error))
+            return false;
+        json_array_append(kept, results);
+        if (!page_add_results(page, results, files.items[i], error))
+            return false;
+    }
+    return true;
+}
 
 static bool run(Invocation *invocation, Error *error)
 {
-    return FAIL(error, STATUS_UNABLE, "%s is not written yet", invocation->command->name);
+    Arena *const arena = invocation->arena;
+    const char *const file = invocation->operands.items[0];
+    const char *const folder = option_value(invocation, &option_folder);
+    if (!*folder)
+        return FAIL(error, STATUS_INVALID, "--output needs a folder's name, and this one is empty");
+
+    AUTO(Bundle) bundle = {0};
+    AUTO(Json) kept = allocated(json_array());
+    const Manifest *manifest = NULL;
+    if (!trust_open(invocation, file, 0, &bundle, error) ||
+        !trust_load_manifest(invocation, &bundle, &manifest, error))
+        return false;
+    Page page =
+        page_new(arena, &bundle, manifest, file, option_values(invocation, &option_public_key));
+    if (!add_results(&page, option_values(invocation, &option_results), kept, error))
+        return false;
+
+    const char *const html = path_join(arena, folder, "index.html");
+    const char *const markdown = path_join(arena, folder, "REPRODUCE.md");
+    if (!file_write(html, bytes_of_string(page_html(&page)), MODE_FILE, error) ||
+        !file_write(markdown, bytes_of_string(page_markdown(&page)), MODE_FILE, error))
+        return false;
+    json_set_text(invocation->result, "html", html);
+    json_set_text(invocation->result, "markdown", markdown);
+    say(invocation, "Wrote %s and %s for %s.\n", html, markdown, bundle.name);
+    return true;
 }
 
 const Command command_report = {
     .name = "report",
-    .operands = "[ARGUMENT...]",
-    .summary = "not written yet",
-    .description = "",
-    .example = "",
+    .operands = "BUNDLE",
+    .summary = "write a static page for a bundle",
+    .description =
+        "Checks the signature and every digest, and then writes index.html and REPRODUCE.md for CI "
+        "to publish beside the bundle. The page is one file with no scripts. It shows the signers, "
+        "what is built from what, each file with its digest, the command that recreates the "
+        "unpublished ones, and the toolchain.\n\n"
+        "It runs no check. Give --results once for each run or shard to show their outcome; "
+        "results "
+        "of another bundle are refused. The commands on the page use the file names of BUNDLE and "
+        "of "
+        "the keys, without their folders.",
+    .example = "fixture verify gemm.tar.zst --key ci.pub --rebuild --json > results.json\n"
+               "fixture report gemm.tar.zst --key ci.pub --results results.json -o site",
+    .options = OPTIONS(TRUST_OPTIONS, &option_folder, &option_results),
+    .shows_own_result = true,
     .run = run,
 };

@@ -1,0 +1,185 @@
+#include "cli/page/page.h"
+
+#include "base/path.h"
+#include "base/quote.h"
+
+Page page_new(Arena *arena, const Bundle *bundle, const Manifest *manifest, const char *file,
+              Strings keys)
+{
+    Page page = {
+        .arena = arena,
+        .bundle = bundle,
+        .manifest = manifest,
+        .bundle_name = string_equal(file, "-") ? "bundle.tar.zst" : path_name(file),
+    };
+    for (size_t i = 0; i < keys.count; i++)
+        LIST_ADD(arena, &page.key_names,
+                 string_starts_with(keys.items[i], "env:") ? "signer.pub"
+                                                           : path_name(keys.items[i]));
+    strings_sort_unique(&page.key_names);
+    return page;
+}
+
+static void file_row(Arena *arena, Map *by_name, const json_t *row)
+{
+    Rows *rows = map_get(by_name, row_text(row, "name"));
+    if (!rows) {
+        rows = ARENA_NEW(arena, Rows, 1);
+        map_add(arena, by_name, row_text(row, "name"), rows);
+    }
+    LIST_ADD(arena, rows, row);
+}
+
+static bool add_fixture_result(Page *page, const json_t *row, Error *error)
+{
+    const RecordFixture *const fixture = record_find(&page->bundle->record, row_text(row, "name"));
+    const bool differs = row_has_status(row, "differs");
+    const char *const digest = json_get_text(row, differs ? "expected_sha256" : "sha256");
+    if (!fixture || (digest && !string_equal(digest, digest_text(fixture->content.digest).hex)))
+        return FAIL(error, STATUS_INVALID, "its fixture \"%s\" is not the one in this bundle",
+                    row_text(row, "name"));
+    if (differs || row_has_status(row, "reproduced"))
+        file_row(page->arena, &page->rebuilds_by_name, row);
+    return true;
+}
+
+static bool add_results(Page *page, const json_t *results, Error *error)
+{
+    const char *const id = json_get_text(json_object_get(results, "bundle"), "id");
+    const char *const failure = json_get_text(json_object_get(results, "error"), "message");
+    const Rows fixtures = result_rows(page->arena, results, "fixtures");
+    const Rows checks = result_rows(page->arena, results, "checks");
+    if (!json_is_boolean(json_object_get(results, "ok")))
+        return FAIL(error, STATUS_INVALID,
+                    "this is not what `verify` or `test` print under --json");
+    if (id && !string_equal(id, page->bundle->id))
+        return FAIL(error, STATUS_INVALID, "these results are of the bundle %s, and this one is %s",
+                    id, page->bundle->id);
+
+    for (size_t i = 0; i < fixtures.count; i++) {
+        if (!add_fixture_result(page, fixtures.items[i], error))
+            return false;
+    }
+    for (size_t i = 0; i < checks.count; i++) {
+        LIST_ADD(page->arena, &page->checks, checks.items[i]);
+        file_row(page->arena, &page->checks_by_name, checks.items[i]);
+    }
+    if (failure)
+        LIST_ADD(page->arena, &page->failures, failure);
+    return true;
+}
+
+bool page_add_results(Page *page, const json_t *results, const char *name, Error *error)
+{
+    return add_results(page, results, error) || FAIL_WITHIN(error, "%s", name);
+}
+
+const json_t *page_worst_row(const Map *by_name, const char *name)
+{
+    const Rows *const rows = map_get(by_name, name);
+    const json_t *worst = NULL;
+    for (size_t i = 0; rows && i < rows->count; i++) {
+        if (!worst || row_color(worst) == COLOR_GOOD || row_color(rows->items[i]) == COLOR_BAD)
+            worst = rows->items[i];
+    }
+    return worst;
+}
+
+Checks page_unjudged_checks(const Page *page)
+{
+    Checks unjudged = {0};
+    for (size_t i = 0; i < page->manifest->checks.count; i++) {
+        const Check *const check = page->manifest->checks.items[i];
+        if (!map_has(&page->checks_by_name, check->name))
+            LIST_ADD(page->arena, &unjudged, check);
+    }
+    return unjudged;
+}
+
+const char *page_tone(const json_t *row)
+{
+    if (!row)
+        return "plain";
+    const Color color = row_color(row);
+    return color == COLOR_GOOD ? "good" : color == COLOR_BAD ? "bad" : "doubtful";
+}
+
+const char *page_check_summary(const Page *page)
+{
+    if (page->checks.count == 0)
+        return NULL;
+    AUTO(Json) result = allocated(json_pack("{s[]}", "checks"));
+    for (size_t i = 0; i < page->checks.count; i++)
+        json_array_append_new(json_object_get(result, "checks"),
+                              json_deep_copy(page->checks.items[i]));
+    const char *const summary = result_conclusion(page->arena, result);
+    const size_t unjudged = page_unjudged_checks(page).count;
+    return unjudged == 0 ? summary
+                         : arena_printf(page->arena, "%s, %zu without a result", summary, unjudged);
+}
+
+const char *page_about(const Page *page, const RecordFixture *fixture)
+{
+    const Fixture *const declared = manifest_fixture(page->manifest, fixture->name);
+    return declared && declared->about ? string_trim(page->arena, declared->about) : NULL;
+}
+
+size_t page_unpublished_count(const Page *page)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < page->bundle->record.fixtures.count; i++)
+        count += !page->bundle->record.fixtures.items[i]->publish;
+    return count;
+}
+
+static Strings variables_read_by(const Page *page, PageStep step)
+{
+    Strings variables = {0};
+    for (size_t i = 0; step != STEP_VERIFY && i < page->manifest->fixtures.count; i++) {
+        const Fixture *const fixture = page->manifest->fixtures.items[i];
+        if (fixture->copy.source.variable && (step == STEP_REBUILD_ALL || !fixture->publish))
+            LIST_ADD(page->arena, &variables, fixture->copy.source.variable);
+    }
+    strings_sort_unique(&variables);
+    return variables;
+}
+
+const char *page_command(const Page *page, PageStep step)
+{
+    Arena *const arena = page->arena;
+    const char *const name = page->bundle_name;
+    Strings words = {0};
+    STRINGS_ADD(arena, &words, "fixture", step < STEP_REBUILD ? "verify" : "rebuild",
+                name[0] == '-' ? arena_printf(arena, "./%s", name) : name);
+    for (size_t i = 0; i < page->key_names.count; i++)
+        STRINGS_ADD(arena, &words, "--key", page->key_names.items[i]);
+
+    if (step == STEP_VERIFY_REBUILD)
+        LIST_ADD(arena, &words, "--rebuild");
+    if (step >= STEP_REBUILD)
+        STRINGS_ADD(arena, &words, "--into", "rebuilt");
+    if (step == STEP_REBUILD_ALL)
+        LIST_ADD(arena, &words, "--all");
+    const Strings variables = variables_read_by(page, step);
+    for (size_t i = 0; i < variables.count; i++)
+        STRINGS_ADD(arena, &words, "--allow-env", variables.items[i]);
+    return quote_line(arena, quote_command(arena, words));
+}
+
+PageFacts page_toolchain_facts(const Page *page)
+{
+    const Record *const record = &page->bundle->record;
+    const PageFact known[] = {
+        {"clang", record->toolchain.clang_version},
+        {"HIP", record->toolchain.hip_version},
+        {"Installed at", record->toolchain.location},
+        {"Built at", record->mount},
+        {"Sandbox", record->isolated ? "isolated, with no network" : "none (--no-sandbox)"},
+    };
+    PageFacts facts = {0};
+    for (size_t i = 0; record->toolchain.location && i < COUNT_OF(known); i++) {
+        if (known[i].value)
+            LIST_ADD(page->arena, &facts, known[i]);
+    }
+    return facts;
+}
