@@ -77,10 +77,10 @@ static const char *system_folder_overlapping(const char *mount)
 {
     static const char *const closed[] = {
         "/usr", "/bin",  "/sbin", "/lib",  "/lib32", "/lib64",    "/libx32",
-        "/etc", "/boot", "/dev",  "/proc", "/sys",   "/opt/rocm",
+        "/etc", "/boot", "/dev",  "/proc", "/sys",   "/opt/rocm", "/run/fixture",
     };
     /* CI keeps checkouts below these, so a mount may lie there, but may not replace them. */
-    static const char *const shared[] = {"/tmp", "/var", "/run"};
+    static const char *const shared[] = {"/tmp", "/var"};
 
     for (size_t i = 0; i < COUNT_OF(closed); i++) {
         if (path_is_within(mount, closed[i]) || path_is_within(closed[i], mount))
