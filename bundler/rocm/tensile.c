@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "rocm/tensile_name.h"
+#include "rocm/tensile_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +21,7 @@ static const Library libraries[] = {
     {"rocblas", "rocBLAS", "ROCBLAS_TENSILE_LIBPATH", false},
 };
 
-typedef LIST(TensileName) TensileNames;
+typedef LIST(TensileFile) TensileFiles;
 
 typedef struct {
     Arena *arena;
@@ -68,41 +68,41 @@ static Strings install_folders(Arena *arena, const Install *install, const Libra
     return folders;
 }
 
-static TensileNames names_in(Arena *arena, const char *folder)
+static TensileFiles files_in(Arena *arena, const char *folder)
 {
     const Strings paths = folder_match(arena, folder, "TensileLibrary_*co");
-    TensileNames names = {0};
+    TensileFiles files = {0};
     for (size_t i = 0; i < paths.count; i++) {
-        TensileName name;
-        if (tensile_name_parse(arena, paths.items[i], &name) && file_is_regular(name.path))
-            LIST_ADD(arena, &names, name);
+        TensileFile file;
+        if (tensile_file_parse(arena, paths.items[i], &file) && file_is_regular(file.path))
+            LIST_ADD(arena, &files, file);
     }
-    return names;
+    return files;
 }
 
 /* Types narrower than f32 may exist only with a wider accumulator, which the name marks as HPA. */
-static bool has_type(const Search *search, const TensileName *name)
+static bool has_type(const Search *search, const TensileFile *file)
 {
-    return string_equal(name->type, search->query.type) ||
-           string_equal(name->type, arena_printf(search->arena, "%s_HPA", search->query.type));
+    return string_equal(file->type, search->query.type) ||
+           string_equal(file->type, arena_printf(search->arena, "%s_HPA", search->query.type));
 }
 
 typedef enum { RANK_WANTED, RANK_HPA, RANK_OTHER_FAMILY, RANK_MERGED, RANK_NONE } Rank;
 
-static Rank rank_of(const Search *search, const TensileName *name)
+static Rank rank_of(const Search *search, const TensileFile *file)
 {
-    if (!string_equal(name->processor, search->processor) || name->is_source)
+    if (!string_equal(file->processor, search->processor) || file->is_source)
         return RANK_NONE;
-    if (!name->layout)
+    if (!file->layout)
         return search->library->has_families ? RANK_NONE : RANK_MERGED;
-    if (!string_equal(name->layout, search->layout) || !has_type(search, name))
+    if (!string_equal(file->layout, search->layout) || !has_type(search, file))
         return RANK_NONE;
 
     const int length = (int)strcspn(search->query.type, "_");
     const char *const heavy = arena_printf(search->arena, "%.*s_%.*s_HA_Bias_SAV_UA", length,
                                            search->query.type, length, search->query.type);
-    if (string_equal(name->family, search->library->has_families ? heavy : ""))
-        return string_equal(name->type, search->query.type) ? RANK_WANTED : RANK_HPA;
+    if (string_equal(file->family, search->library->has_families ? heavy : ""))
+        return string_equal(file->type, search->query.type) ? RANK_WANTED : RANK_HPA;
     /* f32 always has the heavy family, so another one there would be a silent stand-in. */
     return search->library->has_families && !string_equal(search->query.type, "SS")
                ? RANK_OTHER_FAMILY
@@ -110,27 +110,27 @@ static Rank rank_of(const Search *search, const TensileName *name)
 }
 
 /* The files of the best rank in a folder: one family's variants for different devices. */
-static TensileNames candidates_in(const Search *search, const char *folder)
+static TensileFiles candidates_in(const Search *search, const char *folder)
 {
-    const TensileNames names = names_in(search->arena, folder);
-    TensileNames best = {0};
+    const TensileFiles files = files_in(search->arena, folder);
+    TensileFiles best = {0};
     Rank best_rank = RANK_NONE;
-    for (size_t i = 0; i < names.count; i++) {
-        const Rank rank = rank_of(search, &names.items[i]);
+    for (size_t i = 0; i < files.count; i++) {
+        const Rank rank = rank_of(search, &files.items[i]);
         if (rank < best_rank) {
             best_rank = rank;
             best.count = 0;
         }
         if (rank == best_rank && rank != RANK_NONE)
-            LIST_ADD(search->arena, &best, names.items[i]);
+            LIST_ADD(search->arena, &best, files.items[i]);
     }
     return best;
 }
 
-static bool names_chip(const TensileName *name, uint32_t chip)
+static bool names_chip(const TensileFile *file, uint32_t chip)
 {
-    for (size_t i = 0; i < name->chips.count; i++)
-        if (name->chips.items[i] == chip)
+    for (size_t i = 0; i < file->chips.count; i++)
+        if (file->chips.items[i] == chip)
             return true;
     return false;
 }
@@ -146,18 +146,18 @@ static bool falls_back(uint32_t chip)
 
 typedef enum { FIT_EXACT, FIT_FALLBACK, FIT_NONE } Fit;
 
-static Fit fit_of(const TensileName *name, const TensileQuery *query)
+static Fit fit_of(const TensileFile *file, const TensileQuery *query)
 {
-    if (name->unknown_tokens || (name->cu_count != 0 && name->cu_count != query->cu_count))
+    if (file->unknown_tokens || (file->cu_count != 0 && file->cu_count != query->cu_count))
         return FIT_NONE;
-    if (name->chips.count == 0 || names_chip(name, query->chip_id))
+    if (file->chips.count == 0 || names_chip(file, query->chip_id))
         return FIT_EXACT;
-    return falls_back(query->chip_id) && names_chip(name, FALLBACK_CHIP) ? FIT_FALLBACK : FIT_NONE;
+    return falls_back(query->chip_id) && names_chip(file, FALLBACK_CHIP) ? FIT_FALLBACK : FIT_NONE;
 }
 
 static int loader_order(const void *left, const void *right)
 {
-    const TensileName *const a = left, *const b = right;
+    const TensileFile *const a = left, *const b = right;
     if (a->chips.count != b->chips.count)
         return b->chips.count == 0 || (a->chips.count != 0 && a->chips.count < b->chips.count) ? -1
                                                                                                : 1;
@@ -166,22 +166,22 @@ static int loader_order(const void *left, const void *right)
     return strcmp(a->path, b->path);
 }
 
-static const char *reason_for(const Search *search, const TensileName *name)
+static const char *reason_for(const Search *search, const TensileFile *file)
 {
     const uint32_t chip = search->query.chip_id;
     Text reason = text_new(search->arena);
-    if (!name->layout)
+    if (!file->layout)
         text_printf(&reason, "this rocBLAS merges all its %s kernels into one file",
                     search->processor);
-    else if (name->chips.count == 0)
+    else if (file->chips.count == 0)
         text_printf(&reason, "it serves every %s chip", search->processor);
-    else if (names_chip(name, chip))
+    else if (names_chip(file, chip))
         text_printf(&reason, "it is an exact match for chip %x", chip);
     else
         text_printf(&reason, "no file is an exact match for chip %x, whose fallback is %x", chip,
                     (unsigned)FALLBACK_CHIP);
-    if (name->cu_count != 0)
-        text_printf(&reason, " with %u CUs", name->cu_count);
+    if (file->cu_count != 0)
+        text_printf(&reason, " with %u CUs", file->cu_count);
     return reason.data;
 }
 
@@ -203,65 +203,65 @@ static const char *device_text(const Search *search)
         query->cu_count ? count_text(arena, query->cu_count, "CU") : "no stated CU count");
 }
 
-static bool refuse_candidates(const Search *search, TensileNames names, const char *problem,
+static bool refuse_candidates(const Search *search, TensileFiles files, const char *problem,
                               const char *remedy, Error *error)
 {
     Text list = text_new(search->arena);
-    for (size_t i = 0; i < names.count; i++)
-        text_printf(&list, "\n  %s%s", path_name(names.items[i].path),
-                    names.items[i].unknown_tokens ? " (it has an unknown token)" : "");
+    for (size_t i = 0; i < files.count; i++)
+        text_printf(&list, "\n  %s%s", path_name(files.items[i].path),
+                    files.items[i].unknown_tokens ? " (it has an unknown token)" : "");
     return FAIL(error, STATUS_UNABLE, "no %s %s. Near misses in %s:%s\n%s", wanted_text(search),
-                problem, path_parent(search->arena, names.items[0].path), list.data, remedy);
+                problem, path_parent(search->arena, files.items[0].path), list.data, remedy);
 }
 
-static bool choose(const Search *search, TensileNames names, TensileChoice *choice, Error *error)
+static bool choose(const Search *search, TensileFiles files, TensileChoice *choice, Error *error)
 {
-    qsort(names.items, names.count, sizeof *names.items, loader_order);
-    const TensileName *best = NULL;
+    qsort(files.items, files.count, sizeof *files.items, loader_order);
+    const TensileFile *best = NULL;
     Fit best_fit = FIT_NONE;
-    for (size_t i = 0; i < names.count; i++) {
-        if (!string_equal(names.items[i].family, names.items[0].family))
+    for (size_t i = 0; i < files.count; i++) {
+        if (!string_equal(files.items[i].family, files.items[0].family))
             return refuse_candidates(
-                search, names, "is of the heavy family, and several others fit",
+                search, files, "is of the heavy family, and several others fit",
                 "Take the one that you mean with an `extract` fixture.", error);
-        const Fit fit = fit_of(&names.items[i], &search->query);
+        const Fit fit = fit_of(&files.items[i], &search->query);
         if (fit < best_fit) {
             best_fit = fit;
-            best = &names.items[i];
+            best = &files.items[i];
         }
     }
     if (!best)
-        return refuse_candidates(search, names,
+        return refuse_candidates(search, files,
                                  arena_printf(search->arena, "serves %s", device_text(search)),
                                  "State the device with `chip_id` and `cu_count`, or take one file "
                                  "with an `extract` fixture.",
                                  error);
 
-    for (size_t i = 0; i < names.count; i++)
-        if (names.items[i].unknown_tokens)
+    for (size_t i = 0; i < files.count; i++)
+        if (files.items[i].unknown_tokens)
             report(search->reporter, REPORT_WARNING,
                    "ignoring %s: \"%s\" is an unknown token, so the library's own loader may "
                    "choose otherwise",
-                   path_name(names.items[i].path), names.items[i].unknown_tokens);
+                   path_name(files.items[i].path), files.items[i].unknown_tokens);
     *choice = (TensileChoice){best->path, path_name(best->path), reason_for(search, best)};
     return true;
 }
 
 /* In how many of processor, layout and type a file differs from the one that is wanted. */
-static unsigned distance_of(const Search *search, const TensileName *name)
+static unsigned distance_of(const Search *search, const TensileFile *file)
 {
-    return (unsigned)(!string_equal(name->processor, search->processor) +
-                      (name->layout && !string_equal(name->layout, search->layout)) +
-                      (name->layout && !has_type(search, name)));
+    return (unsigned)(!string_equal(file->processor, search->processor) +
+                      (file->layout && !string_equal(file->layout, search->layout)) +
+                      (file->layout && !has_type(search, file)));
 }
 
 static Strings near_misses(const Search *search, Strings folders)
 {
-    TensileNames all = {0};
+    TensileFiles all = {0};
     for (size_t i = 0; i < folders.count; i++) {
-        const TensileNames names = names_in(search->arena, folders.items[i]);
-        for (size_t j = 0; j < names.count; j++)
-            LIST_ADD(search->arena, &all, names.items[j]);
+        const TensileFiles files = files_in(search->arena, folders.items[i]);
+        for (size_t j = 0; j < files.count; j++)
+            LIST_ADD(search->arena, &all, files.items[j]);
     }
     Strings near = {0};
     for (unsigned distance = 0; distance <= 1 || (distance <= 3 && near.count == 0); distance++)
@@ -341,9 +341,9 @@ bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *qu
         STRINGS_ADD(arena, &folders, bases.items[i],
                     path_join(arena, bases.items[i], search.processor));
     for (size_t i = 0; i < folders.count; i++) {
-        const TensileNames names = candidates_in(&search, folders.items[i]);
-        if (names.count > 0)
-            return choose(&search, names, choice, error);
+        const TensileFiles files = candidates_in(&search, folders.items[i]);
+        if (files.count > 0)
+            return choose(&search, files, choice, error);
     }
     return refuse_absent(&search, bases, folders, error);
 }
@@ -364,10 +364,10 @@ TensileSurvey tensile_survey(Arena *arena, const Install *install, const char *l
 
     const Strings folders = with_subfolders(arena, survey.folders, "gfx*");
     for (size_t i = 0; i < folders.count; i++) {
-        const TensileNames names = names_in(arena, folders.items[i]);
-        for (size_t j = 0; j < names.count; j++)
-            if (!names.items[j].is_source)
-                LIST_ADD(arena, &survey.processors, names.items[j].processor);
+        const TensileFiles files = files_in(arena, folders.items[i]);
+        for (size_t j = 0; j < files.count; j++)
+            if (!files.items[j].is_source)
+                LIST_ADD(arena, &survey.processors, files.items[j].processor);
     }
     strings_sort_unique(&survey.processors);
     return survey;

@@ -1,4 +1,4 @@
-#include "rocm/tensile_name.h"
+#include "rocm/tensile_file.h"
 
 #include "base/path.h"
 #include "base/text.h"
@@ -36,39 +36,39 @@ static bool take_number(const char **at, int base, uint32_t *number)
     return *number != 0;
 }
 
-static bool parse_device_tokens(Arena *arena, const char *at, TensileName *name)
+static bool parse_device_tokens(Arena *arena, const char *at, TensileFile *file)
 {
-    if (take(&at, "_CU") && !take_number(&at, 10, &name->cu_count))
+    if (take(&at, "_CU") && !take_number(&at, 10, &file->cu_count))
         return false;
     for (bool more = take(&at, "_ID"); more; more = take(&at, "-")) {
         uint32_t chip = 0;
         if (!take_number(&at, 16, &chip))
             return false;
-        LIST_ADD(arena, &name->chips, chip);
+        LIST_ADD(arena, &file->chips, chip);
     }
     return *at == '\0';
 }
 
-bool tensile_name_parse(Arena *arena, const char *path, TensileName *name)
+bool tensile_file_parse(Arena *arena, const char *path, TensileFile *file)
 {
     const char *at = path_name(path);
-    *name = (TensileName){.path = path, .is_source = string_ends_with(at, ".hsaco")};
+    *file = (TensileFile){.path = path, .is_source = string_ends_with(at, ".hsaco")};
     const char *const last = strrchr(at, '_');
     if (!take(&at, "TensileLibrary") || !last || !string_starts_with(last, "_gfx") ||
-        !(name->is_source || string_ends_with(last, ".co")))
+        !(file->is_source || string_ends_with(last, ".co")))
         return false;
-    name->processor = arena_copy(arena, last + 1, strcspn(last + 1, "."));
+    file->processor = arena_copy(arena, last + 1, strcspn(last + 1, "."));
     if (at == last)
         return true;
 
     at = arena_copy(arena, at, (size_t)(last - at));
     const char *const family = take_until(arena, &at, "_Type_");
-    name->type = take_until(arena, &at, "_Contraction_l_");
-    name->layout = take_until(arena, &at, "_Cijk_Dijk");
-    if (!family || !name->type || !name->layout)
+    file->type = take_until(arena, &at, "_Contraction_l_");
+    file->layout = take_until(arena, &at, "_Cijk_Dijk");
+    if (!family || !file->type || !file->layout)
         return false;
-    name->family = family + strspn(family, "_");
-    if (!parse_device_tokens(arena, at, name))
-        name->unknown_tokens = at;
+    file->family = family + strspn(family, "_");
+    if (!parse_device_tokens(arena, at, file))
+        file->unknown_tokens = at;
     return true;
 }

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t cu_count;          /* 0 if it serves any */
     LIST(uint32_t) chips;       /* empty if it serves any */
     const char *unknown_tokens; /* NULL, or device tokens that do not follow the grammar */
-} TensileName;
+} TensileFile;
 
 /* False for the name of any other file. */
-MUST_CHECK bool tensile_name_parse(Arena *arena, const char *path, TensileName *name);
+MUST_CHECK bool tensile_file_parse(Arena *arena, const char *path, TensileFile *file);
