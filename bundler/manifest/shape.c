@@ -36,6 +36,7 @@ const Shape shapes[SHAPE_COUNT] = {
     [SHAPE_REFERENCE] = {"reference", .required = WORDS("file"), .optional = WORDS("abs", "rel")},
     [SHAPE_LAUNCH] = {"launch", .required = WORDS("object", "kernel", "grid", "block"),
                       .optional = WORDS("shared", "args", "env")},
+    /* An argument with "buffer" has the next shape; the key is here too for the suggestions. */
     [SHAPE_SCALAR] = {"scalar", .one_of = WORDS("i8", "u8", "i16", "u16", "i32", "u32", "i64",
                                                 "u64", "f32", "f64", "bytes", "buffer")},
     [SHAPE_BUFFER] = {"buffer", .required = WORDS("buffer"),

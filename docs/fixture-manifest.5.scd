@@ -1,0 +1,343 @@
+fixture-manifest(5)
+
+# NAME
+
+fixture-manifest - the YAML file that says what *fixture* builds and checks
+
+# EXAMPLE
+
+```
+schema: 1
+name: consan-gemm
+root: ..
+target: gfx950
+fixtures:
+  gemm:
+    path: fixtures/isa/consan_gemm_f32.hsaco
+    publish: false
+    tensile: {library: hipblaslt, type: SS, transpose: NT}
+  loader:
+    path: fixtures/bin/consan_gemm_load
+    program:
+      source: kernels/consan_load.hip
+      defines:
+        OBJECT: {path_of: gemm}
+checks:
+  loads:
+    run: {program: loader}
+    expect: {loads: [gemm]}
+```
+
+*fixture init* writes a manifest to start from, and *fixture list* checks one
+without building it. For completion in an editor, start the file with
+"# yaml-language-server: $schema=PATH/manifest.schema.json".
+
+# SYNTAX
+
+A manifest is one YAML document in UTF-8, or in UTF-16 with a byte-order mark.
+Anchors, aliases and merge keys (<<) work. An unknown or repeated key is an
+error, with exit status 2 and the file, line and column.
+
+A value means what its key takes, however YAML would type it. So a fixture may
+be named "no", and a define of 010 reaches the compiler as 010. Whole numbers
+are decimal, or hexadecimal after 0x. Targets and fixed words, such as NT or
+gpu, may be in any letter case.
+
+# TOP LEVEL
+
+*schema* (required)
+	1. A higher number is refused, with the advice to upgrade.
+
+*name* (required)
+	The bundle's name, which *--name* is compared with.
+
+*about*
+	Text for the bundle's page. Fixtures and checks may have one too.
+
+*root*
+	The folder that paths are relative to: "." (the default, this file's
+	folder), "..", "../.." and so on. No other spelling is taken, since it would
+	not hold in another checkout or in an unpacked bundle.
+
+*mount*
+	Where the root appears to compilers and checks, as their working directory.
+	The default is /build. It gets into the bytes of what is compiled. It may
+	not be, hold or lie in /usr, /bin, /sbin, /lib, /lib32, /lib64, /libx32,
+	/etc, /boot, /dev, /proc, /sys, /opt/rocm or /run/fixture. It may lie in
+	/tmp or /var, but not be one of them.
+
+*target* (required)
+	A target id, such as gfx950 or gfx90a:xnack-. *--target* replaces it.
+
+*toolchain*
+	What the toolchain must be, or the build stops with exit status 4. *clang*
+	is a major version. *assembles* lists instructions that its assembler must
+	accept for the target, each as text or as a mapping of *instruction* and
+	*flags*.
+
+*fixtures* (required), *checks*
+	Mappings by name. A name holds no slash or control character, and starts
+	with neither "-" nor ".".
+
+x-ANYTHING
+	Ignored. It is a place for anchors.
+
+# PATHS
+
+A path is relative to the root, uses "/", and may not leave the root by ".." or
+by a link. It names a file, never a folder. It holds no backslash or control
+character, and no component named .git.
+
+No two fixtures share a path, no fixture has the path of a source or of an
+expected file, and no path is the folder of another. The manifest, its lock,
+index.dsse.json and SHA256SUMS are taken.
+
+# FIXTURES
+
+A fixture has these keys, and exactly one of the five kinds below. Fixtures may
+stand in any order.
+
+*path* (required)
+	Where it is built.
+
+*publish*
+	With false, a bundle holds its digest and recipe but not its bytes, nor the
+	source of an *extract* or a *file*. The default is true.
+
+*sha256*
+	The digest that it must have.
+
+*target*
+	Its own target, which *--target* leaves alone. A program may have a list.
+	For a program or a kernel the key may also stand beside *source*.
+
+## program
+
+*program* builds a host program with exactly this command:
+
+```
+hipcc --offload-arch=TARGET FLAGS... -DNAME=VALUE... SOURCE... -o PATH
+```
+
+*source* (required)
+	A path, or a list of them.
+
+*inputs*
+	All else that the compiler may read from the root. It sees no other file.
+
+*flags*
+	A list with one argument in each item.
+
+*defines*
+	A mapping from a macro's name to one of the values below.
+
+	A plain value is passed as written. Nothing at all gives -DNAME.
+
+	{*string*: TEXT} is a C string that holds exactly TEXT, whatever is in it.
+
+	{*path_of*: FIXTURE} is a C string with that fixture's absolute path under
+	the mount.
+
+	{*relative_path_of*: FIXTURE} is a C string with its path from this
+	fixture's folder.
+
+	The last two put FIXTURE before this one in the build. A cycle is an error.
+
+## kernel
+
+*kernel* runs the same command with --genco, and unbundles the result to a bare
+code object. It has the keys of a program, with one source and one target.
+*compile_as* names another path for -o. Newer clangs hash the command line into
+the object, so this reproduces one that a script compiled to a temporary name.
+
+## What hipcc cannot pass on
+
+hipcc hands its arguments to a shell. Whatever would not arrive as typed is
+refused:
+
+- a fixture's path, or *compile_as*, that holds $, ` or ", or starts with - or @
+- a source that starts with - or @
+- a flag, source or plain define that is empty, holds a line break, ends in .a
+  or .lo, or has --genco or --amdhsa-code-object-version= inside it
+- the flags that keys stand for: -o, --offload-arch and their other spellings
+- @FILE and -Wl,@FILE
+
+## tensile
+
+*tensile* takes a code object from an installed Tensile library, by the rules of
+that library's loader.
+
+*library* (required)
+	hipblaslt or rocblas.
+
+*type*, *transpose*
+	The data type, by default SS, and NN, NT, TN or TT, by default NT.
+
+*chip_id*, *cu_count*
+	The device to choose for, such as 0x75a0 and 256. This machine's GPU is
+	never asked.
+
+## extract and file
+
+*extract* takes the target's code object out of an offload bundle, a program or
+a shared library. Where several fit, *index* chooses among them, from 0. *file*
+copies a file. Both need a *source*, which is one of:
+
+PATH
+	A file in the root.
+
+{*rocm*: PATH}
+	A file in the ROCm install.
+
+{*env*: VARIABLE, *path*: PATH}
+	A file under the folder that the variable names. It is read only under
+	*--allow-env* VARIABLE, so that a manifest from elsewhere cannot read your
+	files.
+
+The last two cannot leave their folder either, and are recorded by name and
+digest.
+
+# CHECKS
+
+A check has these keys, and exactly one of the three kinds below.
+
+*needs*
+	any (the default), or gpu for a check that the CPU device must not run.
+	HSA_TOOLS_LIB in *env* implies gpu, since the CPU device loads no hooks.
+
+*timeout*
+	In seconds. The default is 300.
+
+*expect*
+	What must come of it. Its keys depend on the kind.
+
+Each kind takes *env*, a mapping of variables for the process that it starts. A
+value is text, or {*path_of*: FIXTURE}.
+
+A check sees only the files that it names, at the mount. They are read-only; new
+files may be written, and are thrown away. It names a fixture by its name, by
+*path_of*, or by giving its path as an argument, an input or a buffer's file.
+The fixtures whose paths are compiled into that one come with it.
+
+## run
+
+*run* starts a program.
+
+*program* (required)
+	A fixture of the kind program or file.
+
+*args*
+	A list. Each item is text, or {*path_of*: FIXTURE}.
+
+*inputs*
+	The data files that it reads.
+
+Its *expect* takes:
+
+*exit*
+	The exit status. The default is 0.
+
+*dispatches*
+	The least number of kernels that it must launch.
+
+*loads*
+	A list of the fixtures that it must load.
+
+*stdout*
+	{*file*: PATH} for the whole output, or {*contains*: TEXT}.
+
+*reference*
+	{*file*: PATH, *abs*: A, *rel*: R} for a .reference_output file of LLVM's
+	test suite. A number passes within either tolerance. Both default to 0, NaN
+	matches only NaN, and the closing exit line must match exactly.
+
+## launch
+
+*launch* runs one kernel, with no host program.
+
+*object*, *kernel* (required)
+	A fixture that is a code object, and the kernel's symbol in it.
+
+*grid*, *block* (required)
+	One to three numbers each: workgroups, and work-items in a workgroup.
+
+*shared*
+	Bytes of dynamic LDS.
+
+*args*
+	The kernel's arguments in order, as scalars and buffers.
+
+A scalar is {TYPE: NUMBER}, with one of *i8*, *u8*, *i16*, *u16*, *i32*, *u32*,
+*i64*, *u64*, *f32* and *f64*. {*bytes*: HEX} passes any other value, such as a
+structure, with its bytes in memory's order.
+
+A buffer is {*buffer*: NAME} with one of *file*, *size* (in bytes) and *count*
+(in elements of its *type*). Its type is one of the scalars', f16 or bf16.
+Without a file it is zeroed, or filled by *random*: SEED. That is SplitMix64,
+with one draw x for each element, little-endian. An integer takes the low bits.
+A float of precision p is (x >> (64 - p)) / 2^p, where p is 11 for f16, 8 for
+bf16, 24 for f32 and 53 for f64.
+
+Its *expect* takes *buffers*, a mapping from a buffer's name to {*sha256*: HEX},
+or to {*file*: PATH} with *type*, *abs* and *rel* as above. The type defaults to
+the buffer's.
+
+## gemm
+
+*gemm* launches kernels of a Tensile object, and compares each with a product
+that it computes on the host. It takes no *expect*.
+
+*object*, *m*, *n*, *k* (required)
+	The fixture, and the sizes.
+
+*transpose*
+	The layout. It defaults to that of a *tensile* object.
+
+*kernel*
+	A shell pattern that the kernels' names must match.
+
+*count*
+	How many kernels to run: a number, by default 1, or all. It takes the first
+	by name that fit the layout and the sizes. With none that fits, the check
+	does not pass.
+
+# SHARDS
+
+*--shard* I/N deals the checks to the N shards in turn, in the manifest's order.
+It deals the fixtures that no other needs in the same way, and each takes along
+those that it needs. So the split is the same on every machine.
+
+# LIMITS
+
+Input past a limit is refused as soon as the limit is reached.
+
+|[ The file
+:[ 16 MiB
+|  Values in it, keys included
+:  1,000,000
+|  The same with aliases written out
+:  4,000,000, and 64 MB of text
+|  Text that path_of stands for, in all
+:  16 MiB
+|  Nesting
+:  32 levels
+|  One value
+:  64 KiB
+|  Fixtures, and checks
+:  100,000 each
+|  A name
+:  200 bytes
+|  A path
+:  4,000 bytes, 255 for each component
+|  A timeout
+:  one week
+|  A launch
+:  1,024 arguments, 1,024 work-items in a block
+|  A buffer
+:  1 TiB
+|  A side of a gemm
+:  1,048,576
+
+# SEE ALSO
+
+*fixture*(1), *fixture-bundle*(5)
