@@ -59,6 +59,8 @@ static bool inspect_fixture(Inspection *inspection, const Bundle *bundle, json_t
     AUTO(Container) container = {0};
     if (!bundle_member(bundle, name))
         return true;
+    if (!bundle->verified)
+        json_set_text(row, "status", "unverified");
     if (!file_map(path_join(inspection->invocation->arena, bundle->tree, name), &mapping, error))
         return false;
     if (!is_container(mapping.bytes))
