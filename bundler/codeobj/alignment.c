@@ -14,7 +14,9 @@ enum { MOST_SPOTS = 1 << 20, MOST_STRINGS = 4096, LONGEST_STRING = 4096, LONGEST
 typedef struct {
     const char *text; /* NULL once it is paired */
     uint64_t address;
-    size_t stretch; /* on the first side: the one that is to lead to the counterpart */
+    /* On the first side: the stretch that is to lead to the counterpart's start. The next one
+     * leads to its end, which code may point at too. */
+    size_t stretch;
 } Stray;
 
 typedef struct {
@@ -101,8 +103,10 @@ static const char *incidental_string(Arena *arena, const Side *side, uint64_t ba
 static void set_aside(Walk *walk, Side *side, const char *text)
 {
     Stray stray = {text, address_of(side), SIZE_MAX};
-    if (side == &walk->a && has_addresses(side->section))
-        stray.stretch = add_stretch(walk->alignment, (Stretch){stray.address, stray.address});
+    if (side == &walk->a && has_addresses(side->section)) {
+        stray.stretch = add_stretch(walk->alignment, (Stretch){stray.address});
+        add_stretch(walk->alignment, (Stretch){stray.address + strlen(text)});
+    }
     LIST_ADD(walk->alignment->arena, &side->strays, stray);
     side->offset += strlen(text) + 1;
 }
@@ -166,8 +170,11 @@ static void pair_strays(Walk *walk, bool only_equal)
                 continue;
             if (!alignment_add_texts(walk->alignment, (TextPair){a->text, b->text}))
                 break;
-            if (a->stretch != SIZE_MAX)
-                walk->alignment->stretches.items[a->stretch].to = b->address;
+            if (a->stretch != SIZE_MAX) {
+                Stretch *const stretches = &walk->alignment->stretches.items[a->stretch];
+                stretches[0].to = b->address;
+                stretches[1].to = b->address + strlen(b->text);
+            }
             a->text = b->text = NULL;
         }
     }

@@ -30,7 +30,8 @@ const char *without_cuid(Arena *arena, const char *name)
 static bool is_path(const char *word, size_t length)
 {
     if (length > 1 && word[0] == '/')
-        return !memchr(word, ' ', length) || memrchr(word, '/', length) > memrchr(word, ' ', length);
+        return !memchr(word, ' ', length) ||
+               memrchr(word, '/', length) > memrchr(word, ' ', length);
     const char *const dot = memrchr(word, '.', length);
     return dot && dot > word && dot + 1 < word + length && isalpha((unsigned char)dot[1]) &&
            !memchr(word, ' ', length);

@@ -87,7 +87,13 @@ bool target_parse_isa(const char *text, Target *target)
     Error ignored = {0};
     const char *const dash = strstr(text, "-gfx");
     const char *const id = dash ? dash + 1 : text;
-    return string_starts_with(id, "gfx") && parse_words(&arena, id, target, &ignored);
+    if (!string_starts_with(id, "gfx") || !parse_words(&arena, id, target, &ignored))
+        return false;
+    /* A bundler that does not know the processor takes it for the triple's last field, and writes
+     * an empty target after it. */
+    if (string_ends_with(target->processor, "-"))
+        target->processor[strlen(target->processor) - 1] = '\0';
+    return true;
 }
 
 TargetText target_text(Target target)

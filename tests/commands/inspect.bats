@@ -66,8 +66,8 @@ without_comgr() {
     says 'holds code only for gfx90a:xnack-, gfx950; build it with --offload-arch=gfx90a:xnack+'
     exits 1 fixture inspect /usr/bin/true --for gfx90a
     says 'holds no device code'
-    exits 2 fixture inspect "$MADE/both" --for gfx9500
-    says 'did you mean "gfx950"?'
+    exits 2 fixture inspect "$MADE/both" --for gfx9422
+    says 'did you mean "gfx942"?'
 }
 
 @test "generic code runs only from version 6" {

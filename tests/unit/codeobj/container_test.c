@@ -22,7 +22,8 @@ static void add_number(Text *text, uint64_t number, size_t size)
 /* Another target's code comes first, so that the wanted bytes start at an odd place. */
 static Bytes plain_bundle(Arena *arena, Bytes code)
 {
-    static const char *const ids[] = {"hip-amdgcn-amd-amdhsa-gfx906", "hip-amdgcn-amd-amdhsa-gfx90a"};
+    static const char *const ids[] = {"hip-amdgcn-amd-amdhsa-gfx906",
+                                      "hip-amdgcn-amd-amdhsa-gfx90a"};
     const uint64_t start = 32 + 2 * (24 + strlen(ids[0]));
     Text text = text_new(arena);
     text_add(&text, "__CLANG_OFFLOAD_BUNDLE__");

@@ -24,7 +24,7 @@ static void a_bad_target_names_its_fault(void **state)
 {
     (void)state;
     static const char *const cases[][2] = {
-        {"gfx9500", "did you mean \"gfx950\"?"},
+        {"gfx9422", "did you mean \"gfx942\"?"},
         {"90a", "did you mean \"gfx90a\"?"},
         {"native", "name one as rocminfo does"},
         {"", "a target is one processor"},
@@ -55,7 +55,8 @@ static void every_spelling_of_the_triple_gives_the_target(void **state)
         assert_true(target_parse_isa(ids[i], &target));
         assert_string_equal(target_text(target).id, "gfx90a:xnack-");
     }
-    assert_true(target_parse_isa("hipv4-amdgcn-amd-amdhsa--gfx1999", &target));
+    assert_true(target_parse_isa("hipv4-amdgcn-amd-amdhsa--gfx1999-", &target));
+    assert_string_equal(target.processor, "gfx1999");
     assert_false(target_parse_isa("host-x86_64-unknown-linux-gnu-", &target));
 }
 
