@@ -8,7 +8,8 @@ VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 
-LIBRARIES := libcrypto jansson libarchive yaml-0.1 libelf msgpack libzstd zlib
+MSGPACK := $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
+LIBRARIES := libcrypto jansson libarchive yaml-0.1 libelf $(MSGPACK) libzstd zlib
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wwrite-strings \
 	-Wimplicit-fallthrough -Wno-missing-field-initializers
