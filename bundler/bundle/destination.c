@@ -136,16 +136,35 @@ static bool move_file(const Bundle *bundle, const char *into, const char *path, 
                           : FAIL_ERRNO(error, STATUS_UNABLE, "cannot write %s", to);
 }
 
+/* Removes the files, and the folders above them that this leaves empty. */
+static void take_back(Arena *arena, const char *into, Strings paths)
+{
+    for (size_t i = 0; i < paths.count; i++) {
+        unlink(path_join(arena, into, paths.items[i]));
+        for (const char *folder = paths.items[i]; strchr(folder, '/');) {
+            folder = path_parent(arena, folder);
+            rmdir(path_join(arena, into, folder));
+        }
+    }
+}
+
 /* An existing folder is kept, since it may be a mount point or somebody's working directory. The
  * index goes last, so that a tree that has one is whole. */
 static bool move_files(const Bundle *bundle, const char *into, Error *error)
 {
-    for (size_t i = 0; i < bundle->members.count; i++) {
-        const Member *const member = &bundle->members.items[i];
-        if (!move_file(bundle, into, member->path, member->mode, error))
+    static const Member index = {.path = BUNDLE_INDEX_NAME, .mode = MODE_FILE};
+    AUTO(Arena) arena = {0};
+    Strings added = {0};
+    for (size_t i = 0; i <= bundle->members.count; i++) {
+        const Member *const member = i < bundle->members.count ? &bundle->members.items[i] : &index;
+        if (!file_is_regular(path_join(&arena, into, member->path)))
+            LIST_ADD(&arena, &added, member->path);
+        if (!move_file(bundle, into, member->path, member->mode, error)) {
+            take_back(&arena, into, added);
             return false;
+        }
     }
-    return move_file(bundle, into, BUNDLE_INDEX_NAME, MODE_FILE, error);
+    return true;
 }
 
 bool destination_fill(const char *into, Bundle *bundle, Error *error)

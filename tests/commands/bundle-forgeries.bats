@@ -196,7 +196,7 @@ CASES
 }
 
 @test "an archive without its end marker is refused" {
-    zstd -qdc good.tar.zst | head -c -1024 | zstd -q >bad.tar.zst
+| head -c -1024 | zstd -q >bad.tar.zst
     refused "no end marker"
     zstd -qdc good.tar.zst | head -c -512 | zstd -q >bad.tar.zst
     refused "end marker is cut short"
@@ -285,7 +285,9 @@ CASES
 }
 
 @test "input past a limit is refused within 256 MB" {
+    zstd -qdc good.tar.zst | zstd -q --long=28 >bad.tar.zst
     ulimit -v 262144
+    refused "window is past the limit"
     resign '.subject[2].annotations.size = 1000000000001'
     repack "${MEMBERS[@]}"
     refused "limit of 1 TB"

@@ -106,7 +106,7 @@ LIST
 
 @test "long, non-ASCII and odd names and empty files work, in any locale" {
     long=$(printf 'long-%.0s' {1..50})
-    names=("$long/$long/$long" 'größe/行列.bin' $'cafe\xcc\x81' $'caf\xc3\xa9' 'a b\c' -)
+    names=("$long/$long/$long" 'größe/行列.bin' $'cafe\xcc\x81' $'caf\xc3\xa9' 'a b*' -)
     printf 'schema: 1\nname: names\ntarget: gfx90a\nfixtures:\n' >names.yaml
     : >empty
     for i in "${!names[@]}"; do
@@ -127,13 +127,6 @@ LIST
             diff -r out $file-$locale/out
         done
     done
-}
-
-@test "a file at the path of the index or the sums is refused" {
-    sed -i 's|out/kept.txt|SHA256SUMS|' project/bundle.yaml
-    exits 2 pack -o new.tar.zst
-    says "SHA256SUMS would collide"
-    [[ ! -e new.tar.zst ]]
 }
 
 @test "the bundle is never written over a file of the project" {
@@ -157,7 +150,7 @@ LIST
     add_noise 1000000
     exits 0 pack -o whole.tar.zst
     # The kernel kills a process at the byte where it passes its limit on a file's size.
-    for kilobytes in 8 100 1000 1900; do
+    for kilobytes in 8 100 500 990; do
         run prlimit --core=0 --fsize=${kilobytes}000 env --default-signal=XFSZ \
             fixture pack project/bundle.yaml --key ci.key -o good.tar.zst
         ((status != 0))

@@ -18,7 +18,7 @@ void Registry_cleanup(Registry *registry)
     *registry = (Registry){0};
 }
 
-bool registry_open(Registry *registry, const Reference *reference, const char *actions,
+bool registry_open(Registry *registry, const RegistryReference *reference, const char *actions,
                    const RegistryOptions *options, Error *error)
 {
     Arena *const arena = &registry->arena;

@@ -29,8 +29,8 @@ typedef struct {
 void Registry_cleanup(Registry *registry);
 
 /* Contacts nobody yet. `actions` is "pull" or "pull,push". */
-MUST_CHECK bool registry_open(Registry *registry, const Reference *reference, const char *actions,
-                              const RegistryOptions *options, Error *error);
+MUST_CHECK bool registry_open(Registry *registry, const RegistryReference *reference,
+                              const char *actions, const RegistryOptions *options, Error *error);
 /* The URL of "blobs/DIGEST" or the like. */
 const char *registry_url(Registry *registry, const char *kind, const char *name);
 

@@ -9,7 +9,7 @@
     "application/vnd.docker.distribution.manifest.v2+json, "                                       \
     "application/vnd.docker.distribution.manifest.list.v2+json"
 
-static bool get_manifest(Registry *registry, const Reference *reference, Receipt *receipt,
+static bool get_manifest(Registry *registry, const RegistryReference *reference, Receipt *receipt,
                          Error *error)
 {
     const char *const name = reference->digest ? reference->digest : reference->tag;
@@ -47,7 +47,7 @@ static bool get_layer(Registry *registry, Content layer, const Draft *draft, Err
 
 bool bundle_pull(const Transfer *transfer, Bundle *bundle, Receipt *receipt, Error *error)
 {
-    const Reference *const reference = &transfer->reference;
+    const RegistryReference *const reference = &transfer->reference;
     AUTO(Registry) registry = {0};
     AUTO(Draft) draft = {0};
     if (!registry_open(&registry, reference, "pull", &transfer->registry, error) ||
@@ -59,8 +59,8 @@ bool bundle_pull(const Transfer *transfer, Bundle *bundle, Receipt *receipt, Err
     receipt->moved = true;
     const BundleOptions options = {
         .trust = transfer->trust,
-        .label = reference_pinned(&registry.arena, reference,
-                                  oci_digest(&registry.arena, receipt->manifest)),
+        .label = registry_reference_pinned(&registry.arena, reference,
+                                           oci_digest(&registry.arena, receipt->manifest)),
         .reporter = transfer->registry.reporter,
     };
     return bundle_read(draft.temporary, &options, bundle, error) && draft_commit(&draft, error);

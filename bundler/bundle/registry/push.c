@@ -50,7 +50,7 @@ static bool put_manifest(Registry *registry, const char *name, Bytes manifest, E
 
 bool bundle_push(const Transfer *transfer, Bundle *bundle, Receipt *receipt, Error *error)
 {
-    const Reference *const reference = &transfer->reference;
+    const RegistryReference *const reference = &transfer->reference;
     const BundleOptions options = {.trust = transfer->trust,
                                    .reporter = transfer->registry.reporter};
     AUTO(Fd) file = -1;

@@ -41,7 +41,7 @@ static char *lowered(char *text)
     return text;
 }
 
-static const char *fault_of(const Reference *reference)
+static const char *fault_of(const RegistryReference *reference)
 {
     const char *const host = reference->host;
     if (!reference->repository || !(strpbrk(host, ".:") || string_equal(host, "localhost")))
@@ -58,7 +58,8 @@ static const char *fault_of(const Reference *reference)
     return NULL;
 }
 
-bool registry_reference_parse(Arena *arena, const char *text, Reference *reference, Error *error)
+bool registry_reference_parse(Arena *arena, const char *text, RegistryReference *reference,
+                              Error *error)
 {
     const char *const after_scheme = strstr(text, "://");
     if (after_scheme && !string_starts_with(text, "oci://") &&
@@ -74,7 +75,7 @@ bool registry_reference_parse(Arena *arena, const char *text, Reference *referen
     if (repository && strchr(host, '@'))
         return FAIL(error, STATUS_INVALID,
                     "a reference holds no password; use `docker login` or the environment");
-    *reference = (Reference){.host = lowered(host), .repository = repository};
+    *reference = (RegistryReference){.host = lowered(host), .repository = repository};
     if (repository) {
         reference->digest = lowered(cut(repository, '@'));
         reference->tag = cut(repository, ':');
@@ -85,7 +86,8 @@ bool registry_reference_parse(Arena *arena, const char *text, Reference *referen
     return !fault || FAIL(error, STATUS_INVALID, "\"%s\" is not a reference: %s", text, fault);
 }
 
-const char *reference_pinned(Arena *arena, const Reference *reference, const char *digest)
+const char *registry_reference_pinned(Arena *arena, const RegistryReference *reference,
+                                      const char *digest)
 {
     return arena_printf(arena, "%s/%s@%s", reference->host, reference->repository, digest);
 }

@@ -9,12 +9,13 @@ typedef struct {
     const char *repository;
     const char *tag;    /* "latest" if neither was given; NULL if only a digest was */
     const char *digest; /* "sha256:...", or NULL */
-} Reference;
+} RegistryReference;
 
 /* The host is never guessed. "oci://" or "docker://" may come first. */
-MUST_CHECK bool registry_reference_parse(Arena *arena, const char *text, Reference *reference,
-                                         Error *error);
+MUST_CHECK bool registry_reference_parse(Arena *arena, const char *text,
+                                         RegistryReference *reference, Error *error);
 /* The same place, named by a digest that cannot be moved. */
-const char *reference_pinned(Arena *arena, const Reference *reference, const char *digest);
+const char *registry_reference_pinned(Arena *arena, const RegistryReference *reference,
+                                      const char *digest);
 /* One spelling for each registry: Docker Hub has three names. */
 const char *registry_host_canonical(const char *host);

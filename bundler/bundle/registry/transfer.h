@@ -6,7 +6,7 @@
 
 typedef struct {
     const char *file;
-    Reference reference;
+    RegistryReference reference;
     Trust trust;
     RegistryOptions registry;
 } Transfer;
