@@ -25,16 +25,10 @@ static bool stands_alone(const char *word)
     return strchr(" \t\n=", word[strchr("\"'", word[-1]) ? -2 : -1]);
 }
 
-static void add_mentioned(Arena *arena, const Tools *tools, Strings *names, const char *script)
+static void add_mentioned(Arena *arena, const Tools *tools, Strings *names, const char *folder,
+                          const char *script)
 {
-    Bytes bytes = {0};
-    Error ignored = {0};
-    if (!file_read(arena, tools_path(arena, tools, script), SCRIPT_LIMIT, &bytes, &ignored) ||
-        !bytes_start_with(bytes, "#!"))
-        return;
-
-    const char *const folder = path_parent(arena, tools_path_inside(arena, tools, script));
-    for (const char *at = (const char *)bytes.data; *(at += strcspn(at, path_characters));) {
+    for (const char *at = script; *(at += strcspn(at, path_characters));) {
         const char *const word = arena_copy(arena, at, strspn(at, path_characters));
         const char *const tail = strchr(word, '/');
         if (string_equal(word, "hipvars")) {
@@ -50,8 +44,28 @@ static void add_mentioned(Arena *arena, const Tools *tools, Strings *names, cons
     }
 }
 
+/* One of clang's configuration files includes another by @NAME. */
+static void add_included(Arena *arena, const Tools *tools, Strings *names, const char *folder,
+                         const char *configuration)
+{
+    const Strings words = strings_split(arena, configuration, " \t\r\n");
+    for (size_t i = 0; i < words.count; i++)
+        if (words.items[i][0] == '@')
+            add_part(arena, tools, names, path_join(arena, folder, words.items[i] + 1));
+}
+
 void scripts_add_parts(Arena *arena, const Tools *tools, Strings *names)
 {
-    for (size_t i = 0; i < names->count; i++)
-        add_mentioned(arena, tools, names, names->items[i]);
+    for (size_t i = 0; i < names->count; i++) {
+        const char *const name = names->items[i];
+        const char *const folder = path_parent(arena, tools_path_inside(arena, tools, name));
+        Bytes bytes = {0};
+        Error ignored = {0};
+        if (!file_read(arena, tools_path(arena, tools, name), SCRIPT_LIMIT, &bytes, &ignored))
+            continue;
+        if (bytes_start_with(bytes, "#!"))
+            add_mentioned(arena, tools, names, folder, (const char *)bytes.data);
+        else if (string_ends_with(name, ".cfg"))
+            add_included(arena, tools, names, folder, (const char *)bytes.data);
+    }
 }

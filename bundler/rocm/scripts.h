@@ -3,5 +3,6 @@
 
 #include "rocm/tools.h"
 
-/* Adds the other parts of hipcc that the scripts among `names` mention, and those of these. */
+/* Adds the other parts of hipcc that the scripts among `names` mention, the files that clang's
+ * configuration files among them include, and likewise for those. */
 void scripts_add_parts(Arena *arena, const Tools *tools, Strings *names);

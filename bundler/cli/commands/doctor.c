@@ -1,12 +1,14 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "check/cpu_device.h"
 #include "check/device.h"
 #include "cli/building.h"
 #include "cli/commands.h"
 #include "codeobj/comgr.h"
 #include "rocm/requirement.h"
 #include "rocm/tensile.h"
+#include "softgpu/report.h"
 
 static const Option option_wanted_target = {
     .name = "target",
@@ -181,17 +183,32 @@ static void examine_comgr(Invocation *invocation, const Install *install)
     show(invocation, "amd_comgr", "%s (version %s)", comgr.path, comgr.version);
 }
 
+static Strings cpu_targets(Arena *arena)
+{
+    const Strings all = processor_names(arena);
+    Strings targets = {0};
+    for (size_t i = 0; i < all.count; i++) {
+        Verdict verdict = {0};
+        Target wanted, device;
+        if (target_parse_isa(all.items[i], &wanted) && cpu_device_for(wanted, &device, &verdict) &&
+            target_equal(wanted, device))
+            LIST_ADD(arena, &targets, all.items[i]);
+    }
+    return targets;
+}
+
 static void examine_cpu(Invocation *invocation)
 {
     Error error = {0};
-    const char *folder = NULL;
-    if (!path_of_installed(invocation->arena, "lib/fixture", &folder, &error)) {
+    const char *path = NULL;
+    if (!cpu_device_folder(invocation->arena, &path, &error) ||
+        !path_of_installed(invocation->arena, DEVICE_LIBRARY_FOLDER "/" DEVICE_LIBRARY_PREFIX "5",
+                           &path, &error)) {
         note_gap(invocation, "cpu", GAP_BLOCKS,
                  arena_printf(invocation->arena, "%s; install fixture again", error.message));
         return;
     }
-    Strings targets = {0};
-    STRINGS_ADD(invocation->arena, &targets, "gfx90a", "gfx942", "gfx950");
+    const Strings targets = cpu_targets(invocation->arena);
     json_t *const row = json_add_row(invocation->result, "devices");
     json_set_text(row, "device", "cpu");
     json_object_set_new(row, "targets", json_texts(targets));
