@@ -314,17 +314,17 @@ Input past a limit is refused as soon as the limit is reached.
 |[ The file
 :[ 16 MiB
 |  Values in it, keys included
-:  1,000,000
+:  600,000
 |  The same with aliases written out
-:  4,000,000, and 64 MB of text
+:  2,000,000, and 64 MB of text
 |  Text that path_of stands for, in all
 :  16 MiB
 |  Nesting
 :  32 levels
 |  One value
 :  64 KiB
-|  Fixtures, and checks
-:  100,000 each
+|  Fixtures, checks and anchors
+:  50,000 each
 |  A name
 :  200 bytes
 |  A path

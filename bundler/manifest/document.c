@@ -47,6 +47,7 @@ typedef struct {
     Cursor input;
     Map anchors;
     uint64_t written_values;
+    uint64_t written_anchors;
     Weight expanded;
     LIST(const Node *) open; /* the children so far of every collection that has not ended */
     LIST(Pair) pairs;        /* of the mapping that is being closed */
@@ -93,6 +94,9 @@ static Position position_of_offset(const Builder *builder, size_t offset)
     return position;
 }
 
+/* Text pasted from a web page has these, and the error that they cause is often lines away. */
+static const char no_break_space[] = "\u00a0";
+
 static bool fail_syntax(const Builder *builder, Error *error)
 {
     const YamlParser *const parser = builder->parser;
@@ -106,6 +110,17 @@ static bool fail_syntax(const Builder *builder, Error *error)
                        "%s; a manifest is text, saved as UTF-8", problem);
     if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
         return FAIL_AT(error, position, "YAML allows no tab here; indent with spaces");
+
+    const Bytes text = builder->input.bytes;
+    const uint8_t *const space =
+        memmem(text.data, text.size, no_break_space, strlen(no_break_space));
+    if (space) {
+        const Position found = position_of_offset(builder, (size_t)(space - text.data));
+        return FAIL_AT(error, position,
+                       "%s; the cause may be the no-break space at line %u, column %u, which YAML "
+                       "does not take for a space",
+                       problem, found.line, found.column);
+    }
     if (!parser->context)
         return FAIL_AT(error, position,
                        "%s; check the indentation, and put text with \": \" in "
@@ -211,6 +226,9 @@ static bool close_mapping(Builder *builder, size_t first, Node *node, Error *err
         const Node *const value = builder->open.items[i + 1];
         if (!key->text)
             return FAIL_AT(error, key->position, "a key must be text, not a list or a mapping");
+        if (string_starts_with(key->text, no_break_space))
+            return FAIL_AT(error, key->position,
+                           "this line is indented with no-break spaces; use plain ones");
         if (!string_equal(key->text, "<<"))
             add_pair(builder, key, value, false);
         else if (!add_merged_pairs(builder, value, error))
@@ -314,6 +332,9 @@ static bool build_node(Builder *builder, const YamlEvent *event, unsigned depth,
     if (tag && !is_standard_tag(tag))
         return FAIL_AT(error, position, "unknown tag %s; put text that starts with ! in quotes",
                        tag);
+
+    if (anchor && ++builder->written_anchors > DOCUMENT_ANCHOR_LIMIT)
+        return FAIL_AT(error, position, "more than the limit of %d anchors", DOCUMENT_ANCHOR_LIMIT);
 
     const Weight before = builder->expanded;
     Node *const node = ARENA_NEW(builder->arena, Node, 1);

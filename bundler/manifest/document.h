@@ -10,10 +10,12 @@
 enum {
     DOCUMENT_DEPTH_LIMIT = 32,
     DOCUMENT_SCALAR_LIMIT = 64 * 1024,
-    DOCUMENT_VALUE_LIMIT = 1000 * 1000,
+    /* It takes libyaml a good part of a second to count this far. */
+    DOCUMENT_VALUE_LIMIT = 600 * 1000,
+    DOCUMENT_ANCHOR_LIMIT = 50 * 1000,
     /* With every alias written out. */
-    DOCUMENT_EXPANDED_VALUE_LIMIT = 4 * 1000 * 1000,
-    DOCUMENT_EXPANDED_TEXT_LIMIT = 64 * 1000 * 1000,
+    DOCUMENT_EXPANDED_VALUE_LIMIT = 2 * 1000 * 1000,
+    DOCUMENT_EXPANDED_TEXT_LIMIT = 62 * 1000 * 1000,
 };
 
 typedef enum {

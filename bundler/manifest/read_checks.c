@@ -5,11 +5,9 @@
 
 #include <string.h>
 
-enum {
-    DEFAULT_TIMEOUT = 300,
-    LONGEST_TIMEOUT = 7 * 24 * 60 * 60,
-    LARGEST_GEMM_SIDE = 1024 * 1024,
-};
+enum { LARGEST_GEMM_SIDE = 1024 * 1024 };
+static const double default_timeout = 300;
+static const double longest_timeout = 7 * 24 * 60 * 60;
 
 static void need(CheckReader *reading, const Fixture *fixture)
 {
@@ -224,8 +222,8 @@ static bool read_gemm(CheckReader *reading, Field recipe, Field expect, Error *e
 
 static bool read_timeout(Field field, double *seconds, Error *error)
 {
-    *seconds = DEFAULT_TIMEOUT;
-    return (field_amount(field, seconds, error) && *seconds > 0 && *seconds <= LONGEST_TIMEOUT) ||
+    *seconds = default_timeout;
+    return (field_amount(field, seconds, error) && *seconds > 0 && *seconds <= longest_timeout) ||
            field_mismatch(field, "a number of seconds, above 0 and up to a week", error);
 }
 

@@ -6,7 +6,7 @@
 #include "manifest/manifest.h"
 
 enum {
-    MANIFEST_ENTRY_LIMIT = 100 * 1000, /* fixtures, and checks */
+    MANIFEST_ENTRY_LIMIT = 50 * 1000, /* fixtures, and checks */
     MANIFEST_NAME_LIMIT = 200,
     MANIFEST_PATH_LIMIT = 4000,
 };

@@ -73,9 +73,11 @@ static void follow_file(Search *search, const char *path)
 static const char *value_of(Strings flags, size_t index, const char *option)
 {
     const char *const flag = flags.items[index];
-    if (string_equal(flag, option))
-        return index + 1 < flags.count ? flags.items[index + 1] : NULL;
-    return string_starts_with(flag, option) ? flag + strlen(option) : NULL;
+    if (!string_starts_with(flag, option))
+        return NULL;
+    if (flag[strlen(option)])
+        return flag + strlen(option);
+    return index + 1 < flags.count ? flags.items[index + 1] : NULL;
 }
 
 void plan_find_includes(const Plan *plan, Output *output)

@@ -112,14 +112,12 @@ static bool fail_cell(const Table *table, Column column, const char *wanted)
 /* A spreadsheet may write 406 as 406.00 or 406,0. With three zeros it could as well be 406000. */
 static bool read_number(const Table *table, Column column, uint64_t *number)
 {
-    const char *const value = table->row.values[column] ? table->row.values[column] : "";
-    const size_t digits = strspn(value, "0123456789");
-    const char *rest = value + digits;
-    if (*rest == '.' || *rest == ',') {
-        const size_t zeros = strspn(rest + 1, "0");
-        rest += zeros == 3 ? 0 : 1 + zeros;
-    }
-    return (!*rest && string_to_u64(arena_copy(table->row_arena, value, digits), number)) ||
+    const char *const value = table->row.values[column];
+    char *const digits = arena_string(table->row_arena, value ? value : "");
+    char *const point = strpbrk(digits, ".,");
+    if (point && strspn(point + 1, "0") == strlen(point + 1) && strlen(point + 1) != 3)
+        *point = '\0';
+    return string_to_u64(digits, number) ||
            fail_cell(table, column, "a whole number in plain digits, with no thousands separator");
 }
 

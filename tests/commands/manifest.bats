@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Manifests as files: how they are saved, where their links lead, their limits, and `list`.
+# shellcheck disable=SC2016 # a $ is data here, or jq's
 
 load common
 
@@ -35,7 +36,6 @@ refused() {
 @test "the shards of a list make up the whole, with nothing twice" {
     for shard in 1 2 3 4; do fixture list "$WHOLE" --json --shard $shard/4; done >shards
     exits 0 fixture list "$WHOLE" --json
-    # shellcheck disable=SC2016 # jq's variable
     holds --slurpfile shards shards '([$shards[].fixtures[]] | sort) == (.fixtures | sort) and
         ([$shards[].checks[]] | sort) == (.checks | sort)'
 }
@@ -150,9 +150,11 @@ MANIFEST
 
 @test "ten thousand fixtures and checks are within the limits" {
     manifest_with
-    seq 10000 | sed 's|.*|  f&: {path: out/&/f, program: {source: src/&.hip, flags: [-O1]}}|' >>m.yaml
-    echo checks: >>m.yaml
-    seq 10000 | sed 's|.*|  c&: {run: {program: f&}, expect: {stdout: {file: expected/&}}}|' >>m.yaml
+    {
+        seq 10000 | sed 's|.*|  f&: {path: out/&/f, program: {source: src/&.hip, flags: [-O1]}}|'
+        echo checks:
+        seq 10000 | sed 's|.*|  c&: {run: {program: f&}, expect: {stdout: {file: expected/&}}}|'
+    } >>m.yaml
     exits 0 prlimit --as=$((256 * 1024 * 1024)) --cpu=10 fixture list m.yaml --shard 7/5000
     says 'n: 2 fixtures and 2 checks'
 }
@@ -185,10 +187,12 @@ MANIFEST
 
 @test "too many values, fixtures or directives are refused" {
     yes -- '- a' | head -n 2000000 >m.yaml
-    refused 'limit of 1000000 values'
+    refused 'limit of 600000 values'
     manifest_with
-    seq 100001 | sed 's|.*|  f&: {path: o&, file: {source: s}}|' >>m.yaml
-    refused 'limit of 100000 fixtures'
+    seq 50001 | sed 's|.*|  f&: {path: o&, file: {source: s}}|' >>m.yaml
+    refused 'limit of 50000 fixtures'
+    seq 600000 | sed 's/.*/- \&a& x/' >m.yaml
+    refused 'limit of 50000 anchors'
     seq 500000 | sed 's/.*/%TAG !t&! x/' >m.yaml
     refused 'too many %TAG directives'
     printf 'name: %09000000d\n' 0 >m.yaml

@@ -55,6 +55,8 @@ static void faulty_yaml_is_located(void **state)
         {"^[a]", "a manifest must be a mapping"},
         {TOP "fixtures:\n^\tf: 1\n", "no tab here"},
         {TOP "about: a\n^\tb: 1\n", "no tab here"},
+        {"schema:\u00a01\nname^: n\n", "no-break space at line 1, column 8"},
+        {TOP "fixtures:\n^\u00a0\u00a0f: 1\n", "indented with no-break spaces"},
         {TOP "^name: again\n", "duplicate key \"name\"; the first is on line 2"},
         {TOP "about: a^: b\n", "in quotes"},
         {TOP "about: ^\"a\\0b\"\n", "NUL"},
