@@ -149,6 +149,8 @@ static bool claim_link_targets(Reader *reader, Error *error)
         if (!follow_links(&scratch, reader->manifest->root, &folders, &claim, &real, error))
             return FAIL_WITHIN_AT(error, claim.position);
         if (!string_equal(real, claim.path)) {
+            if (!check_components(real, claim.position, error))
+                return false;
             claim.path = arena_string(reader->arena, real);
             LIST_ADD(reader->arena, &reader->claims, claim);
         }

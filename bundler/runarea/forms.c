@@ -9,12 +9,21 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
 static bool fail_unknown(Error *error)
 {
     return FAIL(error, STATUS_INVALID,
                 "it has no known form (export PATH, mkdir, hipcc, an unbundling, "
                 "prepare_gemm_isa.py), and a run area's lines are never executed");
+}
+
+static bool count_expansions(Plan *plan, uint64_t count, Error *error)
+{
+    plan->expansions += count;
+    return plan->expansions <= PLAN_EXPANSION_LIMIT ||
+           FAIL(error, STATUS_INVALID, "the lines use more than the limit of %d rows and $(pwd)s",
+                PLAN_EXPANSION_LIMIT);
 }
 
 const char *plan_expand(const Plan *plan, const char *word)
@@ -31,6 +40,9 @@ const char *plan_expand(const Plan *plan, const char *word)
 
 bool plan_path(const Plan *plan, const char *word, const char **path, Error *error)
 {
+    if (strlen(word) > PLAN_TEXT_LIMIT)
+        return FAIL(error, STATUS_INVALID, "a path is longer than the limit of %d bytes",
+                    PLAN_TEXT_LIMIT);
     *path = path_normalize(plan->arena, string_starts_with(word, SHELL_PWD "/") ? word + 2 : word);
     return (path_is_plain(*path) && !strstr(*path, SHELL_PWD)) ||
            FAIL(error, STATUS_INVALID, "\"%s\" is not a path inside the checkout",
@@ -112,15 +124,9 @@ static bool add_solutions(Plan *plan, const char *table, const char *folder, uin
                           TensileRecipe recipe, Error *error)
 {
     const GemmShapes *rows = NULL;
-    if (count > PLAN_OUTPUT_LIMIT)
-        return FAIL(error, STATUS_INVALID, "--top-n is above the limit of %d", PLAN_OUTPUT_LIMIT);
-    if (!load_shapes(plan, table, &rows, error))
+    if (!load_shapes(plan, table, &rows, error) ||
+        !count_expansions(plan, MIN(count, rows->count), error))
         return false;
-
-    plan->rows_taken += count < rows->count ? count : rows->count;
-    if (plan->rows_taken > 10 * PLAN_OUTPUT_LIMIT)
-        return FAIL(error, STATUS_INVALID, "the lines take more than the limit of %d rows",
-                    10 * PLAN_OUTPUT_LIMIT);
     for (size_t i = 0; i < count && i < rows->count; i++) {
         const GemmShape *const shape = &rows->items[i];
         const char *const path =
@@ -174,8 +180,13 @@ bool plan_end_lines(Plan *plan, Error *error)
 
 static bool read_hipcc(Plan *plan, Strings words, Error *error)
 {
+    uint64_t expansions = 0;
+    for (const char *at = strings_join(plan->arena, words, ""); *at; at++)
+        expansions += *at == SHELL_PWD[0];
+
     Output *const output = ARENA_NEW(plan->arena, Output, 1);
-    if (!plan_end_lines(plan, error) || !plan_read_hipcc(plan, words, output, error))
+    if (!count_expansions(plan, expansions, error) || !plan_end_lines(plan, error) ||
+        !plan_read_hipcc(plan, words, output, error))
         return false;
     if (output->kind == FIXTURE_KERNEL) {
         plan->packed = output;

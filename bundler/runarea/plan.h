@@ -5,7 +5,8 @@
 #include "base/map.h"
 #include "runarea/runarea.h"
 
-enum { PLAN_OUTPUT_LIMIT = 10 * 1000 };
+/* With these, a small file cannot stand for a huge manifest. */
+enum { PLAN_OUTPUT_LIMIT = 10 * 1000, PLAN_EXPANSION_LIMIT = 20 * 1000, PLAN_TEXT_LIMIT = 512 };
 
 typedef struct {
     const char *name;
@@ -38,9 +39,9 @@ typedef struct {
     const char *target;
     LIST(Output *) outputs;
     Map by_path;
-    Output *packed; /* the last --genco output */
-    Map tables;     /* each shapes CSV that has been read, by path */
-    uint64_t rows_taken;
+    Output *packed;      /* the last --genco output */
+    Map tables;          /* each shapes CSV that has been read, by path */
+    uint64_t expansions; /* the rows that --top-n has taken, and the uses of $(pwd) */
 } Plan;
 
 /* forms.c: adds what one line makes. The error gives the reason; the caller quotes the line. */

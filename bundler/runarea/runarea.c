@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { LONGEST_LINE = 16 * 1024, LONGEST_MOUNT = 1000 };
+enum { LONGEST_LINE = 16 * 1024 };
 
 static const char schema_family[] = "aorta.sanitizer_run_area/";
 static const char known_schema[] = "aorta.sanitizer_run_area/0.1";
@@ -65,7 +65,7 @@ static bool need_path(const Import *import, const json_t *object, const char **p
 /* What stands before the last `/landmark/` in an absolute path, or NULL. */
 static const char *folder_above(Arena *arena, const char *path, const char *landmark)
 {
-    if (!path || path[0] != '/' || strlen(path) > LONGEST_MOUNT)
+    if (!path || path[0] != '/' || strlen(path) > PLAN_TEXT_LIMIT)
         return NULL;
     const char *const needle = arena_printf(arena, "/%s/", landmark);
     const char *last = NULL;
@@ -82,7 +82,7 @@ static const char *folder_above_artifact(const Import *import, const char *comma
     Arena *const arena = import->plan.arena;
     const json_t *const artifacts = json_object_get(import->json, "artifacts_not_published");
     for (size_t i = 0;
-         command && strlen(command) <= LONGEST_MOUNT && i < json_array_size(artifacts); i++) {
+         command && strlen(command) <= PLAN_TEXT_LIMIT && i < json_array_size(artifacts); i++) {
         const char *path = NULL;
         Error ignored = {0};
         if (need_path(import, json_array_get(artifacts, i), &path, &ignored) &&
@@ -161,11 +161,14 @@ static bool read_entry(Import *import, const json_t *entry, Error *error)
                         error->message, line);
     }
 
+    const char *const what = json_get_text(entry, "what");
     Output *const named = map_get(&plan->by_path, path);
     if (named)
-        named->about = json_get_text(entry, "what");
-    for (size_t i = first; !named && i < plan->outputs.count; i++)
-        plan->outputs.items[i]->about = json_get_text(entry, "what");
+        named->about = what;
+    /* An entry for a folder describes each file in it, unless that would repeat a long text. */
+    const bool shared = !named && what && strlen(what) <= PLAN_TEXT_LIMIT;
+    for (size_t i = first; shared && i < plan->outputs.count; i++)
+        plan->outputs.items[i]->about = what;
     return plan_end_lines(plan, error);
 }
 
@@ -217,7 +220,7 @@ static bool read_object_digests(Import *import, Error *error)
     json_t *const digests = json_object_get(import->json, "digests");
     for (void *at = json_object_iter(digests); at; at = json_object_iter_next(digests, at)) {
         const char *const key = json_object_iter_key(at);
-        if (plan->rows_taken > 0 && string_starts_with(key, code_object_prefix) &&
+        if (plan->tables.root && string_starts_with(key, code_object_prefix) &&
             !map_has(&made, key))
             report(import->reporter, REPORT_WARNING,
                    "%s has a digest for %s, which this checkout's table of shapes does not choose; "
@@ -235,11 +238,9 @@ static bool read_digests(Import *import, Error *error)
         return false;
 
     Map folders = {0};
-    for (size_t i = 0; i < plan->outputs.count; i++) {
-        const char *folder = path_parent(plan->arena, plan->outputs.items[i]->path);
-        while (map_add(plan->arena, &folders, folder, NULL))
-            folder = path_parent(plan->arena, folder);
-    }
+    for (size_t i = 0; i < plan->outputs.count; i++)
+        map_add(plan->arena, &folders, path_parent(plan->arena, plan->outputs.items[i]->path),
+                NULL);
     for (size_t i = 0; i < json_array_size(artifacts); i++) {
         if (!read_artifact(import, json_array_get(artifacts, i), &folders, error))
             return false;

@@ -159,6 +159,8 @@ del(.rebuild[0].commands[3])#no line unbundles tmp.o
 .artifacts_not_published[0].sha256 = "abc"#64 hexadecimal digits
 .artifacts_not_published[0].path = "../../x"#not a path inside the checkout
 .digests.command = "/usr/recipes/bin/load"#overlaps the system folder
+.rebuild[1].commands = [range(7) | "hipcc --offload-arch=gfx950 a.hip -o a -D" + "$PWD" * 3000]#limit of 20000
+.rebuild[1].commands = ["mkdir " + "a/" * 300]#limit of 512 bytes
 .rebuild = [] | .artifacts_not_published = []#nothing to rebuild
 CASES
 }

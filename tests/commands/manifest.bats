@@ -86,6 +86,13 @@ refused() {
     refused 'would overwrite "kernels/a.hip"'
 }
 
+@test "a link cannot hide that a path is git's own" {
+    mkdir -p .git/hooks
+    ln -s .git/hooks out
+    manifest_with 'f: {path: out/pre-commit, file: {source: s}}'
+    refused "\".git/hooks/pre-commit\" is git's own"
+}
+
 @test "a folder is no input" {
     mkdir include
     manifest_with 'f: {path: f, kernel: {source: a.hip, inputs: [include]}}'

@@ -199,7 +199,8 @@ static void add_files(const Page *page, Text *html)
         map_add(page->arena, &built, bundle->record.fixtures.items[i]->path, NULL);
     }
 
-    html_add(html, "<h2>Sources and data</h2>\n<div class=\"card\"><ul class=\"files\">\n");
+    html_add(html,
+             "<h2>Other files in the bundle</h2>\n<div class=\"card\"><ul class=\"files\">\n");
     for (size_t i = 0; i < bundle->members.count; i++) {
         const Member *const member = &bundle->members.items[i];
         if (!map_has(&built, member->path))

@@ -55,6 +55,7 @@ static const char parts[] =
 static const char drawing[] =
     "figure{margin:0}figure .card{overflow-x:auto}\n"
     "svg{display:block;width:100%;min-width:44rem;height:auto}\n"
+    "@media(max-width:48rem){figcaption::before{content:'Scroll sideways for the rest. '}}\n"
     "svg text{fill:var(--ink);font:12px var(--mono)}\n"
     "svg .name{font-size:13px;font-weight:700}svg .detail{fill:var(--soft);font-size:11px}\n"
     "svg .heading{fill:var(--soft);font:600 11px system-ui,sans-serif;letter-spacing:.08em}\n"
