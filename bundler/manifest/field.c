@@ -79,16 +79,10 @@ static bool words_contain(const char *const *words, const char *word)
     return false;
 }
 
-static void add_words(Arena *arena, Strings *strings, const char *const *words)
-{
-    for (; words && *words; words++)
-        LIST_ADD(arena, strings, *words);
-}
-
 static const char *one_of_text(Arena *arena, const char *const *words)
 {
     Strings all = {0};
-    add_words(arena, &all, words);
+    strings_add_words(arena, &all, words);
     return arena_printf(arena, "one of %s", strings_join(arena, all, ", "));
 }
 
@@ -112,9 +106,9 @@ static bool check_key(const Node *key, const Shape *shape, Error *error)
 
     AUTO(Arena) scratch = {0};
     Strings known = {0};
-    add_words(&scratch, &known, shape->required);
-    add_words(&scratch, &known, shape->one_of);
-    add_words(&scratch, &known, shape->optional);
+    strings_add_words(&scratch, &known, shape->required);
+    strings_add_words(&scratch, &known, shape->one_of);
+    strings_add_words(&scratch, &known, shape->optional);
     const char *const advice = strchr(key->text, ':') ? "; put a space after the colon"
                                                       : suggestion(&scratch, key->text, known);
     return FAIL_AT(error, key->position, "unknown key \"%s\"%s", key->text, advice);

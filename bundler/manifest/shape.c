@@ -58,3 +58,9 @@ const char *check_kind_name(CheckKind kind)
 {
     return shapes[SHAPE_CHECK].one_of[kind];
 }
+
+void strings_add_words(Arena *arena, Strings *strings, const char *const *words)
+{
+    for (; words && *words; words++)
+        LIST_ADD(arena, strings, *words);
+}

@@ -1,6 +1,8 @@
 /* The keys of every mapping in a manifest. A test holds docs/manifest.schema.json to this table. */
 #pragma once
 
+#include "base/list.h"
+
 typedef enum {
     SHAPE_MANIFEST,
     SHAPE_TOOLCHAIN,
@@ -42,3 +44,5 @@ extern const Shape shapes[SHAPE_COUNT];
 
 /* A list of words that ends in NULL. */
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+/* Appends such a list, which may itself be NULL. */
+void strings_add_words(Arena *arena, Strings *strings, const char *const *words);

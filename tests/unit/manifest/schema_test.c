@@ -6,17 +6,11 @@
 #include "manifest/shape.h"
 #include "support/unit.h"
 
-static void add_words(Arena *arena, Strings *strings, const char *const *words)
-{
-    for (; words && *words; words++)
-        LIST_ADD(arena, strings, *words);
-}
-
 static void assert_same_keys(Arena *arena, Strings in_schema, const char *const *const lists[3])
 {
     Strings in_parser = {0};
     for (size_t i = 0; i < 3; i++)
-        add_words(arena, &in_parser, lists[i]);
+        strings_add_words(arena, &in_parser, lists[i]);
     strings_sort_unique(&in_schema);
     strings_sort_unique(&in_parser);
     assert_string_equal(strings_join(arena, in_schema, " "), strings_join(arena, in_parser, " "));
@@ -63,9 +57,9 @@ static void the_manual_names_every_key(void **state)
     assert_ok(file_read(&arena, "docs/fixture-manifest.5.scd", UINT32_MAX, &manual, &error));
     Strings keys = {0};
     for (size_t i = 0; i < SHAPE_COUNT; i++) {
-        add_words(&arena, &keys, shapes[i].required);
-        add_words(&arena, &keys, shapes[i].one_of);
-        add_words(&arena, &keys, shapes[i].optional);
+        strings_add_words(&arena, &keys, shapes[i].required);
+        strings_add_words(&arena, &keys, shapes[i].one_of);
+        strings_add_words(&arena, &keys, shapes[i].optional);
     }
     for (size_t i = 0; i < keys.count; i++) {
         if (!strstr((const char *)manual.data, arena_printf(&arena, "*%s*", keys.items[i])))
