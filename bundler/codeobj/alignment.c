@@ -160,8 +160,9 @@ static bool pass_padding(Walk *walk)
     return true;
 }
 
-static void pair_strays(Walk *walk, bool only_equal)
+static size_t pair_strays(Walk *walk, bool only_equal)
 {
+    size_t paired = 0;
     for (size_t i = 0; i < walk->a.strays.count; i++) {
         Stray *const a = &walk->a.strays.items[i];
         for (size_t j = 0; a->text && j < walk->b.strays.count; j++) {
@@ -176,8 +177,10 @@ static void pair_strays(Walk *walk, bool only_equal)
                 stretches[1].to = b->address + strlen(b->text);
             }
             a->text = b->text = NULL;
+            paired++;
         }
     }
+    return paired;
 }
 
 static bool is_spent(const Side *side, bool may_be_padded)
@@ -206,8 +209,10 @@ bool alignment_add_contents(Alignment *alignment, const ElfSection *a, const Elf
                      (Spot){a, b, walk.a.offset++, walk.b.offset++});
     }
     pair_strays(&walk, true);
-    pair_strays(&walk, false);
-    const bool edited = walk.a.strays.count > 0;
+    const bool edited = pair_strays(&walk, false) > 0;
+    /* Strings that changed places with none of them changed were swapped in the source. */
+    if (!edited && walk.a.strays.count > 0)
+        return false;
     return is_spent(&walk.a, edited) && is_spent(&walk.b, edited);
 }
 

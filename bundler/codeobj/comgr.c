@@ -107,8 +107,10 @@ static _Noreturn void work_as_child(const ComgrApi *api, ComgrJob *job, const vo
 
     /* LLVM's last words may quote the file, unescaped. */
     const Fd nowhere = open("/dev/null", O_WRONLY);
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
+    if (nowhere >= 0) {
+        dup2(nowhere, STDOUT_FILENO);
+        dup2(nowhere, STDERR_FILENO);
+    }
     FILE *const answer = fdopen(fd, "w");
     _exit(answer && job(api, context, answer) && fclose(answer) == 0 ? 0 : 1);
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # the dollars are jq's
 
 load common
 load codeobj
@@ -68,6 +69,12 @@ differs() {
         says "the host's part differs in"
         says 'the kernels are the same; an embedded path differs too'
     done
+}
+
+@test "two paths that were swapped in the source are a real change" {
+    host_program a --offload-arch=gfx90a -cuid=one -DGREETING='"/in/x"' -DOBJECT='"/to/y"'
+    host_program b --offload-arch=gfx90a -cuid=one -DGREETING='"/to/y"' -DOBJECT='"/in/x"'
+    differs a b "the host's part differs in .rodata; the kernels are the same"
 }
 
 @test "-g changes only debug information" {
@@ -169,6 +176,8 @@ YAML
     says 'file m.yaml: changed'
     fixture keygen other
     exits 3 fixture diff a.tar.zst b.tar.zst --key other.pub
+    flip_bit again.tar.zst 0
+    exits 3 fixture diff a.tar.zst again.tar.zst --key k.pub
 }
 
 @test "locks are compared with locks and with bundles" {

@@ -209,5 +209,5 @@ YAML
         any(.files[]; .path == "m.yaml")'
     exits 3 fixture inspect b.tar.zst --key theirs.pub
     exits 3 fixture inspect both --key ours.pub
-    says 'is not a bundle'
+    never_says gfx950
 }

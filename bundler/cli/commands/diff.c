@@ -20,9 +20,11 @@ static bool is_lock(const char *path)
             record_read(&arena, path, &record, &ignored));
 }
 
-static bool is_recorded(const char *path)
+/* Under --key, what is no lock must be a bundle, however damaged. */
+static bool is_bundle(const Invocation *invocation, const char *path)
 {
-    return bundle_is_one(path) || is_lock(path);
+    return bundle_is_one(path) ||
+           (option_given(invocation, &option_public_key_if_any) && !is_lock(path));
 }
 
 static bool read_recorded(Invocation *invocation, const char *key, unsigned how, Bundle *bundle,
@@ -30,7 +32,7 @@ static bool read_recorded(Invocation *invocation, const char *key, unsigned how,
 {
     json_t *const described = json_object_get(invocation->result, key);
     side->record = &bundle->record;
-    if (!bundle_is_one(side->path))
+    if (!is_bundle(invocation, side->path))
         return record_read(&bundle->arena, side->path, &bundle->record, error);
     if (!trust_read(invocation, side->path, how | OPEN_UNVERIFIED, bundle, error))
         return false;
@@ -77,15 +79,12 @@ static bool run(Invocation *invocation, Error *error)
     json_object_set_new(invocation->result, "a", json_pack("{so}", "file", json_text(a)));
     json_object_set_new(invocation->result, "b", json_pack("{so}", "file", json_text(b)));
 
-    const bool recorded = is_recorded(a);
-    if (recorded != is_recorded(b))
+    const bool recorded = is_bundle(invocation, a) || is_lock(a);
+    if (recorded != (is_bundle(invocation, b) || is_lock(b)))
         return FAIL(error, STATUS_INVALID,
                     "%s is a bundle or a lock, and %s is neither; compare two of those, or two "
                     "binaries",
                     recorded ? a : b, recorded ? b : a);
-    if (option_given(invocation, &option_public_key_if_any) && !bundle_is_one(a) &&
-        !bundle_is_one(b))
-        return FAIL(error, STATUS_UNTRUSTED, "neither file is a bundle, so --key cannot hold");
 
     Disassembler disassembler = {invocation};
     if (!(recorded ? diff_records : diff_binaries)(invocation, &disassembler, error))

@@ -35,14 +35,9 @@ static const Option option_sha256 = {
 
 static bool inspect_binary(Inspection *inspection, const char *path, json_t *result, Error *error)
 {
-    static const Option *const for_bundles[] = {TRUST_OPTIONS_IF_ANY};
     AUTO(Container) container = {0};
     if (!container_open(&container, path, error))
         return false;
-    for (size_t i = 0; i < COUNT_OF(for_bundles); i++)
-        if (option_given(inspection->invocation, for_bundles[i]))
-            return FAIL(error, STATUS_UNTRUSTED, "%s is not a bundle, so --%s cannot hold for it",
-                        path, for_bundles[i]->name);
     json_set_text(result, "file", path);
     if (container.absence && inspection->target)
         LIST_ADD(inspection->invocation->arena, &inspection->obstacles,
@@ -152,7 +147,9 @@ static bool run(Invocation *invocation, Error *error)
                     "target; name that with --for");
     json_set_text(invocation->result, "kernel", inspection.kernel);
 
-    const bool is_bundle = string_equal(path, "-") || bundle_is_one(path);
+    /* Whoever names a key expects a bundle, and must not be shown another file as if it held. */
+    const bool is_bundle =
+        trust_arguments(invocation).count > 0 || string_equal(path, "-") || bundle_is_one(path);
     if (is_bundle ? !inspect_bundle(invocation, &inspection, path, error)
                   : !inspect_binary(&inspection, path, invocation->result, error))
         return false;

@@ -190,5 +190,6 @@ bool inspection_add_container(Inspection *inspection, const Container *container
                            error))
             return false;
     }
+    report_progress(inspection->invocation->reporter, "reading", total, total);
     return true;
 }
