@@ -265,9 +265,9 @@ static void finish_compiled(const Import *import, Output *output)
     const Plan *const plan = &import->plan;
     if (output->kind == FIXTURE_KERNEL)
         output->artifact.irreproducible =
-            "CI compiled its --genco objects to a random name, which clang hashes into the cuid, "
-            "so "
-            "no rebuild can match their digests; they differ in the cuid alone";
+            "CI compiled this --genco object to a random name, which clang hashes into the cuid, "
+            "so its digest cannot be reproduced at all: even the same toolchain and source give "
+            "another cuid";
     else if (!import->knows_mount)
         output->artifact.irreproducible = "the run area does not show where CI had its checkout, "
                                           "and that path gets into the bytes";
