@@ -3,6 +3,8 @@
 #include <openssl/evp.h>
 #include <string.h>
 
+#define ALPHABET "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+
 char *base64_encode(Arena *arena, Bytes bytes)
 {
     unsigned char *const text = ARENA_NEW(arena, unsigned char, (bytes.size + 2) / 3 * 4 + 1);
@@ -10,17 +12,18 @@ char *base64_encode(Arena *arena, Bytes bytes)
     return (char *)text;
 }
 
+/* OpenSSL alone would overlook spaces, misplaced padding and spare bits in the last group. */
 bool base64_decode(Arena *arena, const char *text, Bytes *bytes)
 {
     const size_t length = strlen(text);
-    uint8_t *const data = ARENA_NEW(arena, uint8_t, length / 4 * 3 + 1);
-    if (length == 0 || length % 4 != 0 ||
-        EVP_DecodeBlock(data, (const unsigned char *)text, (int)length) < 0)
+    const size_t padding = length - strspn(text, ALPHABET);
+    if (length == 0 || length % 4 != 0 || padding > 2)
         return false;
-    const size_t size = length / 4 * 3 - (text[length - 1] == '=') - (text[length - 2] == '=');
-    *bytes = (Bytes){data, size};
+    uint8_t *const data = ARENA_NEW(arena, uint8_t, length / 4 * 3 + 1);
+    if (EVP_DecodeBlock(data, (const unsigned char *)text, (int)length) < 0)
+        return false;
+    *bytes = (Bytes){data, length / 4 * 3 - padding};
 
-    /* OpenSSL overlooks spaces, misplaced padding and spare bits. */
-    AUTO(Arena) scratch = {0};
-    return strcmp(base64_encode(&scratch, *bytes), text) == 0;
+    const Bytes last_group = {data + length / 4 * 3 - 3, 3 - padding};
+    return strcmp(base64_encode(arena, last_group), text + length - 4) == 0;
 }

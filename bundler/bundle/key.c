@@ -86,6 +86,7 @@ static int give_passphrase(char *buffer, int capacity, int writing, void *contex
 /* Takes a key of any type and either half, so that a wrong one can be named. */
 static EVP_PKEY *decode(const Secret *text, Unlocking *unlocking)
 {
+    secret_wipe_what_openssl_frees();
     EVP_PKEY *key = NULL;
     OSSL_DECODER_CTX *const decoder =
         allocated(OSSL_DECODER_CTX_new_for_pkey(&key, NULL, NULL, NULL, 0, NULL, NULL));
@@ -198,6 +199,7 @@ bool signing_key_load(const char *source, SigningKey *key, Error *error)
 
 void signing_key_generate(SigningKey *key)
 {
+    secret_wipe_what_openssl_frees();
     key->secret = allocated(EVP_PKEY_Q_keygen(NULL, NULL, "ED25519"));
     key->public_key = public_half(key->secret);
 }

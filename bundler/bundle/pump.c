@@ -53,10 +53,20 @@ static void hand_over(Pump *pump, size_t size, uint64_t backlog)
     pthread_mutex_unlock(&pump->lock);
 }
 
+/* A stream of one piece needs no more room than its own bytes. */
+static void reserve(Pump *pump, uint64_t size)
+{
+    const size_t needed = size > PUMP_PIECE_SIZE ? PUMP_PIECE_COUNT * PUMP_PIECE_SIZE : size;
+    if (needed > pump->capacity) {
+        free(pump->ring);
+        pump->ring = allocated(malloc(needed));
+        pump->capacity = needed;
+    }
+}
+
 bool pump_run(Pump *pump, Supply supply, uint64_t size, Sink sink, Digest *digest, Error *error)
 {
-    if (!pump->ring)
-        pump->ring = allocated(malloc((size_t)PUMP_PIECE_COUNT * PUMP_PIECE_SIZE));
+    reserve(pump, size);
     const bool overlapped = size > PUMP_PIECE_SIZE && start_thread(pump);
 
     for (uint64_t left = size; left > 0;) {

@@ -17,6 +17,7 @@ enum { PUMP_PIECE_SIZE = 256 * 1024, PUMP_PIECE_COUNT = 64 };
 /* Start it as `{0}`, and do not move it. One pump serves any number of streams in turn. */
 typedef struct {
     uint8_t *ring;
+    size_t capacity;
     size_t sizes[PUMP_PIECE_COUNT];
     Hasher hasher;
     bool threaded;

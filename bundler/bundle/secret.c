@@ -3,10 +3,13 @@
 #include "base/file.h"
 #include "base/interrupt.h"
 
+#include <malloc.h>
+#include <openssl/crypto.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -15,6 +18,35 @@ enum { PATIENCE_MS = 60 * 1000 };
 void Secret_cleanup(Secret *secret)
 {
     explicit_bzero(secret, sizeof *secret);
+}
+
+static void *allocate(size_t size, const char *file, int line)
+{
+    (void)file, (void)line;
+    return malloc(size);
+}
+
+static void release(void *block, const char *file, int line)
+{
+    (void)file, (void)line;
+    if (block)
+        explicit_bzero(block, malloc_usable_size(block));
+    free(block);
+}
+
+static void *reallocate(void *block, size_t size, const char *file, int line)
+{
+    void *const moved = malloc(size);
+    if (moved && block) {
+        memcpy(moved, block, MIN(size, malloc_usable_size(block)));
+        release(block, file, line);
+    }
+    return moved;
+}
+
+void secret_wipe_what_openssl_frees(void)
+{
+    CRYPTO_set_mem_functions(allocate, reallocate, release);
 }
 
 bool secret_from_file(Secret *secret, const char *path, Error *error)

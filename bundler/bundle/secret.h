@@ -15,6 +15,10 @@ typedef struct {
 } Secret;
 void Secret_cleanup(Secret *secret);
 
+/* From now on OpenSSL wipes all that it frees: its decoders leave copies of a key's text behind.
+ * This has an effect only before OpenSSL is first used. */
+void secret_wipe_what_openssl_frees(void);
+
 MUST_CHECK bool secret_from_file(Secret *secret, const char *path, Error *error);
 /* A variable that is unset or empty is an error. */
 MUST_CHECK bool secret_from_variable(Secret *secret, const char *name, Error *error);

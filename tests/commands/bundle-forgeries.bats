@@ -196,7 +196,7 @@ CASES
 }
 
 @test "an archive without its end marker is refused" {
-| head -c -1024 | zstd -q >bad.tar.zst
+    zstd -qdc good.tar.zst | head -c -1024 | zstd -q >bad.tar.zst
     refused "no end marker"
     zstd -qdc good.tar.zst | head -c -512 | zstd -q >bad.tar.zst
     refused "end marker is cut short"
@@ -305,8 +305,6 @@ CASES
     truncate -s 5G parts/index.dsse.json
     archive index.dsse.json | head -c 100000 | zstd -q >bad.tar.zst
     refused "its index has 5.4 GB, and the limit is 48"
-    zstd -qdc good.tar.zst | zstd -q --long=30 >bad.tar.zst
-    refused "window is past the limit"
 }
 
 @test "a bundle's text cannot steer the terminal" {

@@ -2,6 +2,7 @@
 # tools, so that no forgery depends on the code under test.
 
 FILES=(bundle.yaml data/kept.txt data/tool.sh out/kept.txt out/tool.sh)
+# shellcheck disable=SC2034 # for the tests
 MEMBERS=(index.dsse.json SHA256SUMS "${FILES[@]}")
 
 # write_project DIR: two published fixtures, an unpublished one, and a check that needs no device.

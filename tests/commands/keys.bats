@@ -175,3 +175,29 @@ at_terminal() {
     says "SECRET"
     never_says "PRIVATE KEY"
 }
+
+# memory_of PID: the heap and the stack, where the environment is too.
+memory_of() {
+    local range
+    grep -E '\[(heap|stack)\]' "/proc/$1/maps" | while read -r range _; do
+        dd if="/proc/$1/mem" iflag=skip_bytes,count_bytes bs=64k status=none \
+            skip=$((16#${range%-*})) count=$((16#${range#*-} - 16#${range%-*}))
+    done
+}
+
+@test "once a key is loaded, its text and its passphrase are gone from memory" {
+    mkfifo feed
+    for key in ci locked; do
+        SECRET=$(<$key.key) FIXTURE_PASSPHRASE=sesame WITNESS=unwiped \
+            fixture sign - --key ci.pub --with env:SECRET -o new.tar.zst <feed 3>&- &
+        exec 7>feed
+        # More than a pipe holds, so this returns only once the bundle is being read.
+        head -c 100000 /dev/zero >&7
+        memory_of $! >memory || :
+        exec 7>&-
+        wait $! || (($? == 3))
+        [[ -s memory ]] || skip "this system does not let us read a child's memory"
+        grep -qa unwiped memory
+        run ! grep -qaF -e sesame -e "$(sed -n 2p $key.key | cut -c25-)" memory
+    done
+}

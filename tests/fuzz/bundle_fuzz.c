@@ -7,6 +7,7 @@
 #include "base/draft.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "bundle/bundle.h"
 #include "bundle/envelope.h"
 #include "bundle/registry/artifact.h"
 #include "bundle/registry/challenge.h"
