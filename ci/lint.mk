@@ -6,7 +6,7 @@ CLANG_TIDY ?= clang-tidy-22
 ONLY ?= %
 
 LINTED := $(sort $(shell find .ci bundler ci kernels tests -type f 2>/dev/null))
-FORMATTED := $(filter $(ONLY),$(filter %.c %.h %.hip,$(LINTED)))
+FORMATTED := $(filter $(ONLY),$(filter %.c %.h %.hip %.hpp,$(LINTED)))
 SCRIPTS := $(filter $(ONLY),$(sort $(filter %.bash %.bats,$(LINTED)) \
 	$(shell grep -lE '^.!/(usr/bin/env bash|bin/sh)' $(LINTED))))
 

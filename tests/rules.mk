@@ -31,3 +31,11 @@ $(SUPPORT): $(call objects,$(wildcard tests/support/*.c))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK) $(if $(filter $(FUZZERS),$@),-fsanitize=fuzzer) -o $@ $^ $(LDLIBS) -lcmocka
+
+# Every compiler, target and level, each with functions of its own. SEED chooses others.
+.PHONY: expression-sweep
+expression-sweep: all $(BUILD)/tests/tools/expressions
+	@cd $(BUILD)/tests && seed=$(or $(SEED),100) && \
+	for compiler in '15 gfx90a' '22 gfx90a' '22 gfx942' '22 gfx950'; do for level in 0 1 2 3; do \
+		$(CURDIR)/tests/data/expressions/run $$compiler $$level $$((seed += 1)) 40 || exit; \
+	done; done
