@@ -207,3 +207,16 @@ bool linking_prepare(Arena *arena, const Linking *linking, Strings *environment,
                       linking->name);
     return prepare_elf(arena, linking, program.bytes, environment, verdict);
 }
+
+bool linking_finds_library(Arena *arena, const Linking *linking, Strings environment,
+                           Verdict *verdict)
+{
+    HostFacts own;
+    Trace trace;
+    if (!host_facts_read(arena, "/proc/self/exe", HOST_LIBRARIES, &own, &verdict->error) ||
+        !run_trace(arena, linking, own.interpreter, environment, &trace, verdict))
+        return false;
+    /* Its symbols may come from the program that opens it. */
+    return judge(arena, linking, &(Trace){.libraries = trace.libraries, .versions = trace.versions},
+                 verdict);
+}

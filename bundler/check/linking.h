@@ -20,3 +20,8 @@ typedef struct {
  * runtime than the CPU device, as DT_RPATH makes it, LD_PRELOAD in `environment` is extended. */
 MUST_CHECK bool linking_prepare(Arena *arena, const Linking *linking, Strings *environment,
                                 Verdict *verdict);
+
+/* The same verdict for a library that the program will open, such as a hook, which the real runtime
+ * would silently go without. Its `file` is not needed, and its `path` may be a bare name. */
+MUST_CHECK bool linking_finds_library(Arena *arena, const Linking *linking, Strings environment,
+                                      Verdict *verdict);

@@ -4,6 +4,7 @@
 #include "check/elements.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -72,7 +73,7 @@ const char *output_difference(Arena *arena, Bytes actual, Bytes expected)
     return describe(arena, &(Walk){{actual, same}, {expected, same}}, "");
 }
 
-bool reference_parse(Arena *arena, Bytes text, Reference *reference)
+bool reference_output_parse(Arena *arena, Bytes text, ReferenceOutput *reference)
 {
     static const char word[] = "exit ";
     enum { WORD_LENGTH = sizeof word - 1, MOST_DIGITS = 3 };
@@ -88,7 +89,7 @@ bool reference_parse(Arena *arena, Bytes text, Reference *reference)
         memcmp(text.data + digits - WORD_LENGTH, word, WORD_LENGTH) != 0)
         return false;
     const uint64_t size = digits - WORD_LENGTH;
-    *reference = (Reference){
+    *reference = (ReferenceOutput){
         .out = {(const uint8_t *)arena_copy(arena, text.data, size), size},
         .exit_code = (int)strtol((const char *)text.data + digits, NULL, 10),
     };
@@ -111,18 +112,17 @@ static Token next_token(Cursor *cursor)
     Token token = {0};
     char *after = NULL;
     const char *end = start;
-    if (!isspace((uint8_t)*start)) {
+    errno = 0;
+    if (!isspace((uint8_t)*start))
         token.value = strtold(start, &after);
-        /* "info" starts like infinity. */
-        token.is_number =
-            after > start && !(isalpha((uint8_t)after[-1]) && isalpha((uint8_t)*after));
-    }
-    if (token.is_number)
+    /* "info" starts like infinity. A number out of range has only its text. */
+    if (after && after > start && !(isalpha((uint8_t)after[-1]) && isalpha((uint8_t)*after)))
         end = after;
-    else if (isalpha((uint8_t)*end))
+    token.is_number = end > start && errno == 0;
+    if (end == start && isalpha((uint8_t)*start))
         while (isalnum((uint8_t)*end) || *end == '_')
             end++;
-    else if (end < limit)
+    else if (end == start && end < limit)
         end++;
     token.digits = (Bytes){(const uint8_t *)start, (uint64_t)(end - start)};
     token.text = cursor_bytes(cursor, (uint64_t)(end - blanks));
@@ -132,9 +132,8 @@ static Token next_token(Cursor *cursor)
 /* A long double cannot tell two such integers apart, and they are digests more often than sizes. */
 static bool is_long_integer(Bytes digits)
 {
-    enum { EXACT_DIGITS = 19 };
-    return strspn((const char *)digits.data, "0123456789") > EXACT_DIGITS &&
-           !memchr(digits.data, '.', digits.size);
+    enum { EXACT_LENGTH = 18 };
+    return digits.size > EXACT_LENGTH && !memchr(digits.data, '.', digits.size);
 }
 
 static bool tokens_agree(Token actual, Token expected, Tolerance tolerance)
@@ -149,8 +148,8 @@ static bool tokens_agree(Token actual, Token expected, Tolerance tolerance)
     return numbers_agree(actual.value, expected.value, tolerance);
 }
 
-const char *reference_difference(Arena *arena, Bytes actual, const Reference *reference,
-                                 Tolerance tolerance)
+const char *reference_output_difference(Arena *arena, Bytes actual,
+                                        const ReferenceOutput *reference, Tolerance tolerance)
 {
     Walk walk = {{.bytes = plain_text(arena, actual)}, {.bytes = reference->out}};
     if (bytes_equal(walk.actual.bytes, walk.expected.bytes))

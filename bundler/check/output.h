@@ -11,10 +11,10 @@ const char *output_difference(Arena *arena, Bytes actual, Bytes expected);
 typedef struct {
     Bytes out;
     int exit_code;
-} Reference;
+} ReferenceOutput;
 
 /* False if the text does not end so. */
-MUST_CHECK bool reference_parse(Arena *arena, Bytes text, Reference *reference);
+MUST_CHECK bool reference_output_parse(Arena *arena, Bytes text, ReferenceOutput *reference);
 /* As output_difference, but a number passes within either tolerance. */
-const char *reference_difference(Arena *arena, Bytes actual, const Reference *reference,
-                                 Tolerance tolerance);
+const char *reference_output_difference(Arena *arena, Bytes actual,
+                                        const ReferenceOutput *reference, Tolerance tolerance);

@@ -12,7 +12,7 @@
 typedef struct {
     int exit_code;
     Bytes out;
-    Reference reference;
+    ReferenceOutput reference;
 } Expected;
 
 static bool read_file(Trial *trial, const char *path, Bytes *bytes, Verdict *verdict)
@@ -35,7 +35,7 @@ static bool read_expected(Trial *trial, Expected *expected, Verdict *verdict)
     Bytes text;
     if (!read_file(trial, run->reference_file, &text, verdict))
         return false;
-    if (!reference_parse(&trial->arena, text, &expected->reference))
+    if (!reference_output_parse(&trial->arena, text, &expected->reference))
         return REJECT(verdict, REASON_MISSING_INPUT,
                       "%s does not end in a line such as \"exit 0\", as a reference output does; "
                       "add one, or compare with stdout: {file: ...}",
@@ -45,29 +45,14 @@ static bool read_expected(Trial *trial, Expected *expected, Verdict *verdict)
     return true;
 }
 
-static bool run_in_sandbox(void *context, const Process *process, Outcome *outcome, Error *error)
-{
-    Trial *const trial = context;
-    SandboxCommand command = trial->command;
-    command.arguments = process->arguments;
-    command.environment = process->environment;
-    command.limits.seconds = process->limits.seconds;
-    return sandbox_run(&trial->arena, &trial->stage, &command, outcome, error);
-}
-
 static bool start(Trial *trial, int expected_exit, Verdict *verdict)
 {
     Arena *const arena = &trial->arena;
     const RunCheck *const run = &trial->check->run;
     const bool on_cpu = trial->placement.device == DEVICE_CPU;
-    const Linking linking = {
-        .name = run->program->path,
-        .file = trial_file(trial, run->program->path),
-        .path = trial_file_inside(trial, run->program->path),
-        .device = on_cpu ? trial->tools : NULL,
-        .run = run_in_sandbox,
-        .context = trial,
-    };
+    Linking linking =
+        trial_linking(trial, run->program->path, trial_file_inside(trial, run->program->path));
+    linking.file = trial_file(trial, run->program->path);
     if (!linking_prepare(arena, &linking, &trial->command.environment, verdict))
         return false;
 
@@ -149,7 +134,7 @@ static bool judge_output(Trial *trial, const Expected *expected, Verdict *verdic
     if (!difference && run->reference_file) {
         file = run->reference_file;
         difference =
-            reference_difference(arena, out, &expected->reference, run->reference_tolerance);
+            reference_output_difference(arena, out, &expected->reference, run->reference_tolerance);
     }
     return !difference || REJECT(verdict, REASON_OUTPUT, "its standard output differs from %s %s",
                                  file, difference);

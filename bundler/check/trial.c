@@ -9,7 +9,7 @@
 #include <signal.h>
 #include <string.h>
 
-static const char tools_inside[] = "/run/fixture-device";
+static const char tools_inside[] = "/run/device";
 static const char report_name[] = "report";
 
 void Trial_cleanup(Trial *trial)
@@ -120,6 +120,38 @@ static void select_gpu(Trial *trial)
                         arena_printf(arena, "%u", gpu->ordinal));
 }
 
+static bool run_in_sandbox(void *context, const Process *process, Outcome *outcome, Error *error)
+{
+    Trial *const trial = context;
+    SandboxCommand command = trial->command;
+    command.arguments = process->arguments;
+    command.environment = process->environment;
+    command.limits.seconds = process->limits.seconds;
+    return sandbox_run(&trial->arena, &trial->stage, &command, outcome, error);
+}
+
+Linking trial_linking(Trial *trial, const char *name, const char *path)
+{
+    return (Linking){.name = name,
+                     .path = path,
+                     .device = trial->placement.device == DEVICE_CPU ? trial->tools : NULL,
+                     .run = run_in_sandbox,
+                     .context = trial};
+}
+
+static bool finds_hooks(Trial *trial, Verdict *verdict)
+{
+    const Strings environment = trial->command.environment;
+    const char *const list = environment_get(environment, "HSA_TOOLS_LIB");
+    const Strings hooks = strings_split(&trial->arena, list ? list : "", " ");
+    for (size_t i = 0; i < hooks.count; i++) {
+        const Linking hook = trial_linking(trial, hooks.items[i], hooks.items[i]);
+        if (!linking_finds_library(&trial->arena, &hook, environment, verdict))
+            return false;
+    }
+    return true;
+}
+
 bool trial_open(Trial *trial, Verdict *verdict)
 {
     const CheckOptions *const options = trial->options;
@@ -135,7 +167,7 @@ bool trial_open(Trial *trial, Verdict *verdict)
         select_cpu(trial);
     else
         select_gpu(trial);
-    return true;
+    return finds_hooks(trial, verdict);
 }
 
 static bool read_report(Trial *trial, Verdict *verdict)

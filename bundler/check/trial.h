@@ -3,6 +3,7 @@
 
 #include "check/check.h"
 #include "check/device.h"
+#include "check/linking.h"
 #include "codeobj/target.h"
 #include "rocm/install.h"
 #include "softgpu/report.h"
@@ -45,6 +46,9 @@ const char *trial_file_inside(Trial *trial, const char *path);
 
 /* Sets up the stage with the check's files, and the command with its device. */
 MUST_CHECK bool trial_open(Trial *trial, Verdict *verdict);
+
+/* Asks about the file that commands of an open trial see at `path`. */
+Linking trial_linking(Trial *trial, const char *name, const char *path);
 
 /* Runs a command once, under the wrapper. It rejects what no kind of check survives: a fault, a
  * timeout, and whatever the CPU device could not run. A kernel's trap is a fault unless it leads to
