@@ -1,0 +1,14 @@
+/* What each file of HIP's entry points includes. To offer another call, define it in the file of
+ * its family and list it in the version script of the release that brought it. */
+#pragma once
+
+#include "softgpu/hip/runtime.h"
+
+/* The entry points' prototypes are in ROCm's headers, and nothing here calls them by ours. */
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+/* Exports the variant for -fgpu-default-stream=per-thread too. With one queue it is the same. */
+#define EXPORT_PER_THREAD(function) EXPORT_AS(function, function##_spt)
+
+/* HIP_CALL, for a call that names a device by its number. */
+#define DEVICE_CALL(device, result) HIP_CALL((device) == 0 ? (result) : HIP_INVALID_DEVICE)

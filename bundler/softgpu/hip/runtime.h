@@ -1,0 +1,96 @@
+/* The one runtime object that the HIP API forces on us, and the frame around each of its calls. */
+#pragma once
+
+#include "codeobj/target.h"
+#include "softgpu/hip/machine.h"
+#include "softgpu/hip/queue.h"
+#include "softgpu/hip/registry.h"
+#include "softgpu/report.h"
+
+/* Programs size their grids by this. Every workgroup that they then expect to be resident is. */
+enum { COMPUTE_UNITS = 32, SIMDS_PER_UNIT = 4, WAVES_PER_SIMD = 8 };
+_Static_assert(COMPUTE_UNITS * SIMDS_PER_UNIT * WAVES_PER_SIMD <= RESIDENT_WORKGROUP_LIMIT,
+               "a cooperative launch must fit");
+
+typedef enum { LIMIT_STACK, LIMIT_PRINTF_FIFO, LIMIT_HEAP, LIMIT_COUNT } DeviceLimit;
+
+/* `lock` guards all of it. */
+typedef struct {
+    pthread_mutex_t lock;
+    Arena arena;
+
+    /* Set by the first call. */
+    bool started;
+    bool visible;
+    Target target; /* as it was given: features may be open */
+    Architecture architecture;
+    unsigned threads;
+    Strings watched;
+    uint64_t memory_size;
+
+    size_t limits[LIMIT_COUNT];
+    unsigned device_flags;
+
+    Memory memory;
+    uint64_t memory_changes; /* counts them */
+    uint64_t memory_used;
+    uint64_t unloads; /* counts them */
+
+    Queue queue;
+    struct Executor *executor; /* only the queue's running work uses it, and without the lock */
+
+    Registry streams;
+    Registry events;
+    Registry pools;
+    Registry modules;
+    Registry functions;
+    Registry host_symbols;
+
+    pthread_mutex_t report_lock; /* guards `report` instead, and is taken last */
+    ReportWriter report;
+} Runtime;
+
+extern Runtime runtime;
+
+void runtime_lock(void);
+void runtime_unlock(void);
+
+/* The body of a HIP call. Evaluates `result` under the lock if there is a device, and records it as
+ * the thread's last error. */
+#define HIP_CALL(result) call_end(call_begin() ? (result) : HIP_NO_DEVICE)
+bool call_begin(void);
+HipError call_end(HipError result);
+
+typedef struct {
+    HipError of_last_call;
+    HipError last; /* what hipGetLastError gives */
+} ThreadErrors;
+
+ThreadErrors *thread_errors(void);
+
+/* Store a call's results, unless the program gave no place for one. */
+#define STORE(place, value) ((place) ? (*(place) = (value), HIP_SUCCESS) : HIP_INVALID_VALUE)
+#define STORE_BOTH(place, value, other_place, other_value)                                         \
+    ((place) && (other_place) ? (*(place) = (value), *(other_place) = (other_value), HIP_SUCCESS)  \
+                              : HIP_INVALID_VALUE)
+
+static inline HipError valid_if(bool condition)
+{
+    return condition ? HIP_SUCCESS : HIP_INVALID_VALUE;
+}
+
+/* The target with its features settled, as a GPU has them. */
+Target runtime_full_target(void);
+
+/* These work with or without the lock. */
+
+void runtime_record(DeviceEvent event, const char *text);
+void runtime_count_dispatch(ReportTally *tally, const char *kernel);
+/* Writes a line to standard error. */
+void runtime_tell(const char *message);
+/* Records a problem, and tells it. */
+void runtime_complain(DeviceEvent event, const char *message);
+/* Ends the program over something that the device cannot do. */
+_Noreturn PRINTF_LIKE(1, 2) void runtime_stop(const char *format, ...);
+/* Ends it as the real runtime does after a fault or a trap. */
+_Noreturn void runtime_abort(DeviceEvent event, const char *message);

@@ -1,0 +1,34 @@
+/* Lays a linked code object out in memory, as the ROCm loader does. */
+#pragma once
+
+#include "codeobj/code_object.h"
+#include "softgpu/memory.h"
+
+/* Start it as `{0}`. */
+typedef struct {
+    Arena arena;
+    void *pages;
+    size_t size;
+    uint64_t base;             /* add it to an address in the object */
+    LIST(Allocation) segments; /* ready for a Memory; they do not overlap */
+    ElfSymbols symbols;        /* the dynamic ones; their names live in the object */
+} Image;
+void Image_cleanup(Image *image);
+
+/* A file whose `bytes` hold the object, so that its pages can be read when they are first used.
+ * With an `fd` of -1, all is copied at once. */
+typedef struct {
+    int fd;
+    const uint8_t *bytes;
+} Backing;
+
+MUST_CHECK bool image_load(Image *image, const CodeObject *object, Backing backing, Error *error);
+
+/* A variable that lies wholly in a segment of data. False if there is none of that name. */
+MUST_CHECK bool image_find_variable(const Image *image, const char *name, void **address,
+                                    size_t *size);
+/* Makes the kernels find the __managed__ variable `name` at `storage`. At first it is in the image,
+ * as the variable NAME.managed. */
+void image_move_managed(const Image *image, const char *name, void *storage);
+
+#define MANAGED_SUFFIX ".managed"
