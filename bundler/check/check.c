@@ -36,7 +36,7 @@ const char *check_status_name(CheckStatus status)
 typedef struct {
     Arena *arena;
     const CheckOptions *options;
-    Machine *machine;
+    Hardware *hardware;
     Map missing;
     CheckResult *results;
 } Session;
@@ -125,7 +125,7 @@ static void run_one(void *context, size_t index)
         interrupt_check(&verdict.error) && has_fixtures(session, &trial, &verdict) &&
         has_files(&trial, check->inputs, &verdict) &&
         has_files(&trial, check->expected, &verdict) &&
-        machine_place(session->machine, &trial, &verdict) && kinds[check->kind](&trial, &verdict);
+        hardware_place(session->hardware, &trial, &verdict) && kinds[check->kind](&trial, &verdict);
     conclude(session->arena, &trial, passed ? NULL : &verdict, result);
     result->seconds = clock_seconds() - began;
 }
@@ -143,10 +143,10 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
     if (options->device == DEVICE_NONE)
         return true;
 
-    AUTO(Machine) machine = {0};
-    machine_open(&machine, options);
+    AUTO(Hardware) hardware = {0};
+    hardware_open(&hardware, options);
     Session session = {
-        .arena = arena, .options = options, .machine = &machine, .results = results->items};
+        .arena = arena, .options = options, .hardware = &hardware, .results = results->items};
     for (size_t i = 0; i < options->missing.count; i++)
         map_add(arena, &session.missing, options->missing.items[i], NULL);
     parallel_for(checks.count, options->jobs, run_one, &session);

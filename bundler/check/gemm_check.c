@@ -18,8 +18,7 @@ typedef struct {
     const char *why;
 } NearMiss;
 
-static bool reject_all(Trial *trial, const Launching *launching, const NearMiss *miss,
-                       Verdict *verdict)
+static bool reject_all(Trial *trial, Launching *launching, const NearMiss *miss, Verdict *verdict)
 {
     const GemmCheck *const gemm = &trial->check->gemm;
     const char *const path = gemm->object->path;

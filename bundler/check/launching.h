@@ -13,6 +13,8 @@ typedef struct {
     LoadedCode code;
     CodeObject object;
     Kernels kernels;
+    size_t searches;     /* of the metadata, so far */
+    MetadataIndex index; /* once there have been many */
 
     Plan plan;
     Bytes marks; /* once run: a StepMark for each step that finished */
@@ -30,7 +32,7 @@ typedef struct {
     uint32_t size;
 } Signature;
 
-MUST_CHECK bool launching_signature(const Launching *launching, Arena *arena, const char *kernel,
+MUST_CHECK bool launching_signature(Launching *launching, Arena *arena, const char *kernel,
                                     Signature *signature, Verdict *verdict);
 
 /* Names a new file that the launcher can read. */

@@ -5,17 +5,17 @@
 #include "check/environment.h"
 #include "check/launching.h"
 
-void Machine_cleanup(Machine *machine)
+void Hardware_cleanup(Hardware *hardware)
 {
-    Arena_cleanup(&machine->arena);
+    Arena_cleanup(&hardware->arena);
 }
 
-void machine_open(Machine *machine, const CheckOptions *options)
+void hardware_open(Hardware *hardware, const CheckOptions *options)
 {
-    *machine = (Machine){.options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *hardware = (Hardware){.options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (options->device == DEVICE_AUTO || options->device == DEVICE_GPU)
-        machine->gpus =
-            gpus_visible(&machine->arena, gpus_find(&machine->arena), &machine->hiding_variable);
+        hardware->gpus =
+            gpus_visible(&hardware->arena, gpus_find(&hardware->arena), &hardware->hiding_variable);
 }
 
 /* The fixtures whose device code a check is known to use. The first is the one that it starts. */
@@ -138,88 +138,89 @@ static bool fits_gpu(const Subjects *subjects, Target *device, Verdict *verdict)
                   target_text(*device).id, device->processor);
 }
 
-static bool find_runtime(Machine *machine, Error *error)
+static bool find_runtime(Hardware *hardware, Error *error)
 {
-    if (machine->runtime)
+    if (hardware->runtime)
         return true;
-    if (!install_find(&machine->arena, machine->options->rocm, &machine->install, error))
+    if (!install_find(&hardware->arena, hardware->options->rocm, &hardware->install, error))
         return FAIL_WITHIN(error, "a GPU needs ROCm's HIP runtime");
-    machine->runtime = install_library(&machine->arena, &machine->install, "libamdhip64");
-    return machine->runtime ||
+    hardware->runtime = install_library(&hardware->arena, &hardware->install, "libamdhip64");
+    return hardware->runtime ||
            FAIL(error, STATUS_UNABLE,
                 "a GPU needs libamdhip64, and %s has none; install it, or name another --rocm",
-                machine->install.root);
+                hardware->install.root);
 }
 
 /* Asks the real runtime whether it sees the GPU, so that no program has to cope with none. */
-static bool probe(Machine *machine, Placement *placement, Verdict *verdict)
+static bool probe(Hardware *hardware, Placement *placement, Verdict *verdict)
 {
     enum { PROBE_SECONDS = 120 };
-    if (!find_runtime(machine, &verdict->error))
+    if (!find_runtime(hardware, &verdict->error))
         return REJECT_AS(verdict, REASON_NO_DEVICE);
-    placement->install = &machine->install;
-    placement->runtime = machine->runtime;
+    placement->install = &hardware->install;
+    placement->runtime = hardware->runtime;
 
     const char *const key = placement->gpu ? placement->gpu->render_file : "simulated";
-    if (!map_has(&machine->probes, key)) {
-        CheckOptions options = *machine->options;
+    if (!map_has(&hardware->probes, key)) {
+        CheckOptions options = *hardware->options;
         if (placement->gpu)
             options.wrapper = (Wrapper){0};
         const Check nothing = {.name = "probe", .timeout = PROBE_SECONDS};
         AUTO(Trial) trial = {.options = &options, .check = &nothing, .placement = *placement};
-        Verdict *const found = ARENA_NEW(&machine->arena, Verdict, 1);
+        Verdict *const found = ARENA_NEW(&hardware->arena, Verdict, 1);
         Launching launching = {0};
         const bool works = trial_open(&trial, found) && launching_run(&trial, &launching, found);
         if (reason_is_failure(found->reason))
             found->reason = REASON_NO_DEVICE;
-        map_add(&machine->arena, &machine->probes, key, works ? NULL : found);
+        map_add(&hardware->arena, &hardware->probes, key, works ? NULL : found);
     }
-    const Verdict *const failure = map_get(&machine->probes, key);
+    const Verdict *const failure = map_get(&hardware->probes, key);
     if (failure)
         *verdict = *failure;
     return !failure;
 }
 
-static bool take_gpu(Machine *machine, Trial *trial, const Gpu *gpu, Target target,
+static bool take_gpu(Hardware *hardware, Trial *trial, const Gpu *gpu, Target target,
                      Verdict *verdict)
 {
     trial->placement = (Placement){.device = DEVICE_GPU, .target = target, .gpu = gpu};
     if (gpu && gpu->obstacle)
         return REJECT(verdict, REASON_NO_DEVICE, "there is a %s GPU, but we %s", gpu->processor,
                       gpu->obstacle);
-    pthread_mutex_lock(&machine->lock);
-    const bool works = probe(machine, &trial->placement, verdict);
-    pthread_mutex_unlock(&machine->lock);
+    pthread_mutex_lock(&hardware->lock);
+    const bool works = probe(hardware, &trial->placement, verdict);
+    pthread_mutex_unlock(&hardware->lock);
     return works;
 }
 
-static bool place_without_gpu(Machine *machine, Trial *trial, const Subjects *subjects,
+static bool place_without_gpu(Hardware *hardware, Trial *trial, const Subjects *subjects,
                               Verdict *verdict)
 {
     const Target target = subjects->declared.items[0];
-    if (machine->options->wrapper.words.count > 0)
+    if (hardware->options->wrapper.words.count > 0)
         return subjects_run_on(subjects, target, verdict) &&
-               take_gpu(machine, trial, NULL, target, verdict);
-    if (machine->hiding_variable)
+               take_gpu(hardware, trial, NULL, target, verdict);
+    if (hardware->hiding_variable)
         return REJECT(verdict, REASON_NO_DEVICE,
                       "%s hides every GPU; unset it, or use --device cpu",
-                      machine->hiding_variable);
+                      hardware->hiding_variable);
     return REJECT(verdict, REASON_NO_DEVICE,
                   "the amdgpu driver shows no GPU here; use --device cpu, or see `fixture doctor`");
 }
 
 /* A GPU that fits and cannot be used explains more than one that does not fit. */
-static bool place_on_gpu(Machine *machine, Trial *trial, const Subjects *subjects, Verdict *verdict)
+static bool place_on_gpu(Hardware *hardware, Trial *trial, const Subjects *subjects,
+                         Verdict *verdict)
 {
     bool one_fits = false;
-    for (size_t i = 0; i < machine->gpus.count; i++) {
-        const Gpu *const gpu = &machine->gpus.items[i];
+    for (size_t i = 0; i < hardware->gpus.count; i++) {
+        const Gpu *const gpu = &hardware->gpus.items[i];
         Target target = gpu_target(gpu, trial->check);
         Verdict misfit = {0};
         if (fits_gpu(subjects, &target, &misfit)) {
             one_fits = true;
             *verdict = (Verdict){0};
-            if (take_gpu(machine, trial, gpu, target, verdict))
+            if (take_gpu(hardware, trial, gpu, target, verdict))
                 return true;
         } else if (!one_fits && i == 0) {
             trial->placement = (Placement){.device = DEVICE_GPU, .target = target};
@@ -229,23 +230,23 @@ static bool place_on_gpu(Machine *machine, Trial *trial, const Subjects *subject
     return false;
 }
 
-bool machine_place(Machine *machine, Trial *trial, Verdict *verdict)
+bool hardware_place(Hardware *hardware, Trial *trial, Verdict *verdict)
 {
     AUTO(Subjects) subjects = {0};
-    const DeviceChoice choice = machine->options->device;
+    const DeviceChoice choice = hardware->options->device;
     if (!subjects_open(&subjects, trial, &verdict->error))
         return false;
-    if (machine->gpus.count == 0)
-        return choice == DEVICE_GPU ? place_without_gpu(machine, trial, &subjects, verdict)
+    if (hardware->gpus.count == 0)
+        return choice == DEVICE_GPU ? place_without_gpu(hardware, trial, &subjects, verdict)
                                     : place_on_cpu(trial, &subjects, verdict);
-    if (place_on_gpu(machine, trial, &subjects, verdict))
+    if (place_on_gpu(hardware, trial, &subjects, verdict))
         return true;
     if (choice == DEVICE_GPU)
         return false;
 
     const Verdict on_gpu = *verdict;
     if (on_gpu.reason != REASON_WRONG_TARGET)
-        report(machine->options->reporter, REPORT_WARNING, "check %s takes the CPU device: %s",
+        report(hardware->options->reporter, REPORT_WARNING, "check %s takes the CPU device: %s",
                trial->check->name, on_gpu.error.message);
     *verdict = (Verdict){0};
     return place_on_cpu(trial, &subjects, verdict) ||

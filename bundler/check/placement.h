@@ -16,11 +16,11 @@ typedef struct {
     Install install;
     const char *runtime;
     Map probes; /* a GPU's render file, to NULL or why the runtime cannot use it */
-} Machine;
-void Machine_cleanup(Machine *machine);
+} Hardware;
+void Hardware_cleanup(Hardware *hardware);
 
-void machine_open(Machine *machine, const CheckOptions *options);
+void hardware_open(Hardware *hardware, const CheckOptions *options);
 
 /* Fills the trial's placement. It may do so even where it rejects the check, to name the device
  * that could not run it. */
-MUST_CHECK bool machine_place(Machine *machine, Trial *trial, Verdict *verdict);
+MUST_CHECK bool hardware_place(Hardware *hardware, Trial *trial, Verdict *verdict);
