@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -111,12 +112,21 @@ static void set_aside(Walk *walk, Side *side, const char *text)
     side->offset += strlen(text) + 1;
 }
 
+/* How far back the text at the offsets starts. The last byte of a number before it may look like
+ * text too, as 0x40 does in 2.5, so a path starts at its slash unless a name leads up to that. */
+static uint64_t text_before(const Walk *walk)
+{
+    const uint8_t *const here = rest_of(&walk->a).data;
+    uint64_t back = 0;
+    while (back < MIN(walk->run, (uint64_t)LONGEST_STRING) && is_text(*(here - back - 1)))
+        back++;
+    const uint8_t *const start = here - back;
+    return back > 1 && start[1] == '/' && !isalnum(start[0]) && start[0] != '.' ? back - 1 : back;
+}
+
 static bool pass_strings(Walk *walk)
 {
-    uint64_t back = 0;
-    while (back < MIN(walk->run, (uint64_t)LONGEST_STRING) &&
-           is_text(*(rest_of(&walk->a).data - back - 1)))
-        back++;
+    const uint64_t back = text_before(walk);
     const char *const a = incidental_string(walk->alignment->arena, &walk->a, back);
     const char *const b = incidental_string(walk->alignment->arena, &walk->b, back);
     if (!a && !b)

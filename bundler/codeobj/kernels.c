@@ -141,14 +141,20 @@ static bool is_descriptor(const ElfSymbol *symbol)
            (symbol->type == SYMBOL_V2_KERNEL || string_ends_with(symbol->name, ".kd"));
 }
 
+/* The full table of a Tensile object has millions of labels, and a loader never reads it. But in
+ * version 2, kernels may be hidden symbols, which are only there. */
+static uint32_t kernel_table(const CodeObject *object)
+{
+    const bool has_full = elf_file_section_of_type(&object->elf, SHT_SYMTAB) != NULL;
+    const bool has_dynamic = elf_file_section_of_type(&object->elf, SHT_DYNSYM) != NULL;
+    return !has_dynamic || (object->version == 2 && has_full) ? SHT_SYMTAB : SHT_DYNSYM;
+}
+
 bool code_object_kernels(Arena *arena, const CodeObject *object, Kernels *kernels, Error *error)
 {
-    /* The full table of a Tensile object has millions of labels, and a loader never reads it. */
-    const bool dynamic = elf_file_section_of_type(&object->elf, SHT_DYNSYM) != NULL;
     AUTO(Arena) scratch = {0};
     ElfSymbols symbols;
-    if (!elf_file_symbols(&scratch, &object->elf, dynamic ? SHT_DYNSYM : SHT_SYMTAB, &symbols,
-                          error))
+    if (!elf_file_symbols(&scratch, &object->elf, kernel_table(object), &symbols, error))
         return false;
 
     const Layout layout = lay_out(&scratch, object, symbols);

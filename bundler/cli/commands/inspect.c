@@ -117,10 +117,10 @@ static bool refuse_kernel(const Inspection *inspection, const char *path, Error 
     if (inspection->near_kernel)
         return FAIL(error, STATUS_INVALID, "%s has no kernel \"%s\"; did you mean \"%s\"?", path,
                     inspection->kernel, inspection->near_kernel);
-    return FAIL(error, STATUS_INVALID,
-                "%s has no kernel \"%s\"; --all lists them, and a pattern such as '*%s*' finds "
-                "part of a name",
-                path, inspection->kernel, inspection->kernel);
+    return FAIL(
+        error, STATUS_INVALID,
+        "%s has no kernel \"%s\"; --all lists them, and a * in the name stands for any text", path,
+        inspection->kernel);
 }
 
 static bool run(Invocation *invocation, Error *error)

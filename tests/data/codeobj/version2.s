@@ -1,8 +1,10 @@
-// A version 2 code object, for clang 15: no .kd symbols, and its target and metadata in notes.
+// A version 2 code object, for clang 15: a hidden kernel, no .kd symbols, and its target and
+// metadata in notes.
     .hsa_code_object_version 2, 1
     .hsa_code_object_isa 8, 0, 3, "AMD", "AMDGPU"
     .text
     .globl old
+    .hidden old
     .p2align 8
     .amdgpu_hsa_kernel old
 old:
