@@ -153,7 +153,8 @@ question lapses after a minute.
 
 The variables that held a private key or its passphrase are wiped and unset
 before anything is built. *pack* refuses a key file that the manifest declares,
-or that lies in a system folder that the sandbox shows.
+or that lies in a system folder that the sandbox shows. Under *--no-sandbox* a
+compiler can read all that you can, so give the key through *env:* there.
 
 # LIMITS
 

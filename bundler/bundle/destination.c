@@ -68,6 +68,9 @@ static bool check_folder(const Inventory *inventory, const char *folder, Error *
     for (size_t i = 0; i < names.count; i++) {
         const char *const path = arena_printf(arena, "%s%s", folder, names.items[i]);
         const char *const file = path_join(arena, inventory->into, path);
+        /* A run that was killed may have left its drafts. */
+        if (string_starts_with(names.items[i], ".fixture-"))
+            continue;
         struct stat status;
         if (lstat(file, &status) != 0)
             return FAIL_ERRNO(error, STATUS_UNABLE, "cannot look at %s", file);

@@ -8,16 +8,23 @@
 #include "bundle/statement.h"
 #include "bundle/writer.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
+/* All that the manifest reads or writes, by paths that are absolute or start at the root. */
 static Strings files_of(Arena *arena, const Manifest *manifest)
 {
     Strings paths = manifest_carried_files(arena, manifest);
     for (size_t i = 0; i < manifest->fixtures.count; i++) {
         const Fixture *const fixture = manifest->fixtures.items[i];
+        const Source *const source = &fixture->copy.source;
         LIST_ADD(arena, &paths, fixture->path);
-        if (fixture->copy.source.path && fixture->copy.source.base == SOURCE_ROOT)
-            LIST_ADD(arena, &paths, fixture->copy.source.path);
+        if (source->path && source->base == SOURCE_ROOT)
+            LIST_ADD(arena, &paths, source->path);
+        const char *const base = source->variable ? getenv(source->variable) : NULL;
+        const char *folder = NULL;
+        if (base && path_resolve(arena, base, &folder, &(Error){0}))
+            LIST_ADD(arena, &paths, path_join(arena, folder, source->path));
     }
     return paths;
 }

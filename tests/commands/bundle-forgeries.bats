@@ -4,10 +4,6 @@
 load common
 load bundle
 
-setup_file() {
-    pack_sample
-}
-
 setup() {
     enter_sample
     unpack

@@ -123,3 +123,11 @@ await() {
     echo "never happened: $*"
     return 1
 }
+
+setup_file() {
+    pack_sample
+}
+
+setup() {
+    enter_sample
+}

@@ -169,8 +169,9 @@ at_terminal() {
     says "ci.key is the signing key"
     [[ ! -e project/out ]]
 
-    echo harmless | tee project/data/other.txt >kept.txt
-    sed -i 's|source: data/kept.txt|source: {env: SECRET, path: kept.txt}|' project/bundle.yaml
+    sed -i 's|source: data/kept.txt|source: {env: SECRET, path: ci.key}|' project/bundle.yaml
+    SECRET=. exits 2 pack_with ci.key --allow-env SECRET
+    says "ci.key is the signing key"
     SECRET=$(<ci.key) exits 4 pack_with env:SECRET --allow-env SECRET
     says "SECRET"
     never_says "PRIVATE KEY"

@@ -4,14 +4,6 @@
 load common
 load bundle
 
-setup_file() {
-    pack_sample
-}
-
-setup() {
-    enter_sample
-}
-
 pack() {
     fixture pack project/bundle.yaml --key ci.key "$@"
 }

@@ -6,10 +6,6 @@ load common
 load bundle
 load registry
 
-setup_file() {
-    pack_sample
-}
-
 setup() {
     enter_registry_sample
     start_stub stub

@@ -4,14 +4,6 @@
 load common
 load bundle
 
-setup_file() {
-    pack_sample
-}
-
-setup() {
-    enter_sample
-}
-
 verify() {
     fixture verify good.tar.zst --key ci.pub "$@"
 }
@@ -162,6 +154,7 @@ stop_midway() {
 @test "--into takes up what rebuild left, so that the checks can use it" {
     need_unpublished
     exits 0 fixture rebuild good.tar.zst --key ci.pub --allow-env SHELF --into tree
+    touch tree/out/.fixture-draft-killed
     exits 0 verify --into tree --json
     holds '.fixtures[2].status == "verified" and [.checks[].status] == ["passed", "passed"]'
 }
