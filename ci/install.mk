@@ -12,12 +12,11 @@ install: all manual
 	cp -RP --remove-destination $(BUILD)/lib/fixture/. "$(DESTINATION)/lib/fixture"
 	chmod -R u=rwX,go=rX "$(DESTINATION)/lib/fixture"
 	install -D -m 644 -t "$(DESTINATION)/share/man/man1" $(filter %.1,$(MAN_PAGES))
-	$(if $(filter %.5,$(MAN_PAGES)),install -D -m 644 -t "$(DESTINATION)/share/man/man5" $(filter %.5,$(MAN_PAGES)))
+	install -D -m 644 -t "$(DESTINATION)/share/man/man5" $(filter %.5,$(MAN_PAGES))
 	install -D -m 644 -t "$(DESTINATION)/share/bash-completion/completions" $(BASH_COMPLETION)
 	install -D -m 644 -t "$(DESTINATION)/$(ZSH_FUNCTIONS)" $(ZSH_COMPLETION)
 	install -D -m 644 -t "$(DESTINATION)/share/fixture" docs/manifest.schema.json
-	install -D -m 644 -t "$(DESTINATION)/share/doc/fixture" README.md
-	install -D -m 644 -t "$(DESTINATION)/share/doc/fixture/docs" docs/*.md
+	install -D -m 644 -t "$(DESTINATION)/share/doc/fixture" docs/*.md
 
 uninstall:
 	rm -rf $(foreach folder,lib share share/doc,"$(DESTINATION)/$(folder)/fixture")

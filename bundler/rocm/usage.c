@@ -46,9 +46,14 @@ static const char *outside_name(const Reader *reader, const char *path)
         !(path_is_within(plain, location) && path_is_within(location, mount)))
         return NULL;
     const char *const name = tools_name(arena, reader->tools, path);
-    if (reader->stage->options.isolated && !tools_can_see(arena, reader->tools, name))
+    const char *real = NULL;
+    Error ignored = {0};
+    if (!path_resolve(arena, tools_path(arena, reader->tools, name), &real, &ignored) ||
+        !file_is_regular(real))
         return NULL;
-    return file_is_regular(tools_path(arena, reader->tools, name)) ? name : NULL;
+    /* What the compiler could not see, it did not read, whatever its log says. */
+    return !reader->stage->options.isolated || tools_can_see(arena, reader->tools, real) ? name
+                                                                                         : NULL;
 }
 
 /* Returns the file's name if it is an outside one that was not noted before. */

@@ -122,7 +122,8 @@ void install_prepare_run(Arena *arena, const Install *install, SandboxCommand *c
     const Binds binds = install_binds(arena, install);
     for (size_t i = 0; i < binds.count; i++)
         LIST_ADD(arena, &command->binds, binds.items[i]);
-    if (string_equal(install->root, "/usr") || install->library_folders.count == 0)
+    const bool is_system = install->layout == INSTALL_DEBIAN && string_equal(install->root, "/usr");
+    if (is_system || install->library_folders.count == 0)
         return;
 
     Strings folders = {0};
