@@ -183,6 +183,9 @@ YAML
 @test "locks are compared with locks and with bundles" {
     publish a object first && publish b changed first
     exits 0 fixture diff a/m.lock a.tar.zst
+    exits 1 fixture diff a/m.lock b.tar.zst
+    says 'source.co changed'
+    exits 1 fixture diff b.tar.zst a/m.lock
     cp b/m.lock saved.json
     exits 1 fixture diff a/m.lock saved.json --json
     holds ".fixtures[0] | .name == \"code\" and .causes[0].kind == \"source\" and

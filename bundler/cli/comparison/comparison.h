@@ -14,7 +14,7 @@ void comparison_add_binaries(Disassembler *disassembler, const Comparison *compa
 typedef struct {
     const char *path;
     const Record *record;
-    const Bundle *bundle; /* unpacked; NULL for a lock */
+    const Bundle *bundle; /* NULL for a lock; bytes are compared if both are unpacked */
 } Recorded;
 
 /* Adds "same", "summary", "changes", "fixtures" and "files". */

@@ -18,7 +18,7 @@ static json_t *fixture_to_json(const RecordFixture *fixture)
 /* NULL unless the bytes are at hand. */
 static const char *file_of(Arena *arena, Recorded side, const RecordFixture *fixture)
 {
-    return fixture && side.bundle && bundle_member(side.bundle, fixture->path)
+    return fixture && side.bundle && side.bundle->tree && bundle_member(side.bundle, fixture->path)
                ? path_join(arena, side.bundle->tree, fixture->path)
                : NULL;
 }
