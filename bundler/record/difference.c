@@ -126,25 +126,26 @@ static void add_changed(Comparison *comparison, CauseKind kind, Strings changed)
                    some_of(comparison->arena, changed));
 }
 
-/* One of the two may be empty. */
-static void add_replaced(Comparison *comparison, CauseKind kind, const char *was, const char *is)
+/* `spell` turns a list into words. Either list may be empty. */
+static void add_replaced(Comparison *comparison, CauseKind kind, Strings removed, Strings added,
+                         const char *(*spell)(Arena *, Strings))
 {
-    Arena *const arena = comparison->arena;
-    if (!*was && !*is)
+    if (removed.count == 0 && added.count == 0)
         return;
-    const char *const words =
-        !*was  ? contrast(comparison, arena_printf(arena, "without %s", is), "with it")
-        : !*is ? contrast(comparison, arena_printf(arena, "with %s", was), "without it")
-               : contrast(comparison, arena_printf(arena, "with %s", was),
-                          arena_printf(arena, "with %s", is));
-    causes_add(arena, &comparison->causes, kind, "built %s", words);
+    Arena *const arena = comparison->arena;
+    const char *const first = spell(arena, removed.count > 0 ? removed : added);
+    const char *second = removed.count + added.count > 1 ? "them" : "it";
+    if (removed.count > 0 && added.count > 0)
+        second = spell(arena, added);
+    const char *const was = arena_printf(arena, "with%s %s", removed.count > 0 ? "" : "out", first);
+    const char *const is = arena_printf(arena, "with%s %s", added.count > 0 ? "" : "out", second);
+    causes_add(arena, &comparison->causes, kind, "built %s", contrast(comparison, was, is));
 }
 
 static void add_file_changes(Comparison *comparison, CauseKind kind, FileChanges changes)
 {
     add_changed(comparison, kind, changes.changed);
-    add_replaced(comparison, kind, some_of(comparison->arena, changes.removed),
-                 some_of(comparison->arena, changes.added));
+    add_replaced(comparison, kind, changes.removed, changes.added, some_of);
 }
 
 /* A define that holds the mount changes with it, and is no cause of its own. */
@@ -184,8 +185,7 @@ static void compare_commands(Comparison *comparison)
     const Strings removed = words_not_in(arena, was, is);
     const Strings added = words_not_in(arena, is, was);
     if (removed.count > 0 || added.count > 0)
-        add_replaced(comparison, CAUSE_COMMAND, quote_command(arena, removed),
-                     quote_command(arena, added));
+        add_replaced(comparison, CAUSE_COMMAND, removed, added, quote_command);
     else
         compare_text(comparison, CAUSE_COMMAND,
                      "the arguments have another order or count:", quote_command(arena, was),

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What `fixture build` gives the compiler, and what it makes of the answer.
-# shellcheck disable=SC2016,SC2154 # dollars are data here; bats sets output and stderr
+# shellcheck disable=SC1003,SC2016,SC2154 # backslashes and dollars are data here; bats sets output and stderr
 
 load common
 load building
@@ -71,7 +71,7 @@ END
     kernel_source b oops
     kernel_source c 3 '#warning careful'
     { FLAGS=-Iinclude kernel a && kernel b && kernel c; } | manifest
-    cd ..
+    cd "$BATS_TEST_TMPDIR"
     exits 1 fixture build project/m.yaml --json
     statuses failed failed built
     holds '.error.message | contains("include/value.h is not declared; add it to the fixture'\''s `inputs`")'

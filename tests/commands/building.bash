@@ -1,4 +1,5 @@
 # For the tests of build, lock, rebuild and cache.
+# shellcheck disable=SC2016 # jq and the wrapper expand these
 
 # With these a kernel compiles in a fraction of the usual time.
 BARE='-nogpuinc, -nogpulib'
@@ -53,7 +54,6 @@ cause() {
 small_toolchain() {
     mkdir -p "$1/bin" "$1/include"
     echo '#define VENDOR 1' >"$1/include/vendor.h"
-    # shellcheck disable=SC2016 # the wrapper expands these
     printf '%s\n' '#!/bin/sh' 'exec /usr/bin/hipcc -isystem "${0%/bin/hipcc}/include" "$@"' \
         >"$1/bin/hipcc"
     chmod +x "$1/bin/hipcc"

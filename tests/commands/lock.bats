@@ -102,3 +102,11 @@ setup() {
     says 'would overwrite m.gfx942.lock'
     cmp m.lock "$BATS_FILE_TMPDIR/locked/m.lock"
 }
+
+@test "a build without a sandbox meets a lock that was made with one" {
+    kernel a | manifest "mount: $PWD/mount"
+    fixture lock m.yaml
+    exits 0 fixture build m.yaml --locked --no-sandbox --json
+    statuses built
+    [[ ! -e mount ]]
+}

@@ -116,6 +116,7 @@ static void each_change_is_named_for_the_fixtures_that_it_touches(void **state)
         {"libm.so", "libn.so", "a: built with lib/libm.so, here with lib/libn.so"},
         {"-O1", "-O2", "a: built with -O1, here with -O2"},
         {"\"-g\",", "", "a: built with -g, here without it"},
+        {"\"-g\",", "\"-g\", \"-a\", \"-b\",", "a: built without -a -b, here with them"},
         {"\"tensile\",\n      \"path\"", "\"file\", \"path\"",
          "gemm: its kind is tensile, here file"},
         {"\"publish\": false", "\"publish\": true", "gemm: marked unpublished, here published"},
