@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The cache rebuilds exactly what a change touches, and nothing that happens to it can do harm.
-# shellcheck disable=SC2016 # jq's variables
+# shellcheck disable=SC2016,SC2154 # jq has variables too; bats sets stderr
 
 load common
 load building
@@ -130,10 +130,11 @@ setup() {
 }
 
 @test "a cache that cannot be written costs one warning" {
-    touch file
-    exits 0 fixture build m.yaml a --cache file/cache
-    says 'results are not being cached'
-    cmp out/a.hsaco "$BUILT/out/a.hsaco"
+    rm -r cache/entries cache/objects
+    touch cache/objects
+    exits 0 fixture build m.yaml
+    [[ $(grep -c 'results are not being cached' <<<"$stderr") == 1 ]]
+    diff -r out "$BUILT/out"
 }
 
 @test "the cache is --cache, else FIXTURE_CACHE, else the XDG cache" {

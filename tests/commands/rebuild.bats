@@ -50,20 +50,17 @@ load building
     { kernel k 'defines: {PLACE: {path_of: t}}' && copy t; } | manifest
     fixture lock m.yaml
     sed -i '1a mount: /other' m.yaml
-    exits 1 fixture rebuild m.yaml --json
+    exits 1 fixture rebuild m.yaml --rocm "$("$REPO/ci/gfx950-toolchain")" --json
     statuses differs reproduced
-    cause k mount 'built with the root at /build, here /other'
-
-    sed -i 2d m.yaml
-    exits 1 fixture rebuild m.yaml --rocm "$("$REPO/ci/gfx950-toolchain" "$PWD/rocm")" --json
-    holds '.fixtures[0].causes | all(.kind == "toolchain") and
-           (.[0].message | test("^built with clang 15[.0-9]+, here 22[.0-9]+$"))'
+    holds '.fixtures[0].causes | (map(.kind) | unique) == ["mount", "toolchain"] and
+           .[0].message == "built with the root at /build, here /other" and
+           (.[1].message | test("^built with clang 15[.0-9]+, here 22[.0-9]+$"))'
 }
 
 @test "the same toolchain at another path reproduces the digests" {
     "$REPO/ci/gfx950-toolchain" "$PWD/there"
-    printf '#include <hip/hip_runtime.h>\n__global__ void k(int *p) { *p = 1; }\n' >k.hip
-    echo 'k: {path: out/k.hsaco, kernel: {source: k.hip}}' | TARGET=gfx950 manifest
+    kernel_source k 1
+    kernel k | TARGET=gfx950 manifest
     fixture lock m.yaml --rocm there
     mv there here
     exits 0 fixture rebuild m.yaml --rocm here --json

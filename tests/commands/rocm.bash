@@ -22,10 +22,10 @@ SCRIPT
     chmod +x "$1/bin/hipcc"
 }
 
-# own_runtime DIR: the real HIP runtime, by its soname alone.
+# own_runtime DIR: a HIP runtime, by its soname alone. AMD's would find no device, so it is ours.
 own_runtime() {
     mkdir -p "$1"
-    cp /usr/lib/*/libamdhip64.so.5 "$1"
+    cp "$REPO/build/lib/fixture/libamdhip64.so.5" "$1"
 }
 
 # tiny_kernel [MANIFEST-LINE...]: m.yaml, whose one fixture compiles in a moment.
