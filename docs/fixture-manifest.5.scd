@@ -316,7 +316,7 @@ Input past a limit is refused as soon as the limit is reached.
 |  Values in it, keys included
 :  600,000
 |  The same with aliases written out
-:  2,000,000, and 64 MB of text
+:  2,000,000, and 62 MB of text
 |  Text that path_of stands for, in all
 :  16 MiB
 |  Nesting
@@ -328,7 +328,7 @@ Input past a limit is refused as soon as the limit is reached.
 |  A name
 :  200 bytes
 |  A path
-:  4,000 bytes, 255 for each component
+:  3,000 bytes and 128 levels, 255 bytes for each
 |  A timeout
 :  one week
 |  A launch

@@ -75,6 +75,13 @@ bool path_is_within(const char *path, const char *folder)
     return strncmp(path, folder, length) == 0 && (path[length] == '\0' || path[length] == '/');
 }
 
+int path_compare(const char *a, const char *b)
+{
+    for (; *a && *a == *b; a++)
+        b++;
+    return (*a == '/' ? 1 : (unsigned char)*a) - (*b == '/' ? 1 : (unsigned char)*b);
+}
+
 const char *path_between(Arena *arena, const char *folder, const char *path)
 {
     AUTO(Arena) scratch = {0};

@@ -16,6 +16,8 @@ const char *path_normalize(Arena *arena, const char *path);
 bool path_is_plain(const char *path);
 /* Whether `path` is `folder` or lies below it. Both are normalized. */
 bool path_is_within(const char *path, const char *folder);
+/* Orders "a/b" before "a.b", so that whatever lies below a path comes straight after it. */
+int path_compare(const char *a, const char *b);
 /* The way from `folder` to `path`. Both are normalized, and start at the same place. */
 const char *path_between(Arena *arena, const char *folder, const char *path);
 

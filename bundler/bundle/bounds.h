@@ -1,15 +1,17 @@
 /* The limits of a bundle, which hold for writing as for reading. fixture-bundle(5) states them. */
 #pragma once
 
+#include "manifest/manifest.h"
+
 #include <stdint.h>
 
 enum {
     BUNDLE_MEMBER_LIMIT = 100 * 1000,
     BUNDLE_SIGNATURE_LIMIT = 32,
     BUNDLE_INDEX_LIMIT = 48 * 1000 * 1000,
-    BUNDLE_DEPTH_LIMIT = 128,
-    /* Leaves room within PATH_MAX for the folder that the bundle is unpacked to. */
-    BUNDLE_PATH_LIMIT = 3000,
+    /* Whatever a manifest may name can be packed. */
+    BUNDLE_DEPTH_LIMIT = MANIFEST_LEVEL_LIMIT,
+    BUNDLE_PATH_LIMIT = MANIFEST_PATH_LIMIT,
     /* Parsed JSON takes memory by its number of values, not by its bytes. */
     BUNDLE_ENVELOPE_VALUE_LIMIT = 10 * 1000,
     BUNDLE_STATEMENT_VALUE_LIMIT = 2 * 1000 * 1000,

@@ -71,14 +71,9 @@ static bool check_path(const char *path, Error *error)
     return true;
 }
 
-/* Orders "a/b" before "a.b", so that whatever is under a path comes straight after it. */
-static int compare_as_tree(const void *first, const void *second)
+static int compare_paths(const void *a, const void *b)
 {
-    const unsigned char *a = *(const unsigned char *const *)first;
-    const unsigned char *b = *(const unsigned char *const *)second;
-    for (; *a && *a == *b; a++)
-        b++;
-    return (*a == '/' ? 1 : *a) - (*b == '/' ? 1 : *b);
+    return path_compare(*(const char *const *)a, *(const char *const *)b);
 }
 
 /* Every file of the tree needs a place of its own, an unpublished one too. */
@@ -96,7 +91,7 @@ static bool check_paths(Members members, const Record *record, Error *error)
     for (size_t i = 0; i < paths.count; i++)
         if (!check_path(paths.items[i], error))
             return false;
-    qsort((void *)paths.items, paths.count, sizeof *paths.items, compare_as_tree);
+    qsort((void *)paths.items, paths.count, sizeof *paths.items, compare_paths);
     for (size_t i = 1; i < paths.count; i++)
         if (path_is_within(paths.items[i], paths.items[i - 1]))
             return FAIL(error, STATUS_INVALID,

@@ -110,6 +110,10 @@ static bool fail_syntax(const Builder *builder, Error *error)
                        "%s; a manifest is text, saved as UTF-8", problem);
     if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
         return FAIL_AT(error, position, "YAML allows no tab here; indent with spaces");
+    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '`')
+        return FAIL_AT(
+            error, position,
+            "nothing may start with `; remove Markdown's fences, or put the text in quotes");
 
     const Bytes text = builder->input.bytes;
     const uint8_t *const space =
@@ -123,9 +127,7 @@ static bool fail_syntax(const Builder *builder, Error *error)
     }
     if (!parser->context)
         return FAIL_AT(error, position,
-                       "%s; check the indentation, and put text with \": \" in "
-                       "quotes",
-                       problem);
+                       "%s; check the indentation, and put text with \": \" in quotes", problem);
     return FAIL_AT(error, position, "%s, %s that starts on line %zu", problem, parser->context,
                    parser->context_mark.line + 1);
 }

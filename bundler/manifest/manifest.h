@@ -6,7 +6,12 @@
 #include "manifest/check.h"
 #include "manifest/fixture.h"
 
-enum { MANIFEST_SIZE_LIMIT = 16 * 1024 * 1024 };
+enum {
+    MANIFEST_SIZE_LIMIT = 16 * 1024 * 1024,
+    /* Of a path. The first leaves room within PATH_MAX for the folder that holds the root. */
+    MANIFEST_PATH_LIMIT = 3000,
+    MANIFEST_LEVEL_LIMIT = 128,
+};
 
 typedef struct {
     const char *instruction;

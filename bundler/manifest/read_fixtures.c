@@ -12,9 +12,8 @@ bool check_entries(Field entries, Error *error)
         return false;
     if (field_count(entries) > MANIFEST_ENTRY_LIMIT)
         return FAIL_AT(error, entries.key->position,
-                       "more than the limit of %d %s; split the "
-                       "manifest",
-                       MANIFEST_ENTRY_LIMIT, entries.key->text);
+                       "more than the limit of %d %s; split the manifest", MANIFEST_ENTRY_LIMIT,
+                       entries.key->text);
 
     for (size_t i = 0; i < field_count(entries); i++) {
         const Node *const key = field_at(entries, i).key;

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
@@ -43,8 +44,14 @@ static bool read_dimensions(Field field, uint32_t highest, uint32_t dimensions[3
         return FAIL_AT(error, field.node->position, "\"%s\" takes 1 to 3 numbers, not %zu",
                        field.key->text, field_count(field));
     for (size_t i = 0; i < field_count(field); i++) {
-        if (!field_u32(field_at(field, i), 1, highest, &dimensions[i], error))
+        const Field item = field_at(field, i);
+        if (!field_u32(item, 1, highest, &dimensions[i], error))
             return false;
+        /* [1,024] is two numbers to YAML, and one to whoever wrote it. */
+        if (i > 0 && item.node->text[0] == '0' && isdigit((unsigned char)item.node->text[1]))
+            return FAIL_AT(error, item.node->position,
+                           "%s starts with 0; write numbers without a comma between thousands",
+                           item.node->text);
     }
     return true;
 }

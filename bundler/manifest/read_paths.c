@@ -23,8 +23,12 @@ static bool read_path_text(Field field, const char **text, Error *error)
 
 static bool check_components(const char *path, Position position, Error *error)
 {
+    unsigned levels = 0;
     for (const char *name = path; *name; name += strspn(name, "/")) {
         const size_t length = strcspn(name, "/");
+        if (++levels > MANIFEST_LEVEL_LIMIT)
+            return FAIL_AT(error, position, "this path is deeper than the limit of %d levels",
+                           MANIFEST_LEVEL_LIMIT);
         if (length > NAME_MAX)
             return FAIL_AT(error, position, "a file's name may have at most %d bytes", NAME_MAX);
         /* A manifest from elsewhere must neither plant a hook nor publish a token. */
@@ -47,9 +51,8 @@ bool read_path(Reader *reader, Field field, const char *base, const char **path,
     *path = path_is_plain(text) ? text : path_normalize(reader->arena, text);
     if (text[0] == '/')
         return FAIL_AT(error, position,
-                       "\"%s\" is absolute; a path is relative to %s, and stays "
-                       "inside it",
-                       text, base);
+                       "\"%s\" is absolute; a path is relative to %s, and stays inside it", text,
+                       base);
     if (string_equal(*path, ".") || string_ends_with(text, "/"))
         return FAIL_AT(error, position, "\"%s\" names a folder; name a file", text);
     if (!path_is_plain(*path))
@@ -163,21 +166,13 @@ static bool comes_before(Position a, Position b)
     return a.line != b.line ? a.line < b.line : a.column < b.column;
 }
 
-static int sort_weight(char character)
-{
-    return character == '/' ? 1 : (unsigned char)character;
-}
-
-/* With "/" before every other character, what lies below a path comes directly after it. */
 static int compare_claims(const void *left, const void *right)
 {
     const Claim *const a = left;
     const Claim *const b = right;
-    size_t i = 0;
-    while (a->path[i] && a->path[i] == b->path[i])
-        i++;
-    if (a->path[i] != b->path[i])
-        return sort_weight(a->path[i]) - sort_weight(b->path[i]);
+    const int order = path_compare(a->path, b->path);
+    if (order != 0)
+        return order;
     return comes_before(b->position, a->position) - comes_before(a->position, b->position);
 }
 
@@ -242,8 +237,7 @@ bool check_claims(Reader *reader, Error *error)
             continue;
         if (claims[i].reserved && claims[i - 1].reserved)
             return FAIL(error, STATUS_INVALID,
-                        "%s: a manifest may not have this name; end it in "
-                        ".yaml",
+                        "%s: a manifest may not have this name; end it in .yaml",
                         reader->manifest->file);
         if (!check_overlap(&claims[i - 1], &claims[i], error))
             return false;

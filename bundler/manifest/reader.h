@@ -8,7 +8,6 @@
 enum {
     MANIFEST_ENTRY_LIMIT = 50 * 1000, /* fixtures, and checks */
     MANIFEST_NAME_LIMIT = 200,
-    MANIFEST_PATH_LIMIT = 4000,
 };
 
 /* What a manifest does with a path of the root. */

@@ -178,6 +178,13 @@ MANIFEST
     refused 'nesting is deeper than the limit'
 }
 
+@test "a path that no bundle could hold is refused" {
+    manifest_with "a: {path: $(printf 'a/%.0s' {1..128})x, file: {source: s}}"
+    refused 'deeper than the limit of 128 levels'
+    manifest_with "a: {path: $(printf '%0200d/' {1..15})x, file: {source: s}}"
+    refused 'longer than the limit of 3000 bytes'
+}
+
 @test "alias bombs are refused" {
     echo 'x-0: &a0 {a: b}' | tee m.yaml >merges
     for i in $(seq 60); do

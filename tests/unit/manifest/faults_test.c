@@ -52,6 +52,7 @@ static void faulty_yaml_is_located(void **state)
 {
     static const Fault faults[] = {
         {"^# nothing\n", "is empty"},
+        {"^```yaml\n" TOP, "Markdown's fences"},
         {"^[a]", "a manifest must be a mapping"},
         {TOP "fixtures:\n^\tf: 1\n", "no tab here"},
         {TOP "about: a\n^\tb: 1\n", "no tab here"},
@@ -186,6 +187,7 @@ static void faulty_checks_are_located(void **state)
         {CHECK("gemm: {object: ^p, m: 1, n: 1, k: 1}"), "not a code object"},
         {CHECK("launch: {object: k, kernel: k, grid: ^[1, 1, 1, 1], block: 1}"), "1 to 3 numbers"},
         {CHECK("launch: {object: k, kernel: k, grid: 1, block: ^[64, 32]}"), "2048 work-items"},
+        {CHECK("launch: {object: k, kernel: k, grid: [1,^024], block: 1}"), "between thousands"},
         {ARGUMENT("^4"), "such as {i32: 4}"},
         {ARGUMENT("{i32: ^2147483648}"), "that it can hold"},
         {ARGUMENT("{u64: ^-1}"), "that it can hold"},
