@@ -6,7 +6,6 @@
 #include "base/process.h"
 #include "base/text.h"
 #include "bundle/base64.h"
-#include "bundle/registry/reference.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,7 +52,7 @@ static const char *key_for_host(Arena *arena, json_t *table, const char *host)
         const char *const scheme_end = strstr(key, "://");
         const char *const start = scheme_end ? scheme_end + strlen("://") : key;
         const char *const named = arena_copy(arena, start, strcspn(start, "/"));
-        if (strcasecmp(registry_host_canonical(named), registry_host_canonical(host)) == 0)
+        if (strcasecmp(named, host) == 0)
             return key;
     }
     return NULL;

@@ -91,9 +91,3 @@ const char *registry_reference_pinned(Arena *arena, const RegistryReference *ref
 {
     return arena_printf(arena, "%s/%s@%s", reference->host, reference->repository, digest);
 }
-
-const char *registry_host_canonical(const char *host)
-{
-    const bool is_hub = string_equal(host, "docker.io") || string_equal(host, "index.docker.io");
-    return is_hub ? "registry-1.docker.io" : host;
-}

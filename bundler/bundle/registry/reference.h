@@ -17,5 +17,3 @@ MUST_CHECK bool registry_reference_parse(Arena *arena, const char *text,
 /* The same place, named by a digest that cannot be moved. */
 const char *registry_reference_pinned(Arena *arena, const RegistryReference *reference,
                                       const char *digest);
-/* One spelling for each registry: Docker Hub has three names. */
-const char *registry_host_canonical(const char *host);
