@@ -5,10 +5,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
+#include <linux/magic.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <unistd.h>
 
 /* Small enough to stay in the processor's cache between the read and its use. */
@@ -27,6 +30,14 @@ bool file_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool file_is_same(const char *a, const char *b)
+{
+    struct stat first;
+    struct stat second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
 bool file_open(const char *path, Fd *fd, uint64_t *size, Error *error)
 {
     struct stat status;
@@ -43,6 +54,15 @@ bool file_open(const char *path, Fd *fd, uint64_t *size, Error *error)
     if (size)
         *size = (uint64_t)status.st_size;
     return true;
+}
+
+bool stream_open(const char *path, Fd *fd, Error *error)
+{
+    struct statfs home;
+    if (statfs(path, &home) != 0 || home.f_type != PIPEFS_MAGIC)
+        return file_open(path, fd, NULL, error);
+    *fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    return *fd >= 0 || FAIL_ERRNO(error, STATUS_UNABLE, "cannot open %s", path);
 }
 
 /* A read from an idle pipe would not notice Ctrl-C. */
@@ -95,8 +115,8 @@ bool file_read(Arena *arena, const char *path, uint64_t limit, Bytes *bytes, Err
     if (!file_open(path, &fd, &size, error))
         return false;
     if (size > limit)
-        return FAIL(error, STATUS_INVALID, "%s has %s, and the limit is %s", path,
-                    size_text(arena, size), size_text(arena, limit));
+        return FAIL(error, STATUS_INVALID, "%s has %s, and the limit is %" PRIu64 " bytes", path,
+                    size_text(arena, size), limit);
 
     uint8_t *const data = ARENA_NEW(arena, uint8_t, size + 1);
     size_t got = 0;

@@ -11,10 +11,16 @@ typedef int Fd;
 void Fd_cleanup(Fd *fd);
 
 bool file_is_regular(const char *path);
+/* Whether both names lead to one file that exists. */
+bool file_is_same(const char *a, const char *b);
 
 /* Opens a regular file, and refuses a folder, pipe or device without waiting on it. `size` may be
  * NULL. */
 MUST_CHECK bool file_open(const char *path, Fd *fd, uint64_t *size, Error *error);
+
+/* The same for what is read once, from start to end. It also takes a pipe that has no name, such as
+ * a shell's <(COMMAND) or /dev/stdin: one with a name may never get a writer. */
+MUST_CHECK bool stream_open(const char *path, Fd *fd, Error *error);
 
 /* Fills the buffer; `*got` is less than `size` only at the end. `name` is for messages. */
 MUST_CHECK bool fd_read(Fd fd, const char *name, void *buffer, size_t size, size_t *got,

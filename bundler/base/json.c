@@ -14,6 +14,9 @@ bool json_parse(Bytes text, const char *name, Json *json, Error *error)
 {
     json_error_t cause;
     *json = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &cause);
+    /* jansson gives no cause when an allocation fails. */
+    if (!*json && !*cause.text)
+        return FAIL(error, STATUS_UNABLE, "there is not enough memory to read %s", name);
     return *json ||
            FAIL(error, STATUS_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);
 }

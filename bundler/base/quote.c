@@ -59,6 +59,13 @@ static const char *escape_unless(Arena *arena, const char *string, bool (*keeps)
     return text.data;
 }
 
+bool is_ascii(const char *string)
+{
+    while (*string && (unsigned char)*string < 0x80)
+        string++;
+    return !*string;
+}
+
 bool is_utf8(const char *string)
 {
     uint32_t code = 0;

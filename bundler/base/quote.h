@@ -19,4 +19,5 @@ const char *quote_shell(Arena *arena, const char *word);
 /* A command line that can be pasted. */
 const char *quote_command(Arena *arena, Strings words);
 
+bool is_ascii(const char *string);
 bool is_utf8(const char *string);

@@ -26,7 +26,7 @@ bool untrusted_json_parse(Bytes text, const char *name, size_t value_limit, Json
         return FAIL(error, STATUS_UNTRUSTED, "%s is past the limit of %zu JSON values", name,
                     value_limit);
     return json_parse(text, name, json, error) ||
-           FAIL(error, STATUS_UNTRUSTED, "%s", error->message);
+           (error->status == STATUS_INVALID && FAIL(error, STATUS_UNTRUSTED, "%s", error->message));
 }
 
 static bool parse_signatures(Arena *arena, const json_t *rows, Envelope *envelope, Error *error)

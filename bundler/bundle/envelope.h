@@ -30,6 +30,6 @@ Strings envelope_claims(Arena *arena, const Envelope *envelope);
 /* An upper bound on the values in a JSON text. */
 size_t json_values_at_most(Bytes text);
 /* json_parse for the envelope or its payload. Text that may hold more than `value_limit` values is
- * refused before it takes any memory. Fails with STATUS_UNTRUSTED. */
+ * refused before it takes any memory. A fault in the text is STATUS_UNTRUSTED. */
 MUST_CHECK bool untrusted_json_parse(Bytes text, const char *name, size_t value_limit, Json *json,
                                      Error *error);

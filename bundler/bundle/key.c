@@ -64,7 +64,8 @@ bool file_holds_key(const char *path)
 {
     AUTO(Secret) text = {0};
     Error ignored = {0};
-    return secret_from_file(&text, path, &ignored) && strstr((const char *)text.data, " KEY-----");
+    return file_is_regular(path) && secret_from_file(&text, path, &ignored) &&
+           strstr((const char *)text.data, " KEY-----");
 }
 
 typedef struct {
@@ -108,6 +109,10 @@ static bool require_ed25519(const char *source, const Secret *text, const EVP_PK
                     source, EVP_PKEY_get0_type_name(key), advice);
 
     const char *const string = (const char *)text->data;
+    if (text->size == 0)
+        return FAIL(error, STATUS_INVALID, "%s is empty; %s", source, advice);
+    if (memmem(text->data, text->size, "K\0E\0Y\0-", strlen("K E Y -")))
+        return FAIL(error, STATUS_INVALID, "%s was saved as UTF-16; save it as plain text", source);
     if (strstr(string, "BEGIN OPENSSH") || string_starts_with(string, "ssh-"))
         return FAIL(error, STATUS_INVALID,
                     "%s is an OpenSSH key, not an Ed25519 key in OpenSSL's PEM form; %s", source,
@@ -134,11 +139,21 @@ static PublicKey public_half(const EVP_PKEY *key)
     return half;
 }
 
+static bool holds_several_keys(const Secret *text)
+{
+    static const char mark[] = "BEGIN PUBLIC KEY";
+    const char *const first = strstr((const char *)text->data, mark);
+    return first && strstr(first + 1, mark);
+}
+
 bool public_key_load(const char *source, PublicKey *key, Error *error)
 {
     AUTO(Secret) text = {0};
     if (!read_source(source, &text, error))
         return false;
+    if (holds_several_keys(&text))
+        return FAIL(error, STATUS_INVALID, "%s holds several keys; give each its own --key",
+                    source);
     Unlocking unlocking = {0};
     AUTO(KeyHandle) decoded = decode(&text, &unlocking);
     if (!unlocking.wanted && !require_ed25519(source, &text, decoded, error))

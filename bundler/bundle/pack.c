@@ -32,14 +32,9 @@ static Strings files_of(Arena *arena, const Manifest *manifest)
 bool pack_check_apart(const Manifest *manifest, const char *path, const char *role, Error *error)
 {
     AUTO(Arena) arena = {0};
-    struct stat guarded;
-    if (stat(path, &guarded) != 0)
-        return true;
     const Strings paths = files_of(&arena, manifest);
     for (size_t i = 0; i < paths.count; i++) {
-        struct stat declared;
-        if (stat(path_join(&arena, manifest->root, paths.items[i]), &declared) == 0 &&
-            declared.st_dev == guarded.st_dev && declared.st_ino == guarded.st_ino)
+        if (file_is_same(path, path_join(&arena, manifest->root, paths.items[i])))
             return FAIL(error, STATUS_INVALID, "%s is %s, and may not also be %s of %s", path, role,
                         paths.items[i], manifest->file);
     }

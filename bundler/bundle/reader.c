@@ -1,6 +1,7 @@
 #include "bundle/reader.h"
 
 #include "base/draft.h"
+#include "base/quote.h"
 #include "base/text.h"
 #include "bundle/bounds.h"
 #include "bundle/members.h"
@@ -18,10 +19,17 @@ void BundleReader_cleanup(BundleReader *reader)
     Arena_cleanup(&reader->arena);
 }
 
+/* What a forger wrote may stand in the message, and must not get a line of its own there. */
+static bool name_bundle(BundleReader *reader, Error *error)
+{
+    return FAIL(error, error->status, "%s: %s", reader->label,
+                quote_line(&reader->arena, error->message));
+}
+
 static bool open_input(BundleReader *reader, const char *path, Error *error)
 {
     if (!string_equal(path, "-"))
-        return file_open(path, &reader->fd, NULL, error);
+        return stream_open(path, &reader->fd, error);
     if (isatty(STDIN_FILENO))
         return FAIL(error, STATUS_INVALID, "standard input is a terminal; pipe a bundle into it");
     reader->fd = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0);
@@ -110,7 +118,7 @@ bool reader_open(BundleReader *reader, const char *path, const BundleOptions *op
     if (!read_index(reader, error) ||
         !check_signature(&reader->envelope, &options->trust, bundle, error) ||
         !trust_statement(reader->envelope.payload, &options->trust, bundle, error))
-        return FAIL_WITHIN(error, "%s", reader->label);
+        return name_bundle(reader, error);
     reader->members = bundle->members;
     reader->total = members_size(bundle->members);
     return true;
@@ -169,7 +177,7 @@ static bool take_member(BundleReader *reader, Sink sink, Error *error)
 
 bool reader_take_member(BundleReader *reader, Sink sink, Error *error)
 {
-    return take_member(reader, sink, error) || FAIL_WITHIN(error, "%s", reader->label);
+    return take_member(reader, sink, error) || name_bundle(reader, error);
 }
 
 bool reader_finish(BundleReader *reader, Error *error)
@@ -177,5 +185,5 @@ bool reader_finish(BundleReader *reader, Error *error)
     TarHeader header;
     return (tar_read_header(&reader->tar, &reader->arena, &header, error) &&
             (!header.path || refuse_member(reader, header.path, error))) ||
-           FAIL_WITHIN(error, "%s", reader->label);
+           name_bundle(reader, error);
 }

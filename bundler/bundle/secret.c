@@ -52,7 +52,7 @@ void secret_wipe_what_openssl_frees(void)
 bool secret_from_file(Secret *secret, const char *path, Error *error)
 {
     AUTO(Fd) fd = -1;
-    if (!file_open(path, &fd, NULL, error) ||
+    if (!stream_open(path, &fd, error) ||
         !fd_read(fd, path, secret->data, sizeof secret->data, &secret->size, error))
         return false;
     return secret->size < sizeof secret->data ||

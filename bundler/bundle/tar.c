@@ -1,5 +1,6 @@
 #include "bundle/tar.h"
 
+#include "base/quote.h"
 #include "bundle/bounds.h"
 
 #include <archive.h>
@@ -153,13 +154,6 @@ static const char *kind_of(uint8_t type)
                                         "a device",    "a folder",        "a pipe"};
     const unsigned index = (unsigned)type - '1';
     return index < COUNT_OF(kinds) ? kinds[index] : "a special member";
-}
-
-static bool is_ascii(const char *string)
-{
-    while (*string && (unsigned char)*string < 0x80)
-        string++;
-    return !*string;
 }
 
 static bool parse_header(Arena *arena, Bytes blocks, TarHeader *header, Error *error)

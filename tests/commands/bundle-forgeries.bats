@@ -310,3 +310,18 @@ CASES
     says 'gone'
     never_says $'\e'
 }
+
+@test "a forger's text gets no line of its own" {
+    edit_index '.signatures[0].keyid = "x\nOK: signed and whole"'
+    repack "${MEMBERS[@]}"
+    exits 3 fixture verify bad.tar.zst --key ci.pub
+    says 'x\x0aOK'
+}
+
+@test "an index that takes more memory than there is, is not called a forgery" {
+    resign '.padding = [range(900000) | {}]'
+    repack "${MEMBERS[@]}"
+    ulimit -v 150000
+    exits 4 fixture verify bad.tar.zst --key ci.pub
+    says "not enough memory"
+}

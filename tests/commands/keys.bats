@@ -87,6 +87,25 @@ at_terminal() {
     exits 0 verify_with saved.pub
 }
 
+@test "a key may come through a shell's pipe, and a named pipe is not waited for" {
+    exits 0 pack_with <(cat ci.key)
+    cmp new.tar.zst good.tar.zst
+    exits 0 verify_with /dev/stdin <(cat new.tar.zst) < <(cat ci.pub)
+    mkfifo idle
+    exits 2 pack_with idle
+    says "not a regular file"
+}
+
+@test "a key file that is empty, in UTF-16 or holds two keys gets a message that says so" {
+    : >empty.pub
+    iconv -t UTF-16 ci.pub >wide.pub
+    cat other.pub ci.pub >both.pub
+    for fault in 'empty.pub is empty' 'wide.pub was saved as UTF-16' 'both.pub holds several keys'; do
+        exits 2 verify_with "${fault%% *}" good.tar.zst
+        says "$fault"
+    done
+}
+
 @test "env:NAME takes either half from a variable" {
     SECRET=$(<ci.key) exits 0 pack_with env:SECRET
     cmp new.tar.zst good.tar.zst
