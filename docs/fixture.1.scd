@@ -80,6 +80,10 @@ Later versions may add members. They keep the ones here, with their meanings.
 *ok*
 	True if the exit status is 0.
 
+*fixtures*, *checks*
+	Always there for *build*, *lock*, *test*, *pack*, *sign*, *verify*, *rebuild*
+	and *pull*, and empty where the command did not get to any.
+
 *error*
 	Present if the command could not finish.
 

@@ -2,6 +2,7 @@
 
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -20,15 +21,29 @@ void Draft_cleanup(Draft *draft)
     Arena_cleanup(&draft->arena);
 }
 
+/* /dev/stdout is such a link, and looks like a regular file while the output goes to one. */
+static bool is_link_to_stream(const char *path)
+{
+    char target[sizeof "/proc/self/fd/"] = {0};
+    return readlink(path, target, sizeof target - 1) > 0 && string_equal(target, "/proc/self/fd/");
+}
+
+/* A rename would replace a device or a pipe, and not write to it. */
+bool draft_check_name(const char *path, Error *error)
+{
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    if (string_ends_with(path, "/") || (exists && S_ISDIR(status.st_mode)))
+        return FAIL(error, STATUS_INVALID, "cannot write %s: it is a folder; name a file", path);
+    if ((exists && !S_ISREG(status.st_mode)) || is_link_to_stream(path))
+        return FAIL(error, STATUS_INVALID, "cannot write %s: it is not a regular file", path);
+    return true;
+}
+
 bool draft_open(Draft *draft, const char *path, mode_t mode, Error *error)
 {
-    /* Renaming over /dev/null or a pipe would replace it. */
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return FAIL(error, STATUS_INVALID, "cannot write %s: it is not a regular file", path);
-
     const char *const folder = path_parent(&draft->arena, path);
-    if (!folder_make(folder, error))
+    if (!draft_check_name(path, error) || !folder_make(folder, error))
         return false;
     char *const temporary = arena_printf(&draft->arena, "%s/.fixture-draft-XXXXXX", folder);
     draft->fd = mkostemp(temporary, O_CLOEXEC);

@@ -17,6 +17,9 @@ typedef struct {
 } Draft;
 void Draft_cleanup(Draft *draft);
 
+/* Fails, with STATUS_INVALID, for a name that no draft can take: a folder's, a device's or a
+ * stream's. draft_open asks this too; ask it first where long work comes between. */
+MUST_CHECK bool draft_check_name(const char *path, Error *error);
 /* Makes the folders above `path`. The file gets exactly `mode`, whatever the umask. */
 MUST_CHECK bool draft_open(Draft *draft, const char *path, mode_t mode, Error *error);
 MUST_CHECK bool draft_write(Draft *draft, Bytes bytes, Error *error);

@@ -19,6 +19,10 @@ bool command_find(Arena *arena, const char *name, const Command **command, Error
         }
         LIST_ADD(arena, &names, commands[i]->name);
     }
+    if (name[0] == '-')
+        return FAIL(
+            error, STATUS_INVALID,
+            "a command comes first, and options such as \"%s\" after it; see fixture --help", name);
     const char *const near = string_nearest(name, names);
     if (near)
         return FAIL(error, STATUS_INVALID, "unknown command \"%s\"; did you mean \"%s\"?", name,

@@ -65,27 +65,37 @@ static void draw_progress(Console *console, uint64_t done, uint64_t total, doubl
     console->progress_shown = true;
 }
 
-static void show_progress(void *context, const char *label, uint64_t done, uint64_t total)
+/* Of several jobs at once, the line stays with one until it is done or falls silent. */
+static void follow_progress(Console *console, const char *label, uint64_t done, uint64_t total)
 {
     static const double interval = 0.15;
-    Console *const console = context;
-    if (!console->interactive)
-        return;
-
-    pthread_mutex_lock(&console->lock);
+    static const double patience = 1;
     const double now = clock_seconds();
-    if (strncmp(console->label, label, sizeof console->label - 1) != 0 ||
-        done < console->done_at_first) {
+    const bool same = strncmp(console->label, label, sizeof console->label - 1) == 0;
+    if (!same && *console->label && now - console->heard < patience)
+        return;
+    if (!same || done < console->done_at_first) {
         snprintf(console->label, sizeof console->label, "%s", label);
         console->began = console->drawn = now;
         console->done_at_first = done;
     }
+    console->heard = now;
     if (total > 0 && done >= total) {
         erase_progress(console);
+        *console->label = '\0';
     } else if (now - console->drawn >= interval) {
         draw_progress(console, done, total, now - console->began);
         console->drawn = now;
     }
+}
+
+static void show_progress(void *context, const char *label, uint64_t done, uint64_t total)
+{
+    Console *const console = context;
+    if (!console->interactive)
+        return;
+    pthread_mutex_lock(&console->lock);
+    follow_progress(console, label, done, total);
     pthread_mutex_unlock(&console->lock);
 }
 

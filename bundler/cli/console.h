@@ -22,6 +22,7 @@ typedef struct {
     char label[64]; /* of the work whose progress is being measured */
     double began;   /* when that work was first reported */
     uint64_t done_at_first;
+    double heard; /* when it was last reported */
     double drawn;
 } Console;
 

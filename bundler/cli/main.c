@@ -1,14 +1,16 @@
-#include "base/draft.h"
+#include "base/file.h"
 #include "base/interrupt.h"
-#include "base/path.h"
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/help.h"
+#include "cli/reports.h"
 #include "cli/results/results.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
+#include <unistd.h>
 
 enum { JSON_SCHEMA = 1, EXIT_OWN_FAILURE = 125 };
 
@@ -28,18 +30,41 @@ static void prepare_process(void)
     interrupts_defer();
 }
 
+/* The first error stands in the result. */
+static void note_error(Invocation *invocation, const Error *error)
+{
+    invocation_conclude(invocation, error->status);
+    if (!json_object_get(invocation->result, "error"))
+        json_object_set_new(invocation->result, "error",
+                            json_pack("{so}", "message", json_text(error->message)));
+}
+
+static bool run_command(Invocation *invocation, Console *console, Error *error)
+{
+    console->verbose = option_given(invocation, &option_verbose);
+    if (!reports_check(invocation, error))
+        return false;
+    if (!invocation->command->run(invocation, error))
+        note_error(invocation, error);
+    return reports_write(invocation, error);
+}
+
+static bool asks_for_help(const char *word)
+{
+    return string_equal(word, "help") || string_equal(word, "--help") || string_equal(word, "-h");
+}
+
 static bool dispatch(Invocation *invocation, Console *console, Strings words, Error *error)
 {
     if (words.count == 0)
         return FAIL(error, STATUS_INVALID, "a command is missing; see fixture --help");
     const char *const first = words.items[0];
-    if (string_equal(first, "--version")) {
+    if (string_equal(first, "--version") || string_equal(first, "version")) {
         puts("fixture " FIXTURE_VERSION);
         return true;
     }
-    const bool wants_help =
-        string_equal(first, "help") || string_equal(first, "--help") || string_equal(first, "-h");
-    if (wants_help && words.count < 2) {
+    const bool wants_help = asks_for_help(first);
+    if (wants_help && (words.count < 2 || asks_for_help(words.items[1]))) {
         help_overview();
         return true;
     }
@@ -56,59 +81,36 @@ static bool dispatch(Invocation *invocation, Console *console, Strings words, Er
         help_command(invocation->command);
         return true;
     }
-    console->verbose = option_given(invocation, &option_verbose);
-    return invocation->command->run(invocation, error);
+    return run_command(invocation, console, error);
 }
 
-static bool append_to_file(const char *path, const char *text, Error *error)
+/* As after `| head`, which deserves no message. */
+static bool reader_has_left(void)
 {
-    AUTO(Fd) fd = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write %s", path);
-    return fd_write(fd, path, bytes_of_string(text), error);
-}
-
-static bool write_reports(const Invocation *invocation, Error *error)
-{
-    Arena *const arena = invocation->arena;
-    const char *const junit = option_value(invocation, &option_junit);
-    const char *const summary = option_value(invocation, &option_summary);
-    const char *title = json_get_text(json_object_get(invocation->result, "bundle"), "name");
-    if (!title)
-        title =
-            invocation->operands.count > 0 ? path_name(invocation->operands.items[0]) : "fixture";
-
-    if (junit && !file_write(junit, bytes_of_string(result_junit(arena, invocation->result, title)),
-                             MODE_FILE, error))
-        return false;
-    return !summary ||
-           append_to_file(summary,
-                          result_markdown(arena, invocation->result, title, invocation->status),
-                          error);
-}
-
-/* The first error stands in the result. */
-static void note_error(Invocation *invocation, const Error *error)
-{
-    invocation_conclude(invocation, error->status);
-    if (!json_object_get(invocation->result, "error"))
-        json_object_set_new(invocation->result, "error",
-                            json_pack("{so}", "message", json_text(error->message)));
+    struct pollfd output = {.fd = STDOUT_FILENO};
+    return poll(&output, 1, 0) > 0 && (output.revents & POLLERR);
 }
 
 static void present(Invocation *invocation, Console *console)
 {
     json_t *const result = invocation->result;
     json_object_set_new(result, "ok", json_boolean(invocation->status == STATUS_OK));
+    const bool has_table = invocation->command && !invocation->command->shows_own_result;
+    /* A script can loop over these without asking how far the command came. */
+    if (has_table) {
+        AUTO(Json) no_rows = allocated(json_pack("{s[] s[]}", "fixtures", "checks"));
+        json_object_update_missing(result, no_rows);
+    }
     console_settle(console);
     if (invocation->json)
         puts(json_format(invocation->arena, result,
                          JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)));
-    else if (invocation->command && !invocation->command->shows_own_result)
+    else if (has_table)
         result_print(result, invocation->status);
 
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        console_error(console, "cannot write to standard output");
+        if (!reader_has_left())
+            console_error(console, "cannot write to standard output");
         invocation_conclude(invocation, STATUS_UNABLE);
     }
     const char *const message = json_get_text(json_object_get(result, "error"), "message");
@@ -130,8 +132,6 @@ int main(int count, char **arguments)
 
     Error error = {0};
     if (!dispatch(&invocation, &console, words, &error))
-        note_error(&invocation, &error);
-    if (!write_reports(&invocation, &error))
         note_error(&invocation, &error);
     present(&invocation, &console);
 

@@ -1,5 +1,6 @@
 #include "cli/trust.h"
 
+#include "base/draft.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/building.h"
@@ -176,9 +177,10 @@ Strings trust_arguments(const Invocation *invocation)
 
 bool output_check_replaceable(const char *path, Error *error)
 {
-    if (!*path || string_equal(path, "-"))
+    if (string_equal(path, "-"))
         return FAIL(error, STATUS_INVALID,
-                    "a bundle is written to a file, not to standard output; give -o FILE");
-    return !file_holds_key(path) ||
-           FAIL(error, STATUS_INVALID, "%s holds a key, and a key is never overwritten", path);
+                    "this is written to a file, not to standard output; name one in place of -");
+    if (file_holds_key(path))
+        return FAIL(error, STATUS_INVALID, "%s holds a key, and a key is never overwritten", path);
+    return draft_check_name(path, error);
 }

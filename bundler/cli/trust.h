@@ -55,6 +55,6 @@ void arguments_add_given(const Invocation *invocation, const Option *const *opti
 /* The options that chose the bundle (--key, --name, --id), as words for a suggested command. */
 Strings trust_arguments(const Invocation *invocation);
 
-/* For the -o of a command that writes a bundle. It refuses "-" and a file that holds a key, which
- * one slip of the shell's completion would otherwise destroy. */
+/* For a file that an option names, before the work that fills it. It refuses what is no file, and
+ * one that holds a key, which one slip of the shell's completion would otherwise destroy. */
 MUST_CHECK bool output_check_replaceable(const char *path, Error *error);

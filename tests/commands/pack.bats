@@ -63,7 +63,7 @@ LIST
 @test "pack reports the Statement's digest as the id, and runs no check" {
     exits 0 pack -o new.tar.zst --json
     holds ".bundle.id == \"sha256:$(statement_of new.tar.zst | sha256_of /dev/stdin)\""
-    holds '.bundle.name == "sample" and .bundle.file == "new.tar.zst" and .checks == null'
+    holds '.bundle.name == "sample" and .bundle.file == "new.tar.zst" and .checks == []'
 }
 
 @test "tar, sha256sum and openssl verify a bundle by the lines of the manual" {

@@ -37,6 +37,11 @@ complete_in_bash() {
     says 'did you mean "--rebuild"?'
 }
 
+@test "an option before the command is sent to its place" {
+    exits 2 fixture --json list m.yaml
+    holds '.error.message | startswith("a command comes first")'
+}
+
 @test "missing, surplus and malformed arguments exit 2 and say which" {
     exits 2 fixture
     says 'a command is missing'
@@ -68,6 +73,13 @@ complete_in_bash() {
 @test "a result that cannot be written is not a success" {
     exits 4 sh -c 'fixture --help >/dev/full'
     says 'cannot write to standard output'
+}
+
+@test "a reader that has left gets no complaint" {
+    mkfifo pipe
+    # The pipe is open for reading only while it is being opened for writing.
+    exits 4 sh -c 'exec 4<>pipe >pipe 4<&-; fixture --help'
+    [[ -z $stderr ]]
 }
 
 @test "the manual page has every command with every option, and no warning" {

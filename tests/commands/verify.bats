@@ -60,7 +60,7 @@ stop_midway() {
 
 @test "another key is exit 3, and one right key among several suffices" {
     exits 3 fixture verify good.tar.zst --key other.pub --json
-    holds '.checks == null and .bundle == null'
+    holds '.checks == [] and .fixtures == [] and .bundle == null'
     exits 0 fixture verify good.tar.zst --key other.pub --key ci.pub
     exits 2 fixture verify good.tar.zst
     exits 2 fixture verify absent.tar.zst --key ci.pub

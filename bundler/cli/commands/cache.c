@@ -92,5 +92,6 @@ const Command command_cache = {
     .example = "fixture cache\n"
                "fixture cache --prune 2G",
     .options = OPTIONS(&option_prune, &option_cache),
+    .shows_own_result = true,
     .run = run,
 };

@@ -52,5 +52,6 @@ const Command command_import = {
                    "`fixture rebuild env.json` imports and rebuilds in one step.",
     .example = "fixture import env.json --root aorta > aorta/run.yaml",
     .options = OPTIONS(&option_checkout, &option_target),
+    .shows_own_result = true,
     .run = run,
 };

@@ -123,5 +123,6 @@ const Command command_init = {
                "fixture pack fixture.yaml --key me.key -o saxpy.tar.zst\n"
                "fixture verify saxpy.tar.zst --key me.pub",
     .options = OPTIONS(&option_first_target),
+    .shows_own_result = true,
     .run = run,
 };

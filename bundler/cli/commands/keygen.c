@@ -38,5 +38,6 @@ const Command command_keygen = {
         "NAME.pub, its public key. It never overwrites a file.\n\n"
         "Keys from `openssl genpkey -algorithm ed25519` work as well, encrypted ones too.",
     .example = "fixture keygen ci",
+    .shows_own_result = true,
     .run = run,
 };

@@ -43,9 +43,6 @@ static bool run(Invocation *invocation, Error *error)
     Arena *const arena = invocation->arena;
     const char *const file = invocation->operands.items[0];
     const char *const folder = option_value(invocation, &option_folder);
-    if (!*folder)
-        return FAIL(error, STATUS_INVALID, "--output needs a folder's name, and this one is empty");
-
     AUTO(Bundle) bundle = {0};
     AUTO(Json) kept = allocated(json_array());
     const Manifest *manifest = NULL;
@@ -78,10 +75,8 @@ const Command command_report = {
         "what is built from what, each file with its digest, the command that recreates the "
         "unpublished ones, and the toolchain.\n\n"
         "It runs no check. Give --results once for each run or shard to show their outcome; "
-        "results "
-        "of another bundle are refused. The commands on the page use the file names of BUNDLE and "
-        "of "
-        "the keys, without their folders.",
+        "results of another bundle are refused. The commands on the page use the file names of "
+        "BUNDLE and of the keys, without their folders.",
     .example = "fixture verify gemm.tar.zst --key ci.pub --rebuild --json > results.json\n"
                "fixture report gemm.tar.zst --key ci.pub --results results.json -o site",
     .options = OPTIONS(TRUST_OPTIONS, &option_folder, &option_results),

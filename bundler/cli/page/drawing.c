@@ -6,6 +6,7 @@
 #include "base/quote.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/param.h>
 
 enum { MOST_FIXTURES = 40, MOST_CHECKS = 40, MOST_SOURCES = 5 };
@@ -39,27 +40,34 @@ typedef struct {
     int bottom;
 } Drawing;
 
-static const char *skip_characters(const char *text, size_t count)
+static const char *next_character(const char *text)
 {
-    for (; *text && count > 0; count--) {
-        do
-            text++;
-        while (((unsigned char)*text & 0xc0) == 0x80);
-    }
+    do
+        text++;
+    while (((unsigned char)*text & 0xc0) == 0x80);
     return text;
 }
 
 /* Paths and Tensile's names differ at their ends, so the cut is made near the start. */
 static const char *fit(Arena *arena, const char *text, Lane lane)
 {
+    enum { LONGEST_CHARACTER = 4 };
     const char *const line = quote_line(arena, text);
     const size_t room = (size_t)(lane.width - 2 * PADDING) / CHARACTER_WIDTH;
-    const size_t width = text_width(line);
-    if (width <= room)
+    if (text_width(line) <= room)
         return line;
-    const size_t head = room / 3;
-    return arena_printf(arena, "%.*s\u2026%s", (int)(skip_characters(line, head) - line), line,
-                        skip_characters(line, width - (room - head - 1)));
+
+    const char *tail = line;
+    const char *head = "";
+    while (text_width(head) < room / 3) {
+        tail = next_character(tail);
+        head = arena_copy(arena, line, (size_t)(tail - line));
+    }
+    const char *const end = tail + strlen(tail);
+    while ((size_t)(end - tail) > room * LONGEST_CHARACTER ||
+           text_width(head) + 1 + text_width(tail) > room)
+        tail = next_character(tail);
+    return arena_printf(arena, "%s\u2026%s", head, tail);
 }
 
 static void add_wire(Drawing *drawing, Lane from, int from_y, Lane to, int to_y)

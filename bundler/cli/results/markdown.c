@@ -10,10 +10,22 @@ static const char *lines_in_one(Arena *arena, Strings lines)
     return strings_join(arena, lines, "<br>");
 }
 
-static void add_table(Text *page, const char *heading, Rows rows,
+/* CI systems drop a summary that is too long. Of many rows it shows those that need attention. */
+static Rows rows_to_show(Arena *arena, Rows all)
+{
+    enum { MOST_ROWS = 100 };
+    Rows shown = {0};
+    for (size_t i = 0; i < all.count && shown.count < MOST_ROWS; i++)
+        if (all.count <= MOST_ROWS || row_color(all.items[i]) != COLOR_GOOD)
+            LIST_ADD(arena, &shown, all.items[i]);
+    return shown;
+}
+
+static void add_table(Text *page, const char *heading, const char *noun, Rows all,
                       const char *(*third)(Arena *, const json_t *))
 {
     Arena *const arena = page->arena;
+    const Rows rows = rows_to_show(arena, all);
     if (rows.count > 0)
         text_printf(page, "%s\n|---|---|---|---|\n", heading);
     for (size_t i = 0; i < rows.count; i++) {
@@ -25,6 +37,8 @@ static void add_table(Text *page, const char *heading, Rows rows,
                     quote_markdown(arena, third(arena, row)),
                     lines_in_one(arena, row_details(arena, row)), i + 1 == rows.count ? "\n" : "");
     }
+    if (rows.count < all.count)
+        text_printf(page, "Not listed: %s.\n\n", count_text(arena, all.count - rows.count, noun));
 }
 
 static const char *digest_of_row(Arena *arena, const json_t *row)
@@ -45,9 +59,9 @@ const char *result_markdown(Arena *arena, const json_t *result, const char *titl
     if (id)
         text_printf(&page, "Bundle %s\n\n", quote_markdown(arena, id));
 
-    add_table(&page, "| Check | Status | Device | Details |", result_rows(arena, result, "checks"),
-              row_evidence);
-    add_table(&page, "| Fixture | Status | SHA-256 | Details |",
+    add_table(&page, "| Check | Status | Device | Details |", "check",
+              result_rows(arena, result, "checks"), row_evidence);
+    add_table(&page, "| Fixture | Status | SHA-256 | Details |", "fixture",
               result_rows(arena, result, "fixtures"), digest_of_row);
     return page.data;
 }

@@ -4,67 +4,59 @@
 #include "base/quote.h"
 #include "base/text.h"
 
-#include <sys/param.h>
+enum { STATUS_COLUMN = 1, SHORT_DIGEST = 12 };
 
-enum { COLUMNS = 5, STATUS_COLUMN = 1, SHORT_DIGEST = 12 };
-
-typedef struct {
-    const char *cells[COLUMNS];
-} Line;
-
-static Line fixture_line(Arena *arena, const json_t *row)
+static Strings fixture_cells(Arena *arena, const json_t *row)
 {
     const json_t *const size = json_object_get(row, "size");
-    return (Line){{
-        row_text(row, "name"),
-        row_text(row, "status"),
-        json_is_integer(size) ? size_text(arena, (uint64_t)json_integer_value(size)) : "",
-        arena_printf(arena, "%.*s", SHORT_DIGEST, row_text(row, "sha256")),
-        row_text(row, "path"),
-    }};
+    Strings cells = {0};
+    STRINGS_ADD(arena, &cells, row_text(row, "name"), row_text(row, "status"),
+                json_is_integer(size) ? size_text(arena, (uint64_t)json_integer_value(size)) : "",
+                arena_printf(arena, "%.*s", SHORT_DIGEST, row_text(row, "sha256")),
+                row_text(row, "path"));
+    return cells;
 }
 
-static Line check_line(Arena *arena, const json_t *row)
+static Strings check_cells(Arena *arena, const json_t *row)
 {
-    return (Line){
-        {row_text(row, "name"), row_verdict(arena, row), row_evidence(arena, row), "", ""}};
+    Strings cells = {0};
+    STRINGS_ADD(arena, &cells, row_text(row, "name"), row_verdict(arena, row),
+                row_evidence(arena, row));
+    return cells;
 }
 
-static void print_line(const Line *line, const size_t widths[COLUMNS], Color all, Color status)
+static void print_line(Strings cells, const size_t *widths, Color all, Color status)
 {
-    size_t gap = 0;
-    for (size_t column = 0; column < COLUMNS; column++) {
-        const char *const cell = line->cells[column];
-        if (*cell) {
-            printf("%*s", (int)gap, "");
-            print_colored(stdout, column == STATUS_COLUMN ? status : all, cell);
-            gap = 0;
+    size_t owed = 0;
+    for (size_t i = 0; i < cells.count; i++) {
+        if (*cells.items[i]) {
+            printf("%*s", (int)owed, "");
+            print_colored(stdout, i == STATUS_COLUMN ? status : all, cells.items[i]);
+            owed = 0;
         }
-        gap += widths[column] - text_width(cell) + 2;
+        owed += widths[i] - text_width(cells.items[i]) + GRID_GAP;
     }
     putchar('\n');
 }
 
-static void print_table(Arena *arena, Line heading, Rows rows,
-                        Line (*line_of)(Arena *, const json_t *))
+static void print_table(Arena *arena, const char *headings, Rows rows,
+                        Strings (*cells_of)(Arena *, const json_t *))
 {
     if (rows.count == 0)
         return;
-    Line *const lines = ARENA_NEW(arena, Line, rows.count);
-    size_t widths[COLUMNS] = {0};
+    Grid grid = {0};
+    LIST_ADD(arena, &grid, strings_split(arena, headings, " "));
     for (size_t i = 0; i < rows.count; i++) {
-        lines[i] = line_of(arena, rows.items[i]);
-        for (size_t column = 0; column < COLUMNS; column++) {
-            lines[i].cells[column] = quote_line(arena, lines[i].cells[column]);
-            const size_t width =
-                MAX(text_width(lines[i].cells[column]), text_width(heading.cells[column]));
-            widths[column] = MAX(widths[column], width);
-        }
+        const Strings cells = cells_of(arena, rows.items[i]);
+        for (size_t j = 0; j < cells.count; j++)
+            cells.items[j] = quote_line(arena, cells.items[j]);
+        LIST_ADD(arena, &grid, cells);
     }
 
-    print_line(&heading, widths, COLOR_BOLD, COLOR_BOLD);
+    const size_t *const widths = grid_widths(arena, grid);
+    print_line(grid.items[0], widths, COLOR_BOLD, COLOR_BOLD);
     for (size_t i = 0; i < rows.count; i++) {
-        print_line(&lines[i], widths, COLOR_PLAIN, row_color(rows.items[i]));
+        print_line(grid.items[i + 1], widths, COLOR_PLAIN, row_color(rows.items[i]));
         const Strings details = row_details(arena, rows.items[i]);
         for (size_t j = 0; j < details.count; j++)
             printf("    %s\n", quote_terminal(arena, details.items[j]));
@@ -88,10 +80,9 @@ void result_print(const json_t *result, Status status)
 {
     AUTO(Arena) arena = {0};
     print_bundle(&arena, json_object_get(result, "bundle"));
-    print_table(&arena, (Line){{"FIXTURE", "STATUS", "SIZE", "SHA-256", "PATH"}},
-                result_rows(&arena, result, "fixtures"), fixture_line);
-    print_table(&arena, (Line){{"CHECK", "STATUS", "DEVICE", "", ""}},
-                result_rows(&arena, result, "checks"), check_line);
+    print_table(&arena, "FIXTURE STATUS SIZE SHA-256 PATH", result_rows(&arena, result, "fixtures"),
+                fixture_cells);
+    print_table(&arena, "CHECK STATUS DEVICE", result_rows(&arena, result, "checks"), check_cells);
 
     const char *const conclusion = result_conclusion(&arena, result);
     if (!conclusion || json_object_get(result, "error"))
