@@ -86,8 +86,17 @@ both_hold() {
 
     jq 'del(.checks[1])' results.json >shard.json
     exits 0 fixture report "$BUNDLE" --key "$KEY" --results shard.json -o site
-    both_hold '1 without a result'
+    both_hold '1 check without a result'
     exits 1 grep 'class="verdict good"' site/index.html
+}
+
+@test "a rebuild that differs is at the top of the page, though every check passed" {
+    jq '.checks = [{name: "runs", status: "passed"}, {name: "<u>fails", status: "passed"}] |
+        .fixtures[0] |= . + {status: "differs", expected_sha256: .sha256, sha256: "00"}' \
+        "$BATS_FILE_TMPDIR/packed.json" >results.json
+    exits 0 fixture report "$BUNDLE" --key "$KEY" --results results.json -o site
+    both_hold '1 fixture different; 2 checks passed'
+    grep -q 'class="verdict bad"' site/index.html
 }
 
 @test "results of another bundle, or of other bytes, are refused" {

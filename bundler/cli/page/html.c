@@ -58,6 +58,9 @@ static const char *overall_tone(const Page *page)
 {
     const char *tone =
         page_unjudged_checks(page).count > 0 || page->failures.count > 0 ? "doubtful" : "good";
+    for (size_t i = 0; i < page->rebuilds.count; i++)
+        if (row_color(page->rebuilds.items[i]) == COLOR_BAD)
+            return "bad";
     for (size_t i = 0; i < page->checks.count; i++) {
         if (row_color(page->checks.items[i]) == COLOR_BAD)
             return "bad";
@@ -85,7 +88,7 @@ static void add_header(const Page *page, Text *html)
     if (unpublished > 0)
         html_add(html, ", %d of them as a digest and a recipe only", (int)unpublished);
     html_add(html, "</dd>\n");
-    const char *const summary = page_check_summary(page);
+    const char *const summary = page_summary(page);
     if (summary)
         html_add(html, "<dt>Results</dt><dd class=\"verdict %s\">%s</dd>\n", overall_tone(page),
                  summary);

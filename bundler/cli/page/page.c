@@ -38,8 +38,10 @@ static bool add_fixture_result(Page *page, const json_t *row, Error *error)
     if (!fixture || (digest && !string_equal(digest, digest_text(fixture->content.digest).hex)))
         return FAIL(error, STATUS_INVALID, "its fixture \"%s\" is not the one in this bundle",
                     row_text(row, "name"));
-    if (differs || row_has_status(row, "reproduced"))
+    if (differs || row_has_status(row, "reproduced")) {
+        LIST_ADD(page->arena, &page->rebuilds, row);
         file_row(page->arena, &page->rebuilds_by_name, row);
+    }
     return true;
 }
 
@@ -104,18 +106,23 @@ const char *page_tone(const json_t *row)
     return color == COLOR_GOOD ? "good" : color == COLOR_BAD ? "bad" : "doubtful";
 }
 
-const char *page_check_summary(const Page *page)
+const char *page_summary(const Page *page)
 {
-    if (page->checks.count == 0)
-        return NULL;
-    AUTO(Json) result = allocated(json_pack("{s[]}", "checks"));
-    for (size_t i = 0; i < page->checks.count; i++)
-        json_array_append_new(json_object_get(result, "checks"),
-                              json_deep_copy(page->checks.items[i]));
-    const char *const summary = result_conclusion(page->arena, result);
+    Arena *const arena = page->arena;
     const size_t unjudged = page_unjudged_checks(page).count;
-    return unjudged == 0 ? summary
-                         : arena_printf(page->arena, "%s, %zu without a result", summary, unjudged);
+    Strings parts = {0};
+    if (page->rebuilds.count > 0)
+        LIST_ADD(arena, &parts, rows_tally(arena, page->rebuilds, "fixture"));
+    if (page->checks.count > 0)
+        LIST_ADD(arena, &parts, rows_tally(arena, page->checks, "check"));
+    if (page->failures.count > 0)
+        LIST_ADD(
+            arena, &parts,
+            arena_printf(arena, "%s cut short", count_text(arena, page->failures.count, "run")));
+    if (parts.count > 0 && unjudged > 0)
+        LIST_ADD(arena, &parts,
+                 arena_printf(arena, "%s without a result", count_text(arena, unjudged, "check")));
+    return parts.count > 0 ? strings_join(arena, parts, "; ") : NULL;
 }
 
 const char *page_about(const Page *page, const RecordFixture *fixture)

@@ -18,8 +18,9 @@ typedef struct {
     /* From the results. A name leads to its Rows, since several runs may have judged one thing. */
     Rows checks;
     Map checks_by_name;
-    Map rebuilds_by_name; /* of the fixtures that were reproduced, or differed */
-    Strings failures;     /* the errors that cut runs short */
+    Rows rebuilds; /* of the fixtures that were reproduced, or differed */
+    Map rebuilds_by_name;
+    Strings failures; /* the errors that cut runs short */
 } Page;
 
 /* `file` and `keys` are what the user gave for the bundle and --key. */
@@ -47,8 +48,8 @@ const json_t *page_worst_row(const Map *by_name, const char *name);
 Checks page_unjudged_checks(const Page *page);
 /* "good", "bad" or "doubtful" for a row of the results, and "plain" for NULL. */
 const char *page_tone(const json_t *row);
-/* "3 checks passed on the CPU device", or NULL if the results hold no check. */
-const char *page_check_summary(const Page *page);
+/* "1 fixture reproduced; 3 checks passed on the CPU device", or NULL if there are no results. */
+const char *page_summary(const Page *page);
 
 typedef enum { STEP_VERIFY, STEP_VERIFY_REBUILD, STEP_REBUILD, STEP_REBUILD_ALL } PageStep;
 

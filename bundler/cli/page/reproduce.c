@@ -62,17 +62,18 @@ static void add_outside_inputs(const Page *page, Text *markdown)
     }
 }
 
-static void add_checks(const Page *page, Text *markdown)
+static void add_results(const Page *page, Text *markdown)
 {
-    const char *const summary = page_check_summary(page);
-    if (!summary && page->failures.count == 0)
-        return;
-    markdown_add(markdown, "\n## The publisher's results\n\nThe signature does not cover these.\n");
-    for (size_t i = 0; i < page->failures.count; i++)
-        markdown_add(markdown, "\nA run ended with an error: %s\n", page->failures.items[i]);
+    const char *const summary = page_summary(page);
     if (!summary)
         return;
-    markdown_add(markdown, "\n%s.\n\n| Check | Status | Device |\n|---|---|---|\n", summary);
+    markdown_add(markdown,
+                 "\n## The publisher's results\n\n%s. The signature does not cover these.\n",
+                 summary);
+    for (size_t i = 0; i < page->failures.count; i++)
+        markdown_add(markdown, "\nA run ended with an error: %s\n", page->failures.items[i]);
+    if (page->checks.count > 0)
+        markdown_add(markdown, "\n| Check | Status | Device |\n|---|---|---|\n");
     for (size_t i = 0; i < page->checks.count; i++) {
         const json_t *const row = page->checks.items[i];
         add_literal(markdown, "| ", row_text(row, "name"), " ");
@@ -128,6 +129,6 @@ const char *page_markdown(const Page *page)
         add_fixtures(page, &markdown, true);
     }
     add_toolchain(page, &markdown);
-    add_checks(page, &markdown);
+    add_results(page, &markdown);
     return markdown.data;
 }

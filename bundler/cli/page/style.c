@@ -20,7 +20,7 @@ static const char prose[] =
     "p{margin:.5rem 0}\n"
     "code,pre{font:.85rem/1.5 var(--mono)}\n"
     "pre{margin:.75rem 0;padding:.75rem 1rem;border-radius:.5rem;background:var(--well);"
-    "white-space:pre-wrap}\n"
+    "white-space:pre-wrap;max-height:20rem;overflow-y:auto}\n"
     "pre.command{border:1px solid var(--line);border-left:3px solid var(--accent);"
     "background:var(--card);user-select:all}\n"
     ".kicker{margin:0 0 .25rem;color:var(--accent);font-size:.8rem;font-weight:600;"

@@ -33,8 +33,7 @@ static const char *outcome_phrase(Arena *arena, const json_t *row)
                                                                 : "");
 }
 
-/* "2 checks passed on the CPU device, 1 not run" */
-static const char *tally(Arena *arena, Rows rows, const char *noun)
+const char *rows_tally(Arena *arena, Rows rows, const char *noun)
 {
     Strings outcomes = {0};
     for (size_t i = 0; i < rows.count; i++)
@@ -69,8 +68,8 @@ const char *result_conclusion(Arena *arena, const json_t *result)
         LIST_ADD(arena, &parts,
                  arena_printf(arena, "%s is signed and whole", row_text(bundle, "name")));
     if (fixtures.count > 0)
-        LIST_ADD(arena, &parts, tally(arena, fixtures, "fixture"));
+        LIST_ADD(arena, &parts, rows_tally(arena, fixtures, "fixture"));
     if (checks.count > 0)
-        LIST_ADD(arena, &parts, tally(arena, checks, "check"));
+        LIST_ADD(arena, &parts, rows_tally(arena, checks, "check"));
     return parts.count > 0 ? strings_join(arena, parts, "; ") : NULL;
 }

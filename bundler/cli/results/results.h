@@ -22,6 +22,8 @@ const char *row_evidence(Arena *arena, const json_t *row);
 /* What else there is to say about a fixture or check, a line each. */
 Strings row_details(Arena *arena, const json_t *row);
 
+/* "1 check not run, 2 passed on the CPU device" */
+const char *rows_tally(Arena *arena, Rows rows, const char *noun);
 /* One line that says what was proved, and on which device. NULL if there are no results. */
 const char *result_conclusion(Arena *arena, const json_t *result);
 /* "OK", "FAILED", ... */
