@@ -1,19 +1,89 @@
 #include "softgpu/dispatch.h"
 
+#include "base/parallel.h"
+#include "softgpu/isa/worker.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Starting a thread takes about as long as these, so a dispatch that is shorter starts none. */
+enum { INSTRUCTIONS_BEFORE_THREADS = 8000 };
+
+typedef struct Engine {
+    InstructionSet set;
+    unsigned worker_count;
+    Worker workers[];
+} Engine;
+
 void Machine_cleanup(Machine *machine)
 {
+    for (unsigned i = 0; machine->engine && i < machine->engine->worker_count; i++)
+        Worker_cleanup(&machine->engine->workers[i]);
+    free(machine->engine);
     *machine = (Machine){0};
-}
-
-bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
-{
-    (void)machine;
-    (void)dispatch;
-    *stop = (Stop){.kind = STOP_UNSUPPORTED, .detail = "no instruction is implemented yet"};
-    return false;
 }
 
 void machine_forget_code(Machine *machine)
 {
-    (void)machine;
+    for (unsigned i = 0; machine->engine && i < machine->engine->worker_count; i++)
+        Code_cleanup(&machine->engine->workers[i].code);
+}
+
+static bool start_engine(Machine *machine, Stop *stop)
+{
+    const char *wanted = getenv(HOST_PATH_VARIABLE);
+    const HostPath *path = host_path_find(wanted);
+    if (!path) {
+        *stop = (Stop){.kind = STOP_INVALID};
+        snprintf(stop->detail, sizeof stop->detail,
+                 "%s is \"%.32s\"; it may be portable or, if the host has them, avx2 or avx512",
+                 HOST_PATH_VARIABLE, wanted);
+        return false;
+    }
+
+    unsigned count = machine->threads ? machine->threads : processor_count();
+    Engine *engine = calloc(1, sizeof *engine + count * sizeof(Worker));
+    if (!engine) {
+        *stop = (Stop){STOP_RESOURCES, "the host has no memory left"};
+        return false;
+    }
+    instruction_set_fill(&engine->set, machine->processor, path);
+    engine->worker_count = count;
+    for (unsigned i = 0; i < count; i++)
+        engine->workers[i].code = (Code){&engine->set, machine->memory};
+    machine->engine = engine;
+    return true;
+}
+
+static void work_to_the_end(void *context, size_t index)
+{
+    Engine *engine = context;
+    worker_run(&engine->workers[index], UINT64_MAX);
+}
+
+bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
+{
+    Launch launch;
+    if (!launch_prepare(&launch, machine, dispatch, stop))
+        return false;
+    if (!machine->engine && !start_engine(machine, stop))
+        return false;
+
+    Engine *engine = machine->engine;
+    unsigned count = engine->worker_count;
+    if (launch.workgroup_count < count)
+        count = (unsigned)launch.workgroup_count;
+    for (unsigned i = 0; i < count; i++)
+        worker_begin(&engine->workers[i], &launch);
+    if (count > 0 && !worker_run(&engine->workers[0], INSTRUCTIONS_BEFORE_THREADS))
+        parallel_for(count, count, work_to_the_end, engine);
+
+    uint64_t first_stopped = atomic_load(&launch.first_stopped);
+    for (unsigned i = 0; i < count; i++) {
+        const Worker *worker = &engine->workers[i];
+        machine->instructions += worker->instructions;
+        if (first_stopped != UINT64_MAX && worker->stopped == first_stopped)
+            *stop = worker->stop;
+    }
+    return first_stopped == UINT64_MAX;
 }

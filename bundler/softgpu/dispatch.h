@@ -87,7 +87,9 @@ typedef struct {
 typedef struct {
     Processor processor;
     const Memory *memory;
-    unsigned threads;           /* at most; 0 for every processor that the process may use */
+    bool sramecc_off; /* the target says sramecc-, so a 16-bit load keeps the register's other half
+                       */
+    unsigned threads; /* at most; 0 for every processor that the process may use */
     uint64_t instruction_limit; /* for each thread in a dispatch; 0 for none */
     uint64_t instructions;      /* wave instructions executed so far */
     struct Engine *engine;      /* decoded code and spare waves, kept between dispatches */

@@ -1,0 +1,67 @@
+#include "softgpu/isa/access.h"
+
+/* A window into a larger allocation reaches so far to each side. */
+#define WINDOW_REACH (UINT64_C(1) << 30)
+
+static bool holds(const Allocation *allocation, uint64_t address)
+{
+    return address - allocation->address < allocation->size;
+}
+
+static const Allocation *find_allocation(const Launch *launch, Op *op, uint64_t address)
+{
+    const Memory *memory = launch->memory;
+    size_t guess = op->memory.allocation;
+    if (guess < memory->count && holds(&memory->allocations[guess], address))
+        return &memory->allocations[guess];
+    if (holds(&launch->page_allocation, address))
+        return &launch->page_allocation;
+    const Allocation *allocation = memory_find(memory, address);
+    if (allocation)
+        op->memory.allocation = (size_t)(allocation - memory->allocations);
+    return allocation;
+}
+
+bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned lane,
+                   Window *window)
+{
+    Access access = op->operation->access;
+    const Allocation *allocation = find_allocation(wave->workgroup->launch, op, address);
+    const char *detail = NULL;
+    if (allocation && allocation->read_only && access != ACCESS_READ) {
+        detail = "that memory is read-only";
+    } else if (allocation) {
+        uint64_t end = allocation->address + allocation->size;
+        uint64_t block = op->encoding == SMEM ? SCALAR_LOAD_BLOCK : VECTOR_LOAD_BLOCK;
+        uint64_t reach = access == ACCESS_READ ? (end + block - 1) & -block : end;
+        if (size <= reach - address) {
+            uint64_t first = allocation->address;
+            uint64_t last = reach - size < end ? reach - size : end - 1;
+            if (address - first >= WINDOW_REACH)
+                first = address - WINDOW_REACH;
+            if (last - address >= WINDOW_REACH)
+                last = address + WINDOW_REACH - 1;
+            *window = (Window){pointer_to(first), (uint32_t)(last - first)};
+            return true;
+        }
+    }
+    wave_fault(wave, op, (Fault){SPACE_GLOBAL, access, address, size, lane, detail});
+    return false;
+}
+
+uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second)
+{
+    if (operation->size == 8) {
+        _Atomic uint64_t *wide = place;
+        uint64_t old = atomic_load(wide);
+        while (!atomic_compare_exchange_weak(wide, &old, operation->combine(old, first, second)))
+            continue;
+        return old;
+    }
+    _Atomic uint32_t *word = place;
+    uint32_t old = atomic_load(word);
+    while (
+        !atomic_compare_exchange_weak(word, &old, (uint32_t)operation->combine(old, first, second)))
+        continue;
+    return old;
+}

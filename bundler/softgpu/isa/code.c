@@ -1,0 +1,85 @@
+#include "softgpu/isa/code.h"
+
+#include "softgpu/isa/decode.h"
+#include "softgpu/isa/wave.h"
+
+/* Code is decoded so far ahead at most, since much of a kernel may never run. */
+enum { RUN_LIMIT = 96, FIRST_CAPACITY = 1024 };
+
+void Code_cleanup(Code *code)
+{
+    Arena_cleanup(&code->arena);
+    *code = (Code){code->set, code->memory};
+}
+
+static Op **slot_of(const Code *code, uint64_t pc)
+{
+    size_t mask = code->capacity - 1;
+    size_t index = pc * UINT64_C(0x9e3779b97f4a7c15) >> 32 & mask;
+    while (code->table[index] && code->table[index]->pc != pc)
+        index = (index + 1) & mask;
+    return &code->table[index];
+}
+
+static void make_room_for_run(Code *code)
+{
+    if (2 * (code->count + RUN_LIMIT) <= code->capacity)
+        return;
+    Op **old = code->table;
+    size_t old_capacity = code->capacity;
+    code->capacity = old_capacity ? 4 * old_capacity : FIRST_CAPACITY;
+    code->table = ARENA_NEW(&code->arena, Op *, code->capacity);
+    for (size_t i = 0; i < old_capacity; i++) {
+        if (old[i])
+            *slot_of(code, old[i]->pc) = old[i];
+    }
+}
+
+/* Ends a run of ops, and leads to the next. */
+static Op *go_on(Wave *wave, Op *op)
+{
+    return code_jump(wave, op, op->pc);
+}
+
+static Op *decode_run(Code *code, uint64_t pc, uint64_t end)
+{
+    Op run[RUN_LIMIT + 1];
+    size_t count = 0;
+    do {
+        uint32_t words[2];
+        unsigned available = end - pc >= sizeof words ? 2 : 1;
+        memcpy(words, pointer_to(pc), available * sizeof *words);
+        decode(code->set, words, available, pc, &run[count]);
+        pc += run[count++].size;
+    } while (!(run[count - 1].traits & JUMPS) && count < RUN_LIMIT && pc + 4 <= end &&
+             !*slot_of(code, pc));
+    run[count] = (Op){.execute = go_on, .pc = pc};
+
+    Op *ops = memcpy(ARENA_NEW(&code->arena, Op, count + 1), run, (count + 1) * sizeof *run);
+    for (size_t i = 0; i < count; i++)
+        *slot_of(code, ops[i].pc) = &ops[i];
+    code->count += count;
+    return ops;
+}
+
+Op *code_at(Code *code, uint64_t pc)
+{
+    make_room_for_run(code);
+    Op *known = *slot_of(code, pc);
+    if (known)
+        return known;
+    const Allocation *segment = memory_find_range(code->memory, pc, 4);
+    if (!segment || segment->kind != ALLOCATION_CODE || pc % 4 != 0)
+        return NULL;
+    return decode_run(code, pc, segment->address + segment->size);
+}
+
+Op *code_jump_anew(Wave *wave, Op *op, uint64_t pc)
+{
+    op->target = code_at(wave->workgroup->code, pc);
+    if (op->target)
+        return op->target;
+    return wave_fault(wave, op,
+                      (Fault){SPACE_GLOBAL, ACCESS_EXECUTE, pc, 4, first_lane(wave_exec(wave)),
+                              "there is no code there"});
+}

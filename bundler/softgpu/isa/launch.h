@@ -1,0 +1,78 @@
+/* A dispatch as the hardware's command processor sees it: the kernel descriptor read and checked,
+ * and the state that each wave starts with. */
+#pragma once
+
+#include "softgpu/isa/wave.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+/* The layout is the code object ABI's. */
+typedef struct {
+    uint32_t lds_size;
+    uint32_t scratch_size;
+    uint32_t kernarg_size;
+    uint32_t reserved;
+    int64_t entry_offset;
+    uint32_t more_reserved[5];
+    uint32_t resources_3;
+    uint32_t resources_1;
+    uint32_t resources_2;
+    uint16_t properties;
+    uint16_t preload;
+    uint32_t last_reserved;
+} KernelDescriptor;
+
+/* What a kernel may read of its own launch, in HSA's layouts. */
+typedef struct {
+    struct {
+        uint16_t header;
+        uint16_t dimensions;
+        uint16_t workgroup[4];
+        uint32_t grid[3];
+        uint32_t scratch_size;
+        uint32_t lds_size;
+        uint64_t descriptor;
+        uint64_t kernarg;
+        uint64_t unused[2];
+    } packet;
+    struct {
+        uint32_t before[16];
+        uint32_t shared_aperture;
+        uint32_t private_aperture;
+        uint32_t after[46];
+    } queue;
+} LaunchPage;
+
+enum { USER_SGPR_LIMIT = 32 };
+
+/* It may not move once prepared. All threads share it, and change only the last group of fields. */
+typedef struct Launch {
+    _Alignas(64) LaunchPage page;
+    Allocation page_allocation;
+    const Dispatch *dispatch;
+    const Memory *memory;
+    Processor processor;
+    bool sramecc_off;
+    KernelDescriptor descriptor;
+    uint64_t entry;
+    uint32_t user_sgprs[USER_SGPR_LIMIT];
+    uint32_t lds_size;     /* as allocated */
+    uint32_t scratch_size; /* likewise, for each lane */
+    uint32_t wave_count;   /* in a whole workgroup */
+    uint32_t workgroups[3];
+    uint64_t workgroup_count;
+    uint64_t instruction_limit;
+
+    _Alignas(64) _Atomic uint64_t next_workgroup;
+    _Alignas(64) _Atomic uint64_t first_stopped; /* UINT64_MAX while none has */
+    pthread_mutex_t host_lock;
+} Launch;
+
+MUST_CHECK bool launch_prepare(Launch *launch, const Machine *machine, const Dispatch *dispatch,
+                               Stop *stop);
+
+/* Gives the workgroup its place and size, and clears its LDS. Returns how many waves it has. */
+uint32_t launch_start_workgroup(const Launch *launch, uint64_t number, Workgroup *workgroup);
+/* Sets the registers of a wave whose `workgroup` and `index` are filled in. */
+void launch_start_wave(const Launch *launch, Wave *wave);

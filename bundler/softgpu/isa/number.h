@@ -1,0 +1,218 @@
+/* The GPU's number formats and its rules for them. All of it is free of branches and calls where
+ * that matters, so that a loop over the lanes becomes vector code. */
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+
+static inline int32_t clamp_i32(int32_t value, int32_t least, int32_t most)
+{
+    return LESSER(GREATER(value, least), most);
+}
+
+static inline int32_t saturate_i32(int64_t value)
+{
+    return (int32_t)LESSER(GREATER(value, INT32_MIN), INT32_MAX);
+}
+
+static inline uint32_t saturate_u32(uint64_t value)
+{
+    return (uint32_t)LESSER(value, UINT32_MAX);
+}
+
+/* The low `width` bits, 0 to 31 of them. */
+static inline uint32_t low_bits(uint32_t value, uint32_t width)
+{
+    return value & ((1U << width) - 1);
+}
+
+/* The low `width` bits, 1 to 32 of them, as a signed number. */
+static inline int32_t sign_extend(uint32_t value, uint32_t width)
+{
+    return (int32_t)(value << (32 - width)) >> (32 - width);
+}
+
+static inline uint32_t reverse_bits(uint32_t value)
+{
+    value = (value >> 1 & 0x55555555) | (value & 0x55555555) << 1;
+    value = (value >> 2 & 0x33333333) | (value & 0x33333333) << 2;
+    value = (value >> 4 & 0x0f0f0f0f) | (value & 0x0f0f0f0f) << 4;
+    return __builtin_bswap32(value);
+}
+
+static inline uint32_t count_ones(uint32_t value)
+{
+    value -= value >> 1 & 0x55555555;
+    value = (value & 0x33333333) + (value >> 2 & 0x33333333);
+    value = (value + (value >> 4)) & 0x0f0f0f0f;
+    value += value >> 8;
+    return (value + (value >> 16)) & 0x3f;
+}
+
+static inline float f32_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline uint32_t f32_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline double f64_of(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline uint64_t f64_bits(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* Biased: 0 for zero and denormals. */
+static inline int32_t f64_exponent(double value)
+{
+    return (int32_t)(f64_bits(value) >> 52 & 0x7ff);
+}
+
+/* 2^n, for n from -1022 to 1023. */
+static inline double power_of_two(int32_t n)
+{
+    return f64_of((uint64_t)(uint32_t)(n + 1023) << 52);
+}
+
+/* The two results of frexp. Infinities and NaN are their own significand, and have a scale of 0. */
+
+static inline double f64_significand(double value)
+{
+    int scale;
+    return frexp(value, &scale);
+}
+
+static inline int32_t f64_scale(double value)
+{
+    int scale;
+    return isfinite(frexp(value, &scale)) ? scale : 0;
+}
+
+/* The angle is reduced exactly, so that these are zero where they should be. */
+
+static inline double sine_of_turns(double turns)
+{
+    double angle = turns == 0 ? turns : turns - roundeven(turns);
+    return sin(2 * M_PI * (fabs(angle) > 0.25 ? copysign(0.5, angle) - angle : angle));
+}
+
+static inline double cosine_of_turns(double turns)
+{
+    return sin(2 * M_PI * (0.25 - fabs(turns - roundeven(turns))));
+}
+
+/* A denormal becomes a zero of its sign. */
+static inline float f32_flush(float value)
+{
+    uint32_t bits = f32_bits(value);
+    return f32_of(bits & 0x7f800000 ? bits : bits & 0x80000000);
+}
+
+/* Of the low 16 bits. */
+static inline float f16_of(uint32_t bits)
+{
+    uint32_t magnitude = bits & 0x7fff;
+    uint32_t normal = (magnitude << 13) + ((magnitude >= 0x7c00 ? 224U : 112U) << 23);
+    uint32_t denormal = f32_bits((float)(int32_t)magnitude * 0x1p-24F);
+    return f32_of((magnitude < 0x400 ? denormal : normal) | (bits & 0x8000) << 16);
+}
+
+/* Rounds once, in the host's current direction. */
+static inline uint32_t f16_bits(double value)
+{
+    /* Adding this pushes every bit that an f16 lacks off the end of the double. */
+    double pusher =
+        copysign(power_of_two(clamp_i32(f64_exponent(value) - 1023, -14, 16) + 42), value);
+    double rounded = copysign((value + pusher) - pusher, value);
+    /* Scaled so, it overflows as an f32 exactly where and how it would as an f16. */
+    uint32_t scaled = f32_bits((float)(rounded * 0x1p112));
+    uint32_t magnitude = scaled & 0x7fffffff;
+    uint32_t normal = (magnitude >> 13) - (224 << 10);
+    uint32_t denormal = f32_bits(f32_of(magnitude) * 0x1p-88F + 0x1p23F) & 0x3ff;
+    uint32_t bits = (magnitude < 225U << 23 ? denormal : normal) | (scaled >> 16 & 0x8000);
+    return magnitude > 0x7f800000 ? 0x7e00 : bits;
+}
+
+/* Of both halves. */
+static inline uint32_t f16_flush_pair(uint32_t bits)
+{
+    return bits & (bits & 0x7c00 ? ~0U : ~0x3ffU) & (bits & 0x7c000000 ? ~0U : ~0x3ff0000U);
+}
+
+static inline float bf16_of(uint32_t bits)
+{
+    return f32_of(bits << 16);
+}
+
+/* Rounds to nearest, ties to even. */
+static inline uint32_t bf16_bits(float value)
+{
+    uint32_t bits = f32_bits(value);
+    return isnan(value) ? bits >> 16 | 0x40 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+}
+
+/* IEEE 754-2008's minNum and maxNum, with -0 below +0: a quiet NaN loses, a signalling one wins. */
+
+static inline bool f32_signals(float value)
+{
+    return (f32_bits(value) & 0x7fffffff) - 0x7f800001 < 0x3fffff;
+}
+
+static inline bool f64_signals(double value)
+{
+    return (f64_bits(value) & INT64_MAX) - 0x7ff0000000000001 < 0x7ffffffffffff;
+}
+
+static inline float f32_min(float a, float b)
+{
+    float least = a == b ? f32_of(f32_bits(a) | f32_bits(b)) : (a < b) | (b != b) ? a : b;
+    return f32_signals(a) | f32_signals(b) ? NAN : least;
+}
+
+static inline float f32_max(float a, float b)
+{
+    return -f32_min(-a, -b);
+}
+
+static inline float f32_median(float a, float b, float c)
+{
+    float median = f32_max(f32_min(a, b), f32_min(f32_max(a, b), c));
+    return (a != a) | (b != b) | (c != c) ? f32_min(f32_min(a, b), c) : median;
+}
+
+/* IEEE 754-2019's, in which any NaN wins. */
+static inline float f32_minimum(float a, float b, float c)
+{
+    return (a != a) | (b != b) | (c != c) ? NAN : f32_min(f32_min(a, b), c);
+}
+
+static inline double f64_min(double a, double b)
+{
+    double least = a == b ? f64_of(f64_bits(a) | f64_bits(b)) : (a < b) | (b != b) ? a : b;
+    return f64_signals(a) | f64_signals(b) ? (double)NAN : least;
+}
+
+static inline double f64_max(double a, double b)
+{
+    return -f64_min(-a, -b);
+}

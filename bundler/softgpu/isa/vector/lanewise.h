@@ -1,0 +1,91 @@
+/* Defines an operation by what it does in one lane: an expression of the sources `a`, `b` and `c`,
+ * each already of its type. It may also use `lane`, and `extra` as the row's traits say. */
+#pragma once
+
+#include "softgpu/isa/number.h"
+#include "softgpu/isa/vector/path.h"
+#include "softgpu/isa/vector/row.h"
+
+#define CARRYING_IF(carrying, name, Result, A, B, C, expression, carry)                            \
+    static void name##_lanes(Row *restrict rows, const Row *first, const Row *second,              \
+                             const Row *third, uint64_t extra)                                     \
+    {                                                                                              \
+        EACH_LANE(lane) {                                                                          \
+            Lane##A a = get_##A(first, lane);                                                      \
+            Lane##B b = get_##B(second, lane);                                                     \
+            Lane##C c = get_##C(third, lane);                                                      \
+            (void)b, (void)c, (void)extra;                                                         \
+            Lane##Result result = (Lane##Result)(expression);                                      \
+            put_##Result(rows, lane, result);                                                      \
+            if (carrying)                                                                          \
+                put_MASK(&rows[type_words(TYPE_##Result)], lane, (carry));                         \
+        }                                                                                          \
+    }                                                                                              \
+    static const Operation name = {                                                                \
+        execute_lanes, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying), name##_lanes}
+
+/* `carry` may also use `result`. */
+#define CARRYING(name, Result, A, B, C, expression, carry)                                         \
+    CARRYING_IF(true, name, Result, A, B, C, expression, carry)
+#define TERNARY(name, Result, A, B, C, expression)                                                 \
+    CARRYING_IF(false, name, Result, A, B, C, expression, 0)
+#define BINARY(name, Result, A, B, expression) TERNARY(name, Result, A, B, NONE, expression)
+#define UNARY(name, Result, A, expression) TERNARY(name, Result, A, NONE, NONE, expression)
+
+/* Narrow values are held in 32 bits, so that every loop has the same number of lanes to a vector.
+ * An f16 is held as an f32, which is wide enough that +, *, / and sqrt may be rounded twice. */
+typedef uint32_t LaneNONE, LaneMASK, LaneU16, LaneF16_BITS, LaneU32, LaneI16_PAIR, LaneF16_PAIR,
+    LaneBF16_PAIR;
+typedef int32_t LaneI16, LaneI32;
+typedef float LaneF16, LaneBF16, LaneF32;
+typedef uint64_t LaneU64;
+typedef int64_t LaneI64;
+typedef double LaneF64;
+
+#define GETTER(Type, expression)                                                                   \
+    static inline Lane##Type get_##Type(const Row *rows, unsigned lane)                            \
+    {                                                                                              \
+        (void)rows, (void)lane;                                                                    \
+        return (Lane##Type)(expression);                                                           \
+    }
+
+GETTER(NONE, 0)
+GETTER(U32, rows->lane[lane])
+GETTER(I32, rows->lane[lane])
+GETTER(I16_PAIR, rows->lane[lane])
+GETTER(F16_PAIR, rows->lane[lane])
+GETTER(BF16_PAIR, rows->lane[lane])
+GETTER(MASK, rows->lane[lane] & 1)
+GETTER(U16, rows->lane[lane] & 0xffff)
+GETTER(F16_BITS, rows->lane[lane] & 0xffff)
+GETTER(I16, sign_extend(rows->lane[lane], 16))
+GETTER(F16, f16_of(rows->lane[lane]))
+GETTER(BF16, bf16_of(rows->lane[lane]))
+GETTER(F32, f32_of(rows->lane[lane]))
+GETTER(U64, rows[0].lane[lane] | (uint64_t)rows[1].lane[lane] << 32)
+GETTER(I64, get_U64(rows, lane))
+GETTER(F64, f64_of(get_U64(rows, lane)))
+
+#define PUTTER(Type, words, expression)                                                            \
+    static inline void put_##Type(Row *rows, unsigned lane, Lane##Type value)                      \
+    {                                                                                              \
+        rows[0].lane[lane] = (uint32_t)(expression);                                               \
+        if ((words) == 2)                                                                          \
+            rows[1].lane[lane] = (uint32_t)((uint64_t)(expression) >> 32);                         \
+    }
+
+/* Which NaN a host's arithmetic gives depends on the order that its compiler chose for the
+ * operands. So that every path agrees, a result is only ever the one quiet NaN. */
+PUTTER(U32, 1, value)
+PUTTER(I32, 1, value)
+PUTTER(F16_PAIR, 1, value)
+PUTTER(BF16_PAIR, 1, value)
+PUTTER(MASK, 1, value ? UINT32_MAX : 0)
+PUTTER(U16, 1, value & 0xffff)
+PUTTER(F16_BITS, 1, value & 0xffff)
+PUTTER(I16, 1, value & 0xffff)
+PUTTER(F16, 1, f16_bits(value))
+PUTTER(F32, 1, f32_bits(isnan(value) ? NAN : value))
+PUTTER(U64, 2, value)
+PUTTER(I64, 2, value)
+PUTTER(F64, 2, f64_bits(isnan(value) ? (double)NAN : value))

@@ -1,0 +1,120 @@
+/* The addresses of LDS instructions, and those that have a way of their own with them. */
+#include "softgpu/isa/number.h"
+#include "softgpu/isa/vector/move.h"
+
+static inline bool move_at(Move *move, uint32_t offset)
+{
+    const Row *own = &move->wave->vector[move->op->memory.address];
+    Row offsets;
+    EACH_LANE(lane)
+        offsets.lane[lane] = own->lane[lane] + offset;
+    return move_in_lds(move, &offsets, wave_exec(move->wave));
+}
+
+Op *execute_lds(Wave *wave, Op *op)
+{
+    Move move;
+    move_start(&move, wave, op);
+    uint32_t offset = (uint32_t)op->immediate;
+    if (op->traits & TWICE) {
+        uint32_t unit = move.size * (op->traits & TIMES_64 ? 64 : 1);
+        if (!move_at(&move, (offset & 0xff) * unit))
+            return NULL;
+        offset = (offset >> 8) * unit;
+        move.loaded += move.size / 4;
+        move.data[0] = move.data[1];
+    }
+    return move_at(&move, offset) ? move_finish(&move) : NULL;
+}
+
+static uint32_t offset_from_m0(const Wave *wave, const Op *op)
+{
+    return (wave->scalar[SGPR_M0] & 0xffff) + (uint32_t)op->immediate;
+}
+
+static Op *move_by_lane(Wave *wave, Op *op)
+{
+    Move move;
+    move_start(&move, wave, op);
+    Row offsets;
+    EACH_LANE(lane)
+        offsets.lane[lane] = offset_from_m0(wave, op) + 4 * lane;
+    return move_in_lds(&move, &offsets, wave_exec(wave)) ? move_finish(&move) : NULL;
+}
+
+/* One atomic for the whole wave, with the number of its active lanes. They all get the old value.
+ */
+static Op *count_lanes(Wave *wave, Op *op)
+{
+    Move move;
+    move_start(&move, wave, op);
+    Row count[2] = {{{(uint32_t)__builtin_popcountll(wave_exec(wave))}}};
+    Row offset = {{offset_from_m0(wave, op)}};
+    move.data[0] = count;
+    if (!move_in_lds(&move, &offset, 1))
+        return NULL;
+    row_fill(move.rows, move.rows[0].lane[0]);
+    return move_finish(&move);
+}
+
+static uint64_t add(uint64_t old, uint64_t count, uint64_t unused)
+{
+    (void)unused;
+    return old + count;
+}
+
+static uint64_t subtract(uint64_t old, uint64_t count, uint64_t unused)
+{
+    return add(old, -count, unused);
+}
+
+/* Each 16 lanes read a matrix of 16 columns, row by row, and each then keeps one column. */
+static Op *read_transposed(Wave *wave, Op *op, unsigned width)
+{
+    Move move;
+    move_start(&move, wave, op);
+    memset(move.rows, 0, sizeof move.rows);
+    if (!move_at(&move, (uint32_t)op->immediate))
+        return NULL;
+    Row columns[2] = {0};
+    unsigned count = 64 / width;
+    EACH_LANE(lane) {
+        for (unsigned row = 0; row < count; row++) {
+            unsigned reader = lane - lane % 16 + (16 * row + lane % 16) / count;
+            unsigned bit = lane % count * width;
+            uint32_t element = low_bits(move.rows[bit / 32].lane[reader] >> bit % 32, width);
+            columns[row * width / 32].lane[lane] |= element << row * width % 32;
+        }
+    }
+    memcpy(move.rows, columns, sizeof columns);
+    return move_finish(&move);
+}
+
+static Op *read_transposed_8(Wave *wave, Op *op)
+{
+    return read_transposed(wave, op, 8);
+}
+
+static Op *read_transposed_16(Wave *wave, Op *op)
+{
+    return read_transposed(wave, op, 16);
+}
+
+static const Operation write_by_lane = {move_by_lane, .size = 4, .access = ACCESS_WRITE};
+static const Operation read_by_lane = {move_by_lane, .size = 4, .access = ACCESS_READ};
+static const Operation append = {count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = add};
+static const Operation consume = {count_lanes, .size = 4, .access = ACCESS_ATOMIC,
+                                  .combine = subtract};
+static const Operation transposed_8 = {read_transposed_8, .size = 8, .access = ACCESS_READ};
+static const Operation transposed_16 = {read_transposed_16, .size = 8, .access = ACCESS_READ};
+
+static const Instruction rows[] = {
+    {"ds_write_addtid_b32", DS, 29, &write_by_lane},
+    {"ds_read_addtid_b32", DS, 182, &read_by_lane},
+    {"ds_consume", DS, 189, &consume, RETURNS},
+    {"ds_append", DS, 190, &append, RETURNS},
+    {"ds_read_b64_tr_b8", DS, 226, &transposed_8, .only = GFX950},
+    {"ds_read_b64_tr_b16", DS, 227, &transposed_16, .only = GFX950},
+};
+
+const Family ON_PATH(lds_family) = FAMILY("LDS counters and transposes", rows);

@@ -1,0 +1,96 @@
+#include "softgpu/isa/wave.h"
+
+#include "softgpu/isa/launch.h"
+#include "softgpu/isa/set.h"
+
+#include <stdio.h>
+
+enum { PATIENCE = 1 << 16, SAME_READ_AGAIN = PATIENCE / 16 };
+
+static bool is_usual(uint32_t mode, unsigned round, unsigned denormal)
+{
+    return (mode >> round & 3) == 0 &&
+           (mode >> denormal & 3) == (DENORMAL_INPUTS | DENORMAL_OUTPUTS);
+}
+
+Processor wave_processor(const Wave *wave)
+{
+    return wave->workgroup->launch->processor;
+}
+
+void wave_set_mode(Wave *wave, uint32_t mode)
+{
+    wave->mode = mode;
+    wave->care = CARE_MODIFIED;
+    if (!is_usual(mode, MODE_ROUND_SINGLE, MODE_DENORMAL_SINGLE))
+        wave->care |= CARE_SINGLE_MODE;
+    if (!is_usual(mode, MODE_ROUND_DOUBLE, MODE_DENORMAL_DOUBLE) || mode & MODE_F16_SATURATES)
+        wave->care |= CARE_DOUBLE_MODE;
+    if (mode & MODE_INDEXED)
+        wave->care |= CARE_INDEXED;
+}
+
+Op *wave_pause(Wave *wave, Op *op, WaveState state)
+{
+    wave->state = state;
+    wave->next = op + 1;
+    return NULL;
+}
+
+bool wave_loses_patience(Wave *wave, uint32_t amount)
+{
+    wave->impatience += amount;
+    if (wave->impatience < PATIENCE)
+        return false;
+    wave->impatience = 0;
+    return true;
+}
+
+Op *wave_poll(Wave *wave, Op *op, uint64_t digest)
+{
+    bool same = digest == op->memory.polled;
+    op->memory.polled = digest;
+    if (wave_loses_patience(wave, same ? SAME_READ_AGAIN : 1))
+        return wave_pause(wave, op, WAVE_WAITING);
+    return op + 1;
+}
+
+static void name_work_item(const Wave *wave, unsigned lane, Stop *stop)
+{
+    const Workgroup *workgroup = wave->workgroup;
+    uint32_t rest = wave->index * WAVE_SIZE + lane;
+    for (unsigned axis = 0; axis < 3; axis++) {
+        stop->workgroup[axis] = workgroup->id[axis];
+        stop->work_item[axis] = rest % workgroup->size[axis];
+        rest /= workgroup->size[axis];
+    }
+}
+
+Op *wave_stop(Wave *wave, const Op *op, StopKind kind, const char *detail)
+{
+    Stop *stop = wave->workgroup->stop;
+    *stop = (Stop){.kind = kind, .pc = op->pc};
+    snprintf(stop->detail, sizeof stop->detail, "%s", detail ? detail : "");
+    if (op->instruction)
+        instruction_name(op->instruction, op->encoding, op->opcode, stop->mnemonic);
+    for (unsigned i = 0; i < COUNT_OF(stop->words); i++) {
+        uint64_t address = op->pc + 4 * i;
+        if (memory_find_range(wave->workgroup->launch->memory, address, 4))
+            memcpy(&stop->words[i], pointer_to(address), 4);
+    }
+    name_work_item(wave, first_lane(wave_exec(wave)), stop);
+    wave->state = WAVE_STOPPED;
+    return NULL;
+}
+
+Op *wave_fault(Wave *wave, const Op *op, Fault fault)
+{
+    wave_stop(wave, op, STOP_FAULT, fault.detail);
+    Stop *stop = wave->workgroup->stop;
+    stop->space = fault.space;
+    stop->access = fault.access;
+    stop->address = fault.address;
+    stop->size = fault.size;
+    name_work_item(wave, fault.lane, stop);
+    return NULL;
+}

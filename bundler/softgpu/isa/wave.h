@@ -1,0 +1,144 @@
+/* The state of a running wave, and how an instruction ends its turn. */
+#pragma once
+
+#include "softgpu/isa/op.h"
+
+#include <string.h>
+
+#define ALL_LANES UINT64_MAX
+
+enum {
+    SGPR_FLAT_SCRATCH = 102,
+    SGPR_VCC = 106,
+    SGPR_M0 = 124,
+    SGPR_EXEC = 126,
+    SGPR_COUNT = 128,
+    FIRST_AGPR = 256,
+    VGPR_COUNT = 512,
+    /* The most registers in one operand. Both files have so many to spare at their end. */
+    OPERAND_WORDS_LIMIT = 32,
+};
+
+/* Fields of the MODE register. */
+enum {
+    MODE_ROUND_SINGLE = 0, /* shifts of two-bit fields */
+    MODE_ROUND_DOUBLE = 2,
+    MODE_DENORMAL_SINGLE = 4,
+    MODE_DENORMAL_DOUBLE = 6,
+    MODE_CLAMP_NAN = 1 << 8,
+    MODE_IEEE = 1 << 9,
+    MODE_F16_SATURATES = 1 << 23,
+    MODE_INDEXED = 1 << 27,
+};
+
+enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2 };
+
+/* Where a gfx90a kernel is told that its scratch is. It is only a name: nothing is there. */
+#define SCRATCH_ADDRESS UINT64_C(0xf00000000000)
+
+typedef enum {
+    WAVE_READY,
+    WAVE_WAITING, /* ready, but it seems to be waiting for another wave */
+    WAVE_AT_BARRIER,
+    WAVE_ENDED,
+    WAVE_STOPPED,
+} WaveState;
+
+/* What the waves of one workgroup share. */
+typedef struct {
+    struct Launch *launch;
+    struct Code *code;
+    Stop *stop;
+    uint32_t id[3];
+    uint32_t size[3];
+    uint8_t *lds;
+    uint32_t lds_size;
+} Workgroup;
+
+struct Wave {
+    Workgroup *workgroup;
+    Op *next; /* where it goes on */
+    WaveState state;
+    uint32_t index; /* in the workgroup */
+    uint32_t mode;
+    uint8_t care;
+    bool scc;
+    uint32_t impatience;   /* grows while it polls memory */
+    uint32_t scratch_size; /* for each lane, in bytes */
+    Row *scratch;          /* a row for each word */
+    uint32_t scalar[SGPR_COUNT + OPERAND_WORDS_LIMIT];
+    Row vector[VGPR_COUNT + OPERAND_WORDS_LIMIT];
+};
+
+static inline uint64_t wave_pair(const Wave *wave, unsigned index)
+{
+    uint64_t value;
+    memcpy(&value, &wave->scalar[index], sizeof value);
+    return value;
+}
+
+static inline void wave_set_pair(Wave *wave, unsigned index, uint64_t value)
+{
+    memcpy(&wave->scalar[index], &value, sizeof value);
+}
+
+static inline uint64_t wave_exec(const Wave *wave)
+{
+    return wave_pair(wave, SGPR_EXEC);
+}
+
+/* The lowest lane in the set, or 0 if it is empty. */
+static inline unsigned first_lane(uint64_t lanes)
+{
+    return lanes ? (unsigned)__builtin_ctzll(lanes) : 0;
+}
+
+static inline bool has_lane(uint64_t lanes, unsigned lane)
+{
+    return lanes >> lane & 1;
+}
+
+/* The value of a source that is not a vector register. */
+static inline uint64_t wave_read(const Wave *wave, const Source *source, unsigned words)
+{
+    if (source->kind == SOURCE_SCALAR)
+        return words == 2 ? wave_pair(wave, source->index) : wave->scalar[source->index];
+    if (source->kind <= SOURCE_CONSTANT)
+        return source->constant;
+    if (source->kind == SOURCE_SCC)
+        return wave->scc;
+    return wave_pair(wave, source->kind == SOURCE_VCCZ ? SGPR_VCC : SGPR_EXEC) == 0;
+}
+
+static inline void wave_write(Wave *wave, unsigned index, unsigned words, uint64_t value)
+{
+    if (words == 2)
+        wave_set_pair(wave, index, value);
+    else
+        wave->scalar[index] = (uint32_t)value;
+}
+
+Processor wave_processor(const Wave *wave);
+void wave_set_mode(Wave *wave, uint32_t mode);
+
+/* Each of these returns what an Execute function should. */
+
+/* Ends the wave's turn after `op`. */
+Op *wave_pause(Wave *wave, Op *op, WaveState state);
+/* Notes that `op` read something that another wave may change, and pauses if it keeps doing so. */
+Op *wave_poll(Wave *wave, Op *op, uint64_t digest);
+/* Adds to the signs that the wave is waiting. True once there are enough. */
+bool wave_loses_patience(Wave *wave, uint32_t amount);
+/* Stops the dispatch at `op`. */
+Op *wave_stop(Wave *wave, const Op *op, StopKind kind, const char *detail);
+
+typedef struct {
+    AddressSpace space;
+    Access access;
+    uint64_t address;
+    uint32_t size;
+    unsigned lane;
+    const char *detail; /* or NULL */
+} Fault;
+
+Op *wave_fault(Wave *wave, const Op *op, Fault fault);

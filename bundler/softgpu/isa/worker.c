@@ -1,0 +1,253 @@
+#include "softgpu/isa/worker.h"
+
+#include <fenv.h>
+#include <sched.h>
+#include <stdlib.h>
+
+enum {
+    WAVE_LIMIT = WORKGROUP_SIZE_LIMIT / WAVE_SIZE,
+    TURN = 1 << 14,       /* instructions */
+    WHOLE_TURN_USED = 64, /* how much that counts as a sign of waiting */
+    /* After a stop, earlier workgroups that still wait are given up after so many rounds. */
+    ROUNDS_IN_VAIN_LIMIT = 1000,
+};
+
+/* Memory for rows. It starts zeroed, so that a kernel sees nothing of the host's in it. */
+typedef struct {
+    void *block;
+    size_t size;
+} Storage;
+
+/* A workgroup that has started, with the room that it takes. */
+typedef struct Resident {
+    struct Resident *next;
+    Workgroup workgroup;
+    uint64_t number;
+    bool waited;
+    uint32_t wave_count;
+    Wave *waves[WAVE_LIMIT];
+    Storage lds;
+    Storage registers[WAVE_LIMIT];
+    Storage scratch[WAVE_LIMIT];
+} Resident;
+
+/* NULL if the host has no room. */
+static void *storage_reserve(Storage *storage, size_t size)
+{
+    if (!storage->block || storage->size < size) {
+        free(storage->block);
+        *storage = (Storage){calloc(1, size + _Alignof(Row)), size};
+        if (!storage->block)
+            return NULL;
+    }
+    return (char *)storage->block + -address_of(storage->block) % _Alignof(Row);
+}
+
+static void free_residents(Resident *resident)
+{
+    while (resident) {
+        Resident *next = resident->next;
+        free(resident->lds.block);
+        for (unsigned i = 0; i < WAVE_LIMIT; i++) {
+            free(resident->registers[i].block);
+            free(resident->scratch[i].block);
+        }
+        free(resident);
+        resident = next;
+    }
+}
+
+void Worker_cleanup(Worker *worker)
+{
+    free_residents(worker->running);
+    free_residents(worker->spare);
+    Code_cleanup(&worker->code);
+    *worker = (Worker){0};
+}
+
+void worker_begin(Worker *worker, Launch *launch)
+{
+    worker->launch = launch;
+    worker->instructions = 0;
+    worker->stopped = UINT64_MAX;
+    worker->rounds_in_vain = 0;
+}
+
+static void record_stop(Worker *worker, uint64_t number, const Stop *stop)
+{
+    if (number < worker->stopped) {
+        worker->stopped = number;
+        worker->stop = *stop;
+    }
+    uint64_t first = atomic_load(&worker->launch->first_stopped);
+    while (number < first &&
+           !atomic_compare_exchange_weak(&worker->launch->first_stopped, &first, number))
+        continue;
+}
+
+static bool start_resident(Worker *worker, Resident *resident)
+{
+    Launch *launch = worker->launch;
+    Workgroup *workgroup = &resident->workgroup;
+    *workgroup = (Workgroup){launch, &worker->code};
+    workgroup->lds = storage_reserve(&resident->lds, launch->lds_size);
+    if (!workgroup->lds)
+        return false;
+    resident->waited = false;
+    resident->wave_count = launch_start_workgroup(launch, resident->number, workgroup);
+
+    Op *entry = code_at(&worker->code, launch->entry);
+    for (uint32_t i = 0; i < resident->wave_count; i++) {
+        Wave *wave = storage_reserve(&resident->registers[i], sizeof *wave);
+        Row *scratch =
+            storage_reserve(&resident->scratch[i], (size_t)launch->scratch_size * WAVE_SIZE);
+        if (!wave || !scratch)
+            return false;
+        resident->waves[i] = wave;
+        wave->workgroup = workgroup;
+        wave->index = i;
+        wave->next = entry;
+        wave->scratch = scratch;
+        launch_start_wave(launch, wave);
+    }
+    return true;
+}
+
+/* Starts the grid's next workgroup at `place`, the end of the list. False if there is none. */
+static bool admit(Worker *worker, Resident **place)
+{
+    Launch *launch = worker->launch;
+    if (atomic_load(&launch->first_stopped) != UINT64_MAX)
+        return false;
+    uint64_t number = atomic_fetch_add(&launch->next_workgroup, 1);
+    if (number >= launch->workgroup_count)
+        return false;
+
+    Resident *resident = worker->spare ? worker->spare : calloc(1, sizeof *resident);
+    worker->spare = NULL;
+    if (resident)
+        resident->number = number;
+    if (!resident || !start_resident(worker, resident)) {
+        free_residents(resident);
+        record_stop(
+            worker, number,
+            &(Stop){STOP_RESOURCES, "the host has no memory for its registers and scratch"});
+        return false;
+    }
+    *place = resident;
+    worker->running_count++;
+    return true;
+}
+
+static void retire(Worker *worker, Resident **place)
+{
+    Resident *resident = *place;
+    *place = resident->next;
+    resident->next = NULL;
+    worker->running_count--;
+    free_residents(worker->spare);
+    worker->spare = resident;
+}
+
+static void take_turn(Worker *worker, Wave *wave)
+{
+    Op *op = wave->next;
+    uint32_t count = 0;
+    do
+        op = op->execute(wave, op);
+    while (++count < TURN && op);
+    worker->instructions += count;
+
+    if (op) {
+        wave->next = op;
+        if (wave_loses_patience(wave, WHOLE_TURN_USED))
+            wave->state = WAVE_WAITING;
+    }
+    uint64_t limit = worker->launch->instruction_limit;
+    if (limit && worker->instructions >= limit && wave->state < WAVE_ENDED)
+        wave_stop(wave, wave->next, STOP_LIMIT, NULL);
+}
+
+/* Gives each of its waves a turn. False once it has ended or stopped. */
+static bool advance(Worker *worker, Resident *resident)
+{
+    Stop stop;
+    resident->workgroup.stop = &stop;
+    uint32_t alive = 0;
+    uint32_t at_barrier = 0;
+    for (uint32_t i = 0; i < resident->wave_count; i++) {
+        Wave *wave = resident->waves[i];
+        if (wave->state == WAVE_READY)
+            take_turn(worker, wave);
+        if (wave->state == WAVE_STOPPED) {
+            record_stop(worker, resident->number, &stop);
+            alive = 0;
+            break;
+        }
+        if (wave->state == WAVE_WAITING) {
+            wave->state = WAVE_READY;
+            resident->waited = true;
+        }
+        alive += wave->state != WAVE_ENDED;
+        at_barrier += wave->state == WAVE_AT_BARRIER;
+    }
+    resident->workgroup.stop = NULL;
+
+    for (uint32_t i = 0; at_barrier == alive && i < resident->wave_count; i++) {
+        if (resident->waves[i]->state == WAVE_AT_BARRIER)
+            resident->waves[i]->state = WAVE_READY;
+    }
+    return alive > 0;
+}
+
+/* Doubles the workgroups that it holds, in case they wait for one that has not started. */
+static void relieve(Worker *worker)
+{
+    Resident **end = &worker->running;
+    for (; *end; end = &(*end)->next)
+        (*end)->waited = false;
+    size_t before = worker->running_count;
+    while (worker->running_count < 2 * before && worker->running_count < RESIDENT_WORKGROUP_LIMIT &&
+           admit(worker, end))
+        end = &(*end)->next;
+    if (worker->running_count > before)
+        return;
+    if (atomic_load(&worker->launch->first_stopped) != UINT64_MAX)
+        worker->rounds_in_vain++;
+    sched_yield();
+}
+
+static void run_round(Worker *worker)
+{
+    bool all_waited = true;
+    for (Resident **place = &worker->running; *place;) {
+        Resident *resident = *place;
+        bool is_moot = resident->number > atomic_load(&worker->launch->first_stopped) ||
+                       worker->rounds_in_vain > ROUNDS_IN_VAIN_LIMIT;
+        if (is_moot || !advance(worker, resident)) {
+            retire(worker, place);
+            all_waited = false;
+        } else {
+            all_waited &= resident->waited;
+            place = &resident->next;
+        }
+    }
+    if (all_waited)
+        relieve(worker);
+}
+
+bool worker_run(Worker *worker, uint64_t instructions)
+{
+    /* The program may have told this thread to flush denormals or to round otherwise. */
+    fenv_t environment;
+    fegetenv(&environment);
+    fesetenv(FE_DFL_ENV);
+    bool done = false;
+    while (!done && worker->instructions < instructions) {
+        done = !worker->running && !admit(worker, &worker->running);
+        if (!done)
+            run_round(worker);
+    }
+    fesetenv(&environment);
+    return done;
+}
