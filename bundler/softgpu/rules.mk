@@ -4,7 +4,7 @@
 DEVICE_ABIS := 5 6 7
 DEVICE_LIBRARIES := $(DEVICE_ABIS:%=$(BUILD)/lib/fixture/libamdhip64.so.%)
 DEVICE_SOURCES := $(filter-out %/version.c,$(filter bundler/softgpu/hip/%,$(SOURCES)))
-DEVICE_LDLIBS := $(shell pkg-config --libs libelf msgpack libzstd zlib) -ldl -lm
+DEVICE_LDLIBS := $(shell pkg-config --libs libelf $(MSGPACK) libzstd zlib) -ldl -lm
 
 all: $(DEVICE_LIBRARIES)
 
@@ -23,3 +23,8 @@ $(DEVICE_LIBRARIES): $(BUILD)/lib/fixture/libamdhip64.so.%: $(BUILD)/obj/softgpu
 	$(LINK) -shared -Wl,-soname,$(@F),-z,defs,-z,nodelete,-Bsymbolic -o $@ \
 		$(foreach map,$(sort $(filter %.map,$^)),-Xlinker --version-script=$(map)) \
 		$(filter %.o,$^) $(ARCHIVE) $(DEVICE_LDLIBS)
+
+# The HIP test programs with every compiler, target, level and code object version.
+.PHONY: hip-sweep
+hip-sweep: all
+	tests/data/hip/sweep

@@ -43,6 +43,15 @@ typedef enum {
     HIP_HOST_MEMORY_NOT_REGISTERED = 713,
     HIP_LAUNCH_FAILURE = 719,
     HIP_COOPERATIVE_LAUNCH_TOO_LARGE = 720,
+    HIP_NOT_SUPPORTED = 801,
+    HIP_CAPTURE_UNSUPPORTED = 900,
+    HIP_CAPTURE_INVALIDATED = 901,
+    HIP_CAPTURE_MERGE = 902,
+    HIP_CAPTURE_UNMATCHED = 903,
+    HIP_CAPTURE_UNJOINED = 904,
+    HIP_CAPTURE_IMPLICIT = 906,
+    HIP_CAPTURED_EVENT = 907,
+    HIP_GRAPH_UPDATE_FAILURE = 910,
 } HipError;
 
 typedef struct {
@@ -68,3 +77,17 @@ typedef enum {
     COPY_DEFAULT,
     COPY_DEVICE_TO_DEVICE_NO_CU = 1024,
 } CopyKind;
+
+typedef struct {
+    const void *array; /* a texture's; the device makes none */
+    size_t x, y, z;
+    HipPitchedPointer memory;
+} Corner;
+
+/* hipMemcpy3DParms */
+typedef struct {
+    Corner from;
+    Corner to;
+    HipExtent extent;
+    CopyKind kind;
+} Copy3d;

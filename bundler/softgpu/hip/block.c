@@ -83,9 +83,12 @@ HipError block_release(const Allocation *allocation, Stream *stream, Timing timi
     Block *block = allocation->owner;
     if (!can_release(block) || !stream_is_valid(stream))
         return HIP_INVALID_VALUE;
+    /* A graph is launched many times, so what it allocated stays for the next. */
+    if (stream_capture(stream))
+        return stream_submit(stream, (Work){WORK_EMPTY}, timing);
     block->released = true;
     Allocation copy = *allocation;
-    return stream_submit(stream, (Work){remove_now, &copy, sizeof copy}, timing);
+    return stream_submit(stream, (Work){WORK_CHORE, remove_now, &copy, sizeof copy}, timing);
 }
 
 void blocks_release_all(void)

@@ -202,5 +202,5 @@ size_t packet_size(const Function *function)
 
 Work packet_work(const Packet *packet)
 {
-    return (Work){execute, packet, packet_size(packet->function)};
+    return (Work){WORK_KERNEL, execute, packet, packet_size(packet->function)};
 }

@@ -73,7 +73,10 @@ HipError fatbin_function(const void *stub, Function **function)
     if (!symbol || symbol->kind != SYMBOL_KERNEL || load(symbol->binary) != HIP_SUCCESS)
         return HIP_INVALID_DEVICE_FUNCTION;
     *function = module_function(symbol->binary->module, symbol->name);
-    return *function ? HIP_SUCCESS : HIP_INVALID_DEVICE_FUNCTION;
+    if (!*function)
+        return HIP_INVALID_DEVICE_FUNCTION;
+    (*function)->stub = stub;
+    return HIP_SUCCESS;
 }
 
 HipError fatbin_variable(const void *shadow, void **address, size_t *size)

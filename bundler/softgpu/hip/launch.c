@@ -128,6 +128,18 @@ static Packet *packet_new(Arena *arena, const Launch *launch)
     return packet;
 }
 
+HipError launch_prepare(Arena *arena, const Launch *launch, Work *work)
+{
+    HipError result = check_shape(launch);
+    if (result != HIP_SUCCESS)
+        return result;
+    Packet *packet = packet_new(arena, launch);
+    packet->is_reported = true;
+    packet->cooperative = launch->cooperative;
+    *work = packet_work(packet);
+    return copy_arguments(launch, packet->kernarg);
+}
+
 HipError launch_submit(const Launch *launch)
 {
     if (!function_is_valid(launch->function))
@@ -135,20 +147,14 @@ HipError launch_submit(const Launch *launch)
     if (!stream_is_valid(launch->stream) || (launch->start && !event_is_valid(launch->start)) ||
         (launch->stop && !event_is_valid(launch->stop)))
         return HIP_INVALID_VALUE;
-    HipError result = check_shape(launch);
-    if (result != HIP_SUCCESS)
-        return result;
-
     AUTO(Arena) arena = {0};
-    Packet *packet = packet_new(&arena, launch);
-    packet->is_reported = true;
-    packet->cooperative = launch->cooperative;
-    result = copy_arguments(launch, packet->kernarg);
+    Work work;
+    HipError result = launch_prepare(&arena, launch, &work);
     if (result != HIP_SUCCESS)
         return result;
     if (launch->start)
         event_record(launch->start, launch->stream);
-    result = stream_submit(launch->stream, packet_work(packet), ASYNCHRONOUS);
+    result = stream_submit(launch->stream, work, ASYNCHRONOUS);
     if (launch->stop)
         event_record(launch->stop, launch->stream);
     return result;

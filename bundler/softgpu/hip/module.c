@@ -157,7 +157,7 @@ void module_unload(Module *module)
 {
     run_if_present(module, "amdgcn.device.fini");
     const void *handle = module;
-    queue_perform((Work){destroy_from_queue, (const void *)&handle, sizeof handle});
+    queue_perform((Work){WORK_CHORE, destroy_from_queue, (const void *)&handle, sizeof handle});
 }
 
 static uint32_t kernarg_size_of(const KernelMetadata *metadata)

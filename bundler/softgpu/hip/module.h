@@ -12,6 +12,7 @@ typedef struct {
     const void *handle;
     struct Module *module;
     const char *name;
+    const void *stub; /* by which the program launches it, or NULL */
     uint64_t descriptor;
     KernelMetadata metadata;
     uint32_t kernarg_size; /* that holds every argument */

@@ -13,8 +13,22 @@
 /* A place in the queue, from 1. Nothing needs to wait for 0. */
 typedef uint64_t Ticket;
 
+/* In the order of hipGraphNodeType. The runtime's own chores are never part of a graph. */
+typedef enum {
+    WORK_KERNEL,
+    WORK_COPY,
+    WORK_FILL,
+    WORK_HOST,
+    WORK_GRAPH,
+    WORK_EMPTY,
+    WORK_EVENT_WAIT,
+    WORK_EVENT_RECORD,
+    WORK_CHORE,
+} WorkKind;
+
 typedef struct {
-    void (*run)(const void *data); /* called without the lock */
+    WorkKind kind;
+    void (*run)(const void *data); /* called without the lock; NULL if there is nothing to do */
     const void *data;
     size_t size;
 } Work;

@@ -41,6 +41,10 @@ typedef struct {
 
     Registry streams;
     Registry events;
+    Registry graphs;
+    Registry nodes;
+    Registry captures;
+    uint64_t captures_begun;
     Registry pools;
     Registry modules;
     Registry functions;

@@ -11,10 +11,21 @@ bool stream_is_valid(const Stream *stream)
     return address_of(stream) < DEFAULT_STREAM_COUNT || registry_find(&runtime.streams, stream);
 }
 
+Capture *stream_capture(const Stream *handle)
+{
+    const Stream *stream = registry_find(&runtime.streams, handle);
+    return stream ? stream->frontier.capture : NULL;
+}
+
 HipError stream_submit(Stream *stream, Work work, Timing timing)
 {
     if (!stream_is_valid(stream))
         return HIP_CONTEXT_IS_DESTROYED;
+    Capture *capture = stream_capture(stream);
+    if (capture)
+        return timing == SYNCHRONOUS ? capture_invalidate(capture) : capture_add(stream, work);
+    if (!work.run)
+        return HIP_SUCCESS;
     if (timing == SYNCHRONOUS) {
         queue_perform(work);
         return HIP_SUCCESS;
@@ -22,6 +33,19 @@ HipError stream_submit(Stream *stream, Work work, Timing timing)
     Ticket ticket = queue_submit(work);
     if (address_of(stream) >= DEFAULT_STREAM_COUNT)
         stream->last = ticket;
+    return HIP_SUCCESS;
+}
+
+/* The queue's order does the waiting. Only a wait for the stream must now include the event. */
+HipError stream_wait(Stream *handle, const Event *event)
+{
+    if (!event_is_valid(event))
+        return HIP_INVALID_HANDLE;
+    Stream *stream = registry_find(&runtime.streams, handle);
+    if (frontier_is_live(&event->frontier))
+        return stream ? capture_join(stream, &event->frontier) : HIP_CAPTURE_IMPLICIT;
+    if (stream && stream->last < event->ticket)
+        stream->last = event->ticket;
     return HIP_SUCCESS;
 }
 
@@ -44,9 +68,26 @@ HipError event_record(Event *event, Stream *stream)
 {
     if (!event_is_valid(event))
         return HIP_INVALID_HANDLE;
-    Work work = {stamp, (const void *)&event->handle, sizeof event->handle};
+    event->frontier = stream_capture(stream) ? stream->frontier : (Frontier){0};
+    if (event->frontier.capture)
+        return HIP_SUCCESS;
+    Work work = {WORK_EVENT_RECORD, stamp, (const void *)&event->handle, sizeof event->handle};
     HipError result = stream_submit(stream, work, ASYNCHRONOUS);
     if (result == HIP_SUCCESS)
         event->ticket = runtime.queue.submitted;
     return result;
+}
+
+static void call_host(const void *data)
+{
+    const HostCall *call = data;
+    if (call->callback)
+        call->callback(call->stream, HIP_SUCCESS, call->context);
+    else
+        call->function(call->context);
+}
+
+Work host_call_work(const HostCall *call)
+{
+    return (Work){WORK_HOST, call_host, call, sizeof *call};
 }

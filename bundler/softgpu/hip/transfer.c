@@ -1,10 +1,48 @@
 #include "softgpu/hip/transfer.h"
 
+#include "softgpu/hip/fatbin.h"
 #include "softgpu/hip/runtime.h"
 
 #include <string.h>
 
 typedef enum { SIDE_INVALID, SIDE_KNOWN, SIDE_PAGEABLE } Side;
+
+Copy copy_of_bytes(void *to, const void *from, size_t size, CopyKind kind)
+{
+    return (Copy){{address_of(to)}, {address_of(from)}, {size, 1, 1}, kind};
+}
+
+static Region region_from(Corner corner)
+{
+    size_t pitch = corner.memory.pitch;
+    size_t slice_pitch = pitch * corner.memory.height;
+    if (corner.array || !corner.memory.pointer)
+        return (Region){0, pitch, slice_pitch};
+    size_t offset = corner.x + corner.y * pitch + corner.z * slice_pitch;
+    return (Region){address_of(corner.memory.pointer) + offset, pitch, slice_pitch};
+}
+
+Copy copy_of_box(const Copy3d *box)
+{
+    return (Copy){region_from(box->to), region_from(box->from), box->extent, box->kind};
+}
+
+HipError copy_find_symbol(Copy *copy, SymbolSide side, size_t offset)
+{
+    Region *region = side == TO_SYMBOL ? &copy->to : &copy->from;
+    void *address = NULL;
+    size_t size = 0;
+    HipError result = fatbin_variable(pointer_to(region->address), &address, &size);
+    if (result != HIP_SUCCESS)
+        return result;
+    CopyKind backwards = side == TO_SYMBOL ? COPY_DEVICE_TO_HOST : COPY_HOST_TO_DEVICE;
+    if (copy->kind == backwards || copy->kind == COPY_HOST_TO_HOST)
+        return HIP_INVALID_MEMCPY_DIRECTION;
+    if (offset > size || copy->extent.width > size - offset)
+        return HIP_INVALID_VALUE;
+    region->address = address_of(address) + offset;
+    return HIP_SUCCESS;
+}
 
 static bool is_empty(HipExtent extent)
 {
@@ -46,26 +84,35 @@ static void copy_now(const void *data)
                     copy->extent.width);
 }
 
-HipError transfer_copy(Copy copy, Stream *stream, Timing timing)
+HipError copy_prepare(const Copy *copy, Work *work)
 {
-    if (copy.kind > COPY_DEFAULT && copy.kind != COPY_DEVICE_TO_DEVICE_NO_CU)
+    *work = (Work){WORK_COPY, is_empty(copy->extent) ? NULL : copy_now, copy, sizeof *copy};
+    if (copy->kind > COPY_DEFAULT && copy->kind != COPY_DEVICE_TO_DEVICE_NO_CU)
         return HIP_INVALID_MEMCPY_DIRECTION;
-    if (is_empty(copy.extent))
+    if (!work->run)
         return HIP_SUCCESS;
-    if (rows_overlap(copy.to, copy.extent) || rows_overlap(copy.from, copy.extent))
+    if (rows_overlap(copy->to, copy->extent) || rows_overlap(copy->from, copy->extent))
         return HIP_INVALID_PITCH_VALUE;
-    Side to = classify(copy.to, copy.extent);
-    Side from = classify(copy.from, copy.extent);
+    Side to = classify(copy->to, copy->extent);
+    Side from = classify(copy->from, copy->extent);
     if (to == SIDE_INVALID || from == SIDE_INVALID)
         return HIP_INVALID_VALUE;
     /* Otherwise the pointers overrule the kind, as in the real runtime. */
-    if (to == SIDE_PAGEABLE && from == SIDE_PAGEABLE && copy.kind != COPY_HOST_TO_HOST &&
-        copy.kind != COPY_DEFAULT)
-        return HIP_INVALID_VALUE;
+    return valid_if(to == SIDE_KNOWN || from == SIDE_KNOWN || copy->kind == COPY_HOST_TO_HOST ||
+                    copy->kind == COPY_DEFAULT);
+}
+
+HipError transfer_copy(Copy copy, Stream *stream, Timing timing)
+{
+    Work work;
+    HipError result = copy_prepare(&copy, &work);
+    if (result != HIP_SUCCESS)
+        return result;
     /* Programs rely on being free to reuse their ordinary memory as soon as the call returns. */
-    if (to == SIDE_PAGEABLE || from == SIDE_PAGEABLE)
-        timing = SYNCHRONOUS;
-    return stream_submit(stream, (Work){copy_now, &copy, sizeof copy}, timing);
+    bool is_pageable = !memory_find(&runtime.memory, copy.to.address) ||
+                       !memory_find(&runtime.memory, copy.from.address);
+    return stream_submit(stream, work,
+                         is_pageable && !stream_capture(stream) ? SYNCHRONOUS : timing);
 }
 
 static void fill_row(uint8_t *row, const Fill *fill)
@@ -88,11 +135,16 @@ static void fill_now(const void *data)
             fill_row(row_of(fill->to, row, slice), fill);
 }
 
+HipError fill_prepare(const Fill *fill, Work *work)
+{
+    *work = (Work){WORK_FILL, is_empty(fill->extent) ? NULL : fill_now, fill, sizeof *fill};
+    return valid_if(!work->run || (!rows_overlap(fill->to, fill->extent) &&
+                                   classify(fill->to, fill->extent) == SIDE_KNOWN));
+}
+
 HipError transfer_fill(Fill fill, Stream *stream, Timing timing)
 {
-    if (is_empty(fill.extent))
-        return HIP_SUCCESS;
-    if (rows_overlap(fill.to, fill.extent) || classify(fill.to, fill.extent) != SIDE_KNOWN)
-        return HIP_INVALID_VALUE;
-    return stream_submit(stream, (Work){fill_now, &fill, sizeof fill}, timing);
+    Work work;
+    HipError result = fill_prepare(&fill, &work);
+    return result == HIP_SUCCESS ? stream_submit(stream, work, timing) : result;
 }

@@ -25,5 +25,16 @@ typedef struct {
     size_t value_size; /* the extent's width is a multiple of it */
 } Fill;
 
+Copy copy_of_bytes(void *to, const void *from, size_t size, CopyKind kind);
+Copy copy_of_box(const Copy3d *box);
+
+/* On that side the copy has a variable's host shadow so far. Puts the variable in its place. */
+typedef enum { TO_SYMBOL, FROM_SYMBOL } SymbolSide;
+HipError copy_find_symbol(Copy *copy, SymbolSide side, size_t offset);
+
+/* These check the regions. The work borrows its description. */
+HipError copy_prepare(const Copy *copy, Work *work);
+HipError fill_prepare(const Fill *fill, Work *work);
+
 HipError transfer_copy(Copy copy, Stream *stream, Timing timing);
 HipError transfer_fill(Fill fill, Stream *stream, Timing timing);

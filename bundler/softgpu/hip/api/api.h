@@ -12,3 +12,11 @@
 
 /* HIP_CALL, for a call that names a device by its number. */
 #define DEVICE_CALL(device, result) HIP_CALL((device) == 0 ? (result) : HIP_INVALID_DEVICE)
+/* HIP_CALL, for calls on other things that have a handle. */
+#define STREAM_CALL(stream, result)                                                                \
+    HIP_CALL(stream_is_valid(stream) ? (result) : HIP_CONTEXT_IS_DESTROYED)
+#define GRAPH_CALL(graph, result)                                                                  \
+    HIP_CALL(graph_is_valid(graph, false) ? (result) : HIP_INVALID_VALUE)
+#define EXECUTABLE_CALL(graph, result)                                                             \
+    HIP_CALL(graph_is_valid(graph, true) ? (result) : HIP_INVALID_VALUE)
+#define NODE_CALL(node, result) HIP_CALL(node_is_valid(node) ? (result) : HIP_INVALID_VALUE)

@@ -1,17 +1,11 @@
 /* The many spellings of a copy. */
 #include "softgpu/hip/api/api.h"
-#include "softgpu/hip/fatbin.h"
 #include "softgpu/hip/transfer.h"
-
-static Copy linear(void *to, const void *from, size_t size, CopyKind kind)
-{
-    return (Copy){{address_of(to)}, {address_of(from)}, {size, 1, 1}, kind};
-}
 
 EXPORT HipError hipMemcpyWithStream(void *to, const void *from, size_t size, CopyKind kind,
                                     Stream *stream)
 {
-    return HIP_CALL(transfer_copy(linear(to, from, size, kind), stream, SYNCHRONOUS));
+    return HIP_CALL(transfer_copy(copy_of_bytes(to, from, size, kind), stream, SYNCHRONOUS));
 }
 
 EXPORT HipError hipMemcpy(void *to, const void *from, size_t size, CopyKind kind)
@@ -23,7 +17,7 @@ EXPORT_PER_THREAD(hipMemcpy);
 EXPORT HipError hipMemcpyAsync(void *to, const void *from, size_t size, CopyKind kind,
                                Stream *stream)
 {
-    return HIP_CALL(transfer_copy(linear(to, from, size, kind), stream, ASYNCHRONOUS));
+    return HIP_CALL(transfer_copy(copy_of_bytes(to, from, size, kind), stream, ASYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemcpyAsync);
 
@@ -44,14 +38,14 @@ EXPORT_AS(hipMemcpyDtoDAsync, hipMemcpyHtoDAsync);
 EXPORT HipError hipMemcpyPeer(void *to, int to_device, const void *from, int from_device,
                               size_t size)
 {
-    Copy copy = linear(to, from, size, COPY_DEVICE_TO_DEVICE);
+    Copy copy = copy_of_bytes(to, from, size, COPY_DEVICE_TO_DEVICE);
     return DEVICE_CALL(to_device | from_device, transfer_copy(copy, NULL, SYNCHRONOUS));
 }
 
 EXPORT HipError hipMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device,
                                    size_t size, Stream *stream)
 {
-    Copy copy = linear(to, from, size, COPY_DEVICE_TO_DEVICE);
+    Copy copy = copy_of_bytes(to, from, size, COPY_DEVICE_TO_DEVICE);
     return DEVICE_CALL(to_device | from_device, transfer_copy(copy, stream, ASYNCHRONOUS));
 }
 
@@ -74,35 +68,9 @@ EXPORT HipError hipMemcpy2DAsync(void *to, size_t to_pitch, const void *from, si
 }
 EXPORT_PER_THREAD(hipMemcpy2DAsync);
 
-typedef struct {
-    const void *array; /* a texture's; the device makes none */
-    size_t x, y, z;
-    HipPitchedPointer memory;
-} Corner;
-
-typedef struct {
-    Corner from;
-    Corner to;
-    HipExtent extent;
-    CopyKind kind;
-} Copy3d;
-
-static Region region_from(Corner corner)
-{
-    size_t pitch = corner.memory.pitch;
-    size_t slice_pitch = pitch * corner.memory.height;
-    if (corner.array || !corner.memory.pointer)
-        return (Region){0, pitch, slice_pitch};
-    size_t offset = corner.x + corner.y * pitch + corner.z * slice_pitch;
-    return (Region){address_of(corner.memory.pointer) + offset, pitch, slice_pitch};
-}
-
 static HipError copy_3d(const Copy3d *box, Stream *stream, Timing timing)
 {
-    if (!box)
-        return HIP_INVALID_VALUE;
-    Copy copy = {region_from(box->to), region_from(box->from), box->extent, box->kind};
-    return transfer_copy(copy, stream, timing);
+    return box ? transfer_copy(copy_of_box(box), stream, timing) : HIP_INVALID_VALUE;
 }
 
 EXPORT HipError hipMemcpy3D(const Copy3d *box)
@@ -117,51 +85,82 @@ EXPORT HipError hipMemcpy3DAsync(const Copy3d *box, Stream *stream)
 }
 EXPORT_PER_THREAD(hipMemcpy3DAsync);
 
-/* `side` is the one of the copy's regions that holds the symbol so far. */
-static HipError copy_symbol(Copy *copy, Region *side, size_t offset, Stream *stream, Timing timing)
+/* hip_Memcpy2D gives each side as one of three, by the type of its memory. */
+typedef struct {
+    size_t x, y;
+    int type;
+    const void *on_host, *on_device, *array;
+    size_t pitch;
+} Corner2d;
+
+typedef struct {
+    Corner2d from;
+    Corner2d to;
+    size_t width, height;
+} Copy2d;
+
+static Region region_2d(Corner2d corner)
 {
-    void *address = NULL;
-    size_t size = 0;
-    HipError result = fatbin_variable(pointer_to(side->address), &address, &size);
-    if (result != HIP_SUCCESS)
-        return result;
-    CopyKind backwards = side == &copy->to ? COPY_DEVICE_TO_HOST : COPY_HOST_TO_DEVICE;
-    if (copy->kind == backwards || copy->kind == COPY_HOST_TO_HOST)
-        return HIP_INVALID_MEMCPY_DIRECTION;
-    if (offset > size || copy->extent.width > size - offset)
+    const void *start =
+        corner.type == (HIP_ABI_VERSION < 6 ? 0 : 1) ? corner.on_host : corner.on_device;
+    return (Region){start ? address_of(start) + corner.x + corner.y * corner.pitch : 0,
+                    corner.pitch};
+}
+
+static HipError copy_2d(const Copy2d *area, Stream *stream, Timing timing)
+{
+    if (!area)
         return HIP_INVALID_VALUE;
-    side->address = address_of(address) + offset;
-    return transfer_copy(*copy, stream, timing);
+    Copy copy = {
+        region_2d(area->to), region_2d(area->from), {area->width, area->height, 1}, COPY_DEFAULT};
+    return transfer_copy(copy, stream, timing);
+}
+
+EXPORT HipError hipMemcpyParam2D(const Copy2d *area)
+{
+    return HIP_CALL(copy_2d(area, NULL, SYNCHRONOUS));
+}
+
+EXPORT HipError hipMemcpyParam2DAsync(const Copy2d *area, Stream *stream)
+{
+    return HIP_CALL(copy_2d(area, stream, ASYNCHRONOUS));
+}
+
+static HipError copy_symbol(Copy copy, SymbolSide side, size_t offset, Stream *stream,
+                            Timing timing)
+{
+    HipError result = copy_find_symbol(&copy, side, offset);
+    return result == HIP_SUCCESS ? transfer_copy(copy, stream, timing) : result;
 }
 
 EXPORT HipError hipMemcpyToSymbol(void *symbol, const void *from, size_t size, size_t offset,
                                   CopyKind kind)
 {
-    Copy copy = linear(symbol, from, size, kind);
-    return HIP_CALL(copy_symbol(&copy, &copy.to, offset, NULL, SYNCHRONOUS));
+    Copy copy = copy_of_bytes(symbol, from, size, kind);
+    return HIP_CALL(copy_symbol(copy, TO_SYMBOL, offset, NULL, SYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemcpyToSymbol);
 
 EXPORT HipError hipMemcpyToSymbolAsync(void *symbol, const void *from, size_t size, size_t offset,
                                        CopyKind kind, Stream *stream)
 {
-    Copy copy = linear(symbol, from, size, kind);
-    return HIP_CALL(copy_symbol(&copy, &copy.to, offset, stream, ASYNCHRONOUS));
+    Copy copy = copy_of_bytes(symbol, from, size, kind);
+    return HIP_CALL(copy_symbol(copy, TO_SYMBOL, offset, stream, ASYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemcpyToSymbolAsync);
 
 EXPORT HipError hipMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
                                     CopyKind kind)
 {
-    Copy copy = linear(to, symbol, size, kind);
-    return HIP_CALL(copy_symbol(&copy, &copy.from, offset, NULL, SYNCHRONOUS));
+    Copy copy = copy_of_bytes(to, symbol, size, kind);
+    return HIP_CALL(copy_symbol(copy, FROM_SYMBOL, offset, NULL, SYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemcpyFromSymbol);
 
 EXPORT HipError hipMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
                                          CopyKind kind, Stream *stream)
 {
-    Copy copy = linear(to, symbol, size, kind);
-    return HIP_CALL(copy_symbol(&copy, &copy.from, offset, stream, ASYNCHRONOUS));
+    Copy copy = copy_of_bytes(to, symbol, size, kind);
+    return HIP_CALL(copy_symbol(copy, FROM_SYMBOL, offset, stream, ASYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemcpyFromSymbolAsync);

@@ -51,6 +51,7 @@ EXPORT HipError hipChooseDevice(int *device, const void *wishes)
 {
     return HIP_CALL(wishes ? STORE(device, 0) : HIP_INVALID_VALUE);
 }
+EXPORT_AS(hipChooseDevice, hipChooseDeviceR0000);
 EXPORT_AS(hipChooseDevice, hipChooseDeviceR0600);
 
 static HipError synchronize(void)
@@ -88,6 +89,16 @@ static HipError set_flags(unsigned flags)
 EXPORT HipError hipSetDeviceFlags(unsigned flags)
 {
     return HIP_CALL(set_flags(flags));
+}
+
+EXPORT HipError hipDevicePrimaryCtxReset(int device)
+{
+    return DEVICE_CALL(device, reset());
+}
+
+EXPORT HipError hipDevicePrimaryCtxGetState(int device, unsigned *flags, int *active)
+{
+    return DEVICE_CALL(device, STORE_BOTH(flags, runtime.device_flags, active, 1));
 }
 
 EXPORT HipError hipGetDeviceFlags(unsigned *flags)
@@ -150,6 +161,15 @@ EXPORT HipError hipDeviceEnablePeerAccess(void)
     return HIP_CALL(HIP_INVALID_DEVICE);
 }
 EXPORT_AS(hipDeviceEnablePeerAccess, hipDeviceDisablePeerAccess);
+EXPORT_AS(hipDeviceEnablePeerAccess, hipDeviceGetP2PAttribute);
+EXPORT_AS(hipDeviceEnablePeerAccess, hipExtGetLinkTypeAndHopCount);
+
+/* The real runtime answers so too. */
+EXPORT HipError hipProfilerStart(void)
+{
+    return HIP_CALL(HIP_NOT_SUPPORTED);
+}
+EXPORT_AS(hipProfilerStart, hipProfilerStop);
 
 EXPORT HipError hipCtxGetCurrent(void **context)
 {

@@ -51,13 +51,22 @@ EXPORT HipError hipEventRecordWithFlags(Event *event, Stream *stream, unsigned f
     return HIP_CALL(flags == 0 ? event_record(event, stream) : HIP_INVALID_VALUE);
 }
 
+static HipError query(const Event *event)
+{
+    if (frontier_is_live(&event->frontier))
+        return HIP_CAPTURED_EVENT;
+    return queue_has_done(event->ticket) ? HIP_SUCCESS : HIP_NOT_READY;
+}
+
 EXPORT HipError hipEventQuery(Event *event)
 {
-    return EVENT_CALL(event, queue_has_done(event->ticket) ? HIP_SUCCESS : HIP_NOT_READY);
+    return EVENT_CALL(event, query(event));
 }
 
 static HipError synchronize(const Event *event)
 {
+    if (frontier_is_live(&event->frontier))
+        return HIP_CAPTURED_EVENT;
     queue_wait(event->ticket);
     return HIP_SUCCESS;
 }

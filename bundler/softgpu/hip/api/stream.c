@@ -31,6 +31,12 @@ EXPORT HipError hipStreamCreateWithPriority(Stream **stream, unsigned flags, int
     return HIP_CALL(create(stream, flags, priority));
 }
 
+/* Which compute units run a workgroup cannot be seen here. */
+EXPORT HipError hipExtStreamCreateWithCUMask(Stream **stream, uint32_t words, const uint32_t *mask)
+{
+    return HIP_CALL(words > 0 && mask ? create(stream, 0, 0) : HIP_INVALID_VALUE);
+}
+
 static HipError get_priority_range(int *least, int *greatest)
 {
     if (least)
@@ -45,14 +51,12 @@ EXPORT HipError hipDeviceGetStreamPriorityRange(int *least, int *greatest)
     return HIP_CALL(get_priority_range(least, greatest));
 }
 
-/* HIP_CALL, for a call on a stream. */
-#define STREAM_CALL(stream, result)                                                                \
-    HIP_CALL(stream_is_valid(stream) ? (result) : HIP_CONTEXT_IS_DESTROYED)
-
 static HipError destroy(Stream *stream)
 {
     if (!registry_find(&runtime.streams, stream))
         return HIP_INVALID_HANDLE;
+    if (stream_capture(stream))
+        return HIP_CAPTURE_UNSUPPORTED;
     Ticket last = stream->last;
     registry_remove(&runtime.streams, stream);
     queue_wait(last);
@@ -93,22 +97,23 @@ EXPORT int hipGetStreamDeviceId(Stream *stream)
     return STREAM_CALL(stream, HIP_SUCCESS) == HIP_SUCCESS ? 0 : -1;
 }
 
-/* The device offers no way to begin a capture. Libraries ask all the same. */
-EXPORT HipError hipStreamIsCapturing(Stream *stream, int *status)
+static HipError query(const Stream *stream)
 {
-    return STREAM_CALL(stream, STORE(status, 0));
+    if (stream_capture(stream))
+        return capture_invalidate(stream_capture(stream));
+    return queue_has_done(state_of(stream).last) ? HIP_SUCCESS : HIP_NOT_READY;
 }
-EXPORT_PER_THREAD(hipStreamIsCapturing);
-EXPORT_AS(hipStreamIsCapturing, hipStreamGetCaptureInfo);
 
 EXPORT HipError hipStreamQuery(Stream *stream)
 {
-    return STREAM_CALL(stream, queue_has_done(state_of(stream).last) ? HIP_SUCCESS : HIP_NOT_READY);
+    return STREAM_CALL(stream, query(stream));
 }
 EXPORT_PER_THREAD(hipStreamQuery);
 
 static HipError synchronize(const Stream *stream)
 {
+    if (stream_capture(stream))
+        return capture_invalidate(stream_capture(stream));
     queue_wait(state_of(stream).last);
     return HIP_SUCCESS;
 }
@@ -119,61 +124,30 @@ EXPORT HipError hipStreamSynchronize(Stream *stream)
 }
 EXPORT_PER_THREAD(hipStreamSynchronize);
 
-/* The queue's order does the waiting. Only a wait for the stream must now include the event. */
-static HipError wait_for_event(Stream *handle, const Event *event, unsigned flags)
-{
-    if (!event_is_valid(event))
-        return HIP_INVALID_HANDLE;
-    Stream *stream = registry_find(&runtime.streams, handle);
-    if (stream && flags == 0 && stream->last < event->ticket)
-        stream->last = event->ticket;
-    return valid_if(flags == 0);
-}
-
 EXPORT HipError hipStreamWaitEvent(Stream *stream, Event *event, unsigned flags)
 {
-    return STREAM_CALL(stream, wait_for_event(stream, event, flags));
+    return STREAM_CALL(stream, flags == 0 ? stream_wait(stream, event) : HIP_INVALID_VALUE);
 }
 EXPORT_PER_THREAD(hipStreamWaitEvent);
 
-typedef void StreamCallback(Stream *stream, HipError status, void *context);
-typedef void HostFunction(void *context);
-
-/* It has one of the two functions. */
-typedef struct {
-    StreamCallback *callback;
-    HostFunction *function;
-    Stream *stream;
-    void *context;
-} HostWork;
-
-static void call_host(const void *data)
+static HipError submit_host_call(HostCall call)
 {
-    const HostWork *work = data;
-    if (work->callback)
-        work->callback(work->stream, HIP_SUCCESS, work->context);
-    else
-        work->function(work->context);
-}
-
-static HipError submit_host_work(HostWork work)
-{
-    if (!work.callback && !work.function)
+    if (!call.callback && !call.function)
         return HIP_INVALID_VALUE;
-    return stream_submit(work.stream, (Work){call_host, &work, sizeof work}, ASYNCHRONOUS);
+    return stream_submit(call.stream, host_call_work(&call), ASYNCHRONOUS);
 }
 
-EXPORT HipError hipStreamAddCallback(Stream *stream, StreamCallback *callback, void *context,
-                                     unsigned flags)
+EXPORT HipError hipStreamAddCallback(Stream *stream, void (*callback)(Stream *, HipError, void *),
+                                     void *context, unsigned flags)
 {
-    HostWork work = {.callback = callback, .stream = stream, .context = context};
-    return HIP_CALL(flags == 0 ? submit_host_work(work) : HIP_INVALID_VALUE);
+    HostCall call = {.callback = callback, .stream = stream, .context = context};
+    return HIP_CALL(flags == 0 ? submit_host_call(call) : HIP_INVALID_VALUE);
 }
 EXPORT_PER_THREAD(hipStreamAddCallback);
 
-EXPORT HipError hipLaunchHostFunc(Stream *stream, HostFunction *function, void *context)
+EXPORT HipError hipLaunchHostFunc(Stream *stream, void (*function)(void *), void *context)
 {
-    HostWork work = {.function = function, .stream = stream, .context = context};
-    return HIP_CALL(submit_host_work(work));
+    HostCall call = {.function = function, .stream = stream, .context = context};
+    return HIP_CALL(submit_host_call(call));
 }
 EXPORT_PER_THREAD(hipLaunchHostFunc);
