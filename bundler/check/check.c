@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/text.h"
+#include "check/cpu_device.h"
 #include "check/kinds.h"
 #include "check/placement.h"
 
@@ -140,8 +141,11 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
                                .status = CHECK_SKIPPED,
                                .device = DEVICE_NONE,
                                .counted = true});
-    if (options->device == DEVICE_NONE)
+    if (options->device == DEVICE_NONE || checks.count == 0)
         return true;
+    const char *tools = NULL;
+    if (!cpu_device_folder(arena, &tools, error))
+        return false;
 
     AUTO(Hardware) hardware = {0};
     hardware_open(&hardware, options);

@@ -47,6 +47,7 @@ typedef struct {
 
 typedef LIST(CheckResult) CheckResults;
 
-/* The results are in the order of `checks`. It fails only if we are interrupted. */
+/* The results are in the order of `checks`. It fails only if we are interrupted, or if our own
+ * install is incomplete. */
 MUST_CHECK bool checks_run(Arena *arena, const CheckOptions *options, Checks checks,
                            CheckResults *results, Error *error);

@@ -27,10 +27,19 @@ bool cpu_device_for(Target wanted, Target *device, Verdict *verdict)
 
 bool cpu_device_folder(Arena *arena, const char **folder, Error *error)
 {
-    const char *launcher = NULL;
-    if (!path_of_installed(arena, DEVICE_LIBRARY_FOLDER "/launcher", &launcher, error))
-        return false;
-    *folder = path_parent(arena, launcher);
+    Strings names = {0};
+    LIST_ADD(arena, &names, "launcher");
+    for (int abi = DEVICE_OLDEST_ABI; abi <= DEVICE_NEWEST_ABI; abi++)
+        LIST_ADD(arena, &names, arena_printf(arena, DEVICE_LIBRARY_PREFIX "%d", abi));
+
+    const char *file = NULL;
+    for (size_t i = 0; i < names.count; i++)
+        if (!path_of_installed(arena, path_join(arena, DEVICE_LIBRARY_FOLDER, names.items[i]),
+                               &file, error))
+            return FAIL(error, STATUS_UNABLE,
+                        "%s; install it again, keeping " DEVICE_LIBRARY_FOLDER " beside bin",
+                        error->message);
+    *folder = path_parent(arena, file);
     return true;
 }
 

@@ -8,7 +8,7 @@
  */
 MUST_CHECK bool cpu_device_for(Target wanted, Target *device, Verdict *verdict);
 
-/* The folder that holds the device and the launcher. */
+/* The folder that holds the device and the launcher. It fails if one of their files is absent. */
 MUST_CHECK bool cpu_device_folder(Arena *arena, const char **folder, Error *error);
 /* A link to it in `scratch`, since the dynamic linker cannot take a path with a space or colon. */
 MUST_CHECK bool cpu_device_link(Arena *arena, const char *scratch, const char **link, Error *error);
