@@ -49,7 +49,7 @@ checks:
         - {i32: 1000}
     expect:
       buffers:
-        # Computed on the host by tests/tools/host_saxpy.c.
+        # Computed on the host by tests/tools/host_results.c.
         y: {sha256: 973741776341cd6d027321a5721b54bd1619d664989667037e0f8f8e9c90a7ae}
   odd-sum:
     run: {program: odd-sum}

@@ -31,7 +31,7 @@ in_terminal() {
 }
 
 @test "the digest that the saxpy check expects is the host's" {
-    host_saxpy >y
+    host_results saxpy >y
     grep "$(sha256_of y)" "$REPO/manifests/rocblas-gemm.yaml"
 }
 
