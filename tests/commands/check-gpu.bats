@@ -1,0 +1,150 @@
+#!/usr/bin/env bats
+# The path to a real GPU, on a topology that is laid out here. The runtime is the real one, which
+# finds no device, or else the CPU device in the place of an install's runtime.
+
+load common
+load checks
+
+setup_file() {
+    compile_program
+    compile_kernels gfx90a
+    # A runtime that opens the CPU device, and so finds a GPU where the real one would not.
+    mkdir -p "$MADE/rocm/lib" "$MADE/simulated/lib"
+    cp "$DEVICE/libamdhip64.so.6" "$MADE/rocm/lib/engine.so"
+    ln -s engine.so "$MADE/rocm/lib/libamdhip64.so.6"
+    cp -L "$DEVICE/libamdhip64.so.5" "$MADE/simulated/lib"
+    cc -shared -fPIC -xc - -o "$MADE/rocm/lib/libamdhip64.so" \
+        -xnone -Wl,--no-as-needed "$MADE/rocm/lib/engine.so" <<'C'
+#include <stdlib.h>
+__attribute__((constructor)) static void choose(void) { setenv("FIXTURE_DEVICE_TARGET", "gfx90a", 1); }
+C
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    export FIXTURE_KFD_TOPOLOGY=$PWD/topology
+    unset ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES
+    gpus
+}
+
+# gpus VERSION...: a machine with a CPU and these GPUs. Each device file holds its own name.
+gpus() {
+    local version node=0
+    rm -rf topology
+    mkdir -p topology/dev/dri
+    echo kfd >topology/dev/kfd
+    for version in 0 "$@"; do
+        mkdir -p topology/nodes/$node
+        printf 'simd_count 416\nsimd_per_cu 4\ngfx_target_version %d\ndrm_render_minor %d\n' \
+            "$version" $((127 + node)) >topology/nodes/$node/properties
+        echo "unique_id $((0xabc0 + node))" >>topology/nodes/$node/properties
+        echo renderD$((127 + node)) >topology/dev/dri/renderD$((127 + node))
+        node=$((node + 1))
+    done
+}
+
+tuner_and_launch() {
+    from_hex one.bin 01000000
+    manifest program kernels-gfx90a <<'Y'
+tunes: {run: {program: program, args: [tune]}}
+launches:
+  launch: {object: kernels-gfx90a, kernel: store_one, grid: [1], block: [1], args: [{buffer: x, size: 4}]}
+  expect: {buffers: {x: {file: one.bin}}}
+Y
+}
+
+@test "with no GPU, a tuner that would abort is not run" {
+    tuner_and_launch
+    exits 4 fixture test m.yaml --device gpu --json
+    check_is tunes not-run no-device "no GPU" "--device cpu"
+    check_is launches not-run no-device
+}
+
+@test "a GPU that the real runtime cannot see is no-device, and auto falls back to the CPU" {
+    gpus 90010
+    tuner_and_launch
+    exits 4 fixture test m.yaml --device gpu --json
+    check_is tunes not-run no-device hipErrorNoDevice
+    check_is launches not-run no-device hipErrorNoDevice
+    exits 0 fixture test m.yaml --json
+    holds 'all(.checks[]; .device == "cpu")'
+    says "takes the CPU device"
+}
+
+@test "a GPU of another target is compared before anything runs" {
+    gpus 110002
+    tuner_and_launch
+    exits 4 fixture test m.yaml --device gpu --rocm /nowhere --json
+    check_is tunes not-run wrong-target gfx90a "device is gfx1102" --offload-arch=gfx1102
+    exits 0 fixture test m.yaml --json
+    holds 'all(.checks[]; .device == "cpu")'
+}
+
+@test "a GPU whose files are absent, or that a variable hides, is no-device with the remedy" {
+    gpus 90010
+    tuner_and_launch
+    HIP_VISIBLE_DEVICES='' exits 4 fixture test m.yaml --device gpu --json
+    check_is tunes not-run no-device HIP_VISIBLE_DEVICES
+    rm topology/dev/kfd
+    exits 4 fixture test m.yaml --device gpu --json
+    check_is tunes not-run no-device "--device /dev/kfd"
+}
+
+@test "auto takes the matching GPU, and the sandbox gets the files of that one alone" {
+    gpus 110002 90010 90010
+    script looks <<<'cat /dev/kfd /dev/dri/*; test -d /sys/class'
+    printf 'kfd\nrenderD129\n' >expected.txt
+    manifest looks <<<'looks: {run: {program: looks}, needs: gpu, expect: {stdout: {file: expected.txt}}}'
+    exits 0 fixture test m.yaml --rocm "$MADE/rocm" --json
+    check_holds looks '.device == "gpu" and .target == "gfx90a:sramecc-"'
+
+    printf 'kfd\nrenderD130\n' >expected.txt
+    ROCR_VISIBLE_DEVICES=0,2 exits 0 fixture test m.yaml --rocm "$MADE/rocm"
+    ROCR_VISIBLE_DEVICES=GPU-000000000000abc3 exits 0 fixture test m.yaml --rocm "$MADE/rocm"
+    ROCR_VISIBLE_DEVICES=2,1 HIP_VISIBLE_DEVICES=0 exits 0 fixture test m.yaml --rocm "$MADE/rocm"
+    exits 4 fixture test m.yaml --rocm "$MADE/rocm" --device cpu
+}
+
+@test "the same launcher drives the install's runtime" {
+    gpus 90010
+    tuner_and_launch
+    exits 0 fixture test m.yaml launches --rocm "$MADE/rocm" --json
+    check_holds launches '.device == "gpu" and .dispatches == 1 and .unchecked == []'
+}
+
+@test "under a simulator no topology is needed, and what it cannot observe is unchecked" {
+    manifest program kernels-gfx90a <<'Y'
+sums:
+  run: {program: program}
+  expect: {dispatches: 99, loads: [kernels-gfx90a], stdout: {contains: sum 64}}
+faults: {run: {program: program, args: ["null"]}}
+Y
+    exits 1 fixture test m.yaml --device gpu --rocm "$MADE/simulated" --json \
+        --wrap 'env FIXTURE_DEVICE_TARGET=gfx90a'
+    check_is sums passed
+    check_holds sums '.device == "gpu" and .dispatches == null and .unchecked == ["dispatches", "loads"]'
+    check_is faults failed fault "Memory access fault"
+}
+
+@test "a wrapper that offers no device leaves the real runtime with none" {
+    tuner_and_launch
+    exits 4 fixture test m.yaml --device gpu --wrap env --json
+    check_is tunes not-run no-device hipErrorNoDevice
+}
+
+@test "a hook that the runtime could not load is found before the start" {
+    gpus 90010
+    script fine <<<true
+    program_needing unused libabsent.so.1 ABSENT_1 absent
+    cc -shared -fPIC -xc - -o sound <<<'int OnLoad(void) { return 1; }'
+    cc -shared -fPIC -xc - -xnone stub/libabsent.so.1 -o broken <<<'void absent(void); void OnLoad(void) { absent(); }'
+    manifest fine sound broken <<'Y'
+sound: {run: {program: fine, env: {HSA_TOOLS_LIB: {path_of: sound}}}}
+broken: {run: {program: fine, env: {HSA_TOOLS_LIB: {path_of: broken}}}}
+absent: {run: {program: fine, env: {HSA_TOOLS_LIB: /nowhere/hook.so}}}
+Y
+    exits 4 fixture test m.yaml --device gpu --rocm "$MADE/rocm" --json
+    check_is sound passed
+    check_is broken not-run host libabsent.so.1
+    check_is absent not-run host /nowhere/hook.so
+}
