@@ -169,7 +169,7 @@ static void print_step(Generator *generator)
 /* Only some values are stored, or nothing could be fused. Returns how many. */
 static size_t print_function(Generator *generator, unsigned long number)
 {
-    printf("BOTH void f%lu(const u64 *in, u64 *out)\n{\n", number);
+    printf("BOTH void function%lu(const u64 *in, u64 *out)\n{\n", number);
     for (generator->count = 0; generator->count < COUNT_OF(types); generator->count++) {
         const size_t type = generator->type_of[generator->count] = generator->count;
         printf("    auto v%zu = from_bits<%s>(in[%lu]);\n", type, types[type].name,
@@ -197,7 +197,7 @@ int main(int count, char **arguments)
         printf("constexpr int outputs%lu = %zu;\n\n", i, print_function(&generator, i));
     puts("int main()\n{\n    int failures = 0;");
     for (unsigned long i = 0; i < functions; i++)
-        printf("    failures += compare<f%lu, outputs%lu>(\"f%lu\", %lu);\n", i, i, i,
+        printf("    failures += compare<function%lu, outputs%lu>(\"function%lu\", %lu);\n", i, i, i,
                draw(&generator, 1UL << 31));
     printf("    std::printf(\"%%d of %lu agree\\n\", %lu - failures);\n", functions, functions);
     puts("    return failures > 0;\n}");
