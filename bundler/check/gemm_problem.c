@@ -106,7 +106,8 @@ static void multiply_tile(const GemmProblem *problem, const GemmCheck *gemm, siz
         for (size_t j = 0; j < TILE; j++) {
             const size_t index = columns[j] * gemm->m + rows[i];
             problem->matrices[MATRIX_D][index] =
-                (float)(GEMM_ALPHA * sums[i][j]) + GEMM_BETA * problem->matrices[MATRIX_C][index];
+                (float)(GEMM_ALPHA * sums[i][j]) +
+                (float)GEMM_BETA * problem->matrices[MATRIX_C][index];
         }
     }
 }

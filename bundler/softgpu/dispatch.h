@@ -3,7 +3,12 @@
 
 #include "softgpu/memory.h"
 
-typedef enum { PROCESSOR_GFX90A, PROCESSOR_GFX942, PROCESSOR_GFX950, PROCESSOR_COUNT } Processor;
+typedef enum {
+    ARCHITECTURE_GFX90A,
+    ARCHITECTURE_GFX942,
+    ARCHITECTURE_GFX950,
+    ARCHITECTURE_COUNT
+} Architecture;
 
 enum {
     WAVE_SIZE = 64,
@@ -18,11 +23,11 @@ enum {
 enum { SHARED_APERTURE = 0x10000000, PRIVATE_APERTURE = 0x20000000 };
 
 /* Such as "gfx90a". */
-const char *processor_name(Processor processor);
+const char *architecture_name(Architecture architecture);
 /* False if `name`, which has no features, is none of them. */
-MUST_CHECK bool processor_parse(const char *name, Processor *processor);
+MUST_CHECK bool architecture_parse(const char *name, Architecture *architecture);
 /* The most LDS that one workgroup can have, in bytes. */
-uint32_t processor_lds_size(Processor processor);
+uint32_t architecture_lds_size(Architecture architecture);
 
 typedef struct {
     /* Of the 64-byte kernel descriptor, NAME.kd. It and the code that it points to are in the map.
@@ -85,7 +90,7 @@ typedef struct {
 
 /* Fill in the first two fields and zero the rest. One thread at a time may use it. */
 typedef struct {
-    Processor processor;
+    Architecture processor;
     const Memory *memory;
     bool sramecc_off; /* the target says sramecc-, so a 16-bit load keeps the register's other half
                        */

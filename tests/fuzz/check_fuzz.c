@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Takes what stands before the separator, with a NUL after it. */
-static Bytes take_part(Arena *arena, Cursor *cursor, char separator)
+static Bytes take_part(Arena *arena, Cursor *cursor, uint8_t separator)
 {
     const uint64_t start = cursor->offset;
     uint64_t size = 0;

@@ -189,6 +189,7 @@ static void execute(const void *data)
     }
     if (packet->is_reported)
         runtime_count_dispatch(&function->tally, function->name);
+    executor->machine.sramecc_off = function->module->object.target.sramecc == FEATURE_OFF;
     Stop stop;
     if (!machine_dispatch(&executor->machine, &dispatch, &stop))
         stop_program(&stop, function, &executor->memory,

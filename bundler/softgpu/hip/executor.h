@@ -1,7 +1,7 @@
 /* The queue's end of a launch: hidden arguments, the machine, and what to do when it stops. */
 #pragma once
 
-#include "softgpu/hip/machine.h"
+#include "softgpu/dispatch.h"
 #include "softgpu/hip/module.h"
 #include "softgpu/hip/queue.h"
 

@@ -128,7 +128,7 @@ static Packet *packet_new(Arena *arena, const Launch *launch)
     return packet;
 }
 
-HipError launch_prepare(Arena *arena, const Launch *launch, Work *work)
+HipError launch_work(Arena *arena, const Launch *launch, Work *work)
 {
     HipError result = check_shape(launch);
     if (result != HIP_SUCCESS)
@@ -149,7 +149,7 @@ HipError launch_submit(const Launch *launch)
         return HIP_INVALID_VALUE;
     AUTO(Arena) arena = {0};
     Work work;
-    HipError result = launch_prepare(&arena, launch, &work);
+    HipError result = launch_work(&arena, launch, &work);
     if (result != HIP_SUCCESS)
         return result;
     if (launch->start)

@@ -21,7 +21,7 @@ typedef struct {
 /* Sets `grid` and `block` from a grid of workgroups. */
 void launch_set_grid(Launch *launch, Dim3 workgroups, Dim3 block);
 /* Checks all but the stream and the events. The work's data is in the arena. */
-HipError launch_prepare(Arena *arena, const Launch *launch, Work *work);
+HipError launch_work(Arena *arena, const Launch *launch, Work *work);
 HipError launch_submit(const Launch *launch);
 /* Runs one work-item of a kernel without arguments, and leaves it out of the report. */
 void launch_for_runtime(Function *function);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codeobj/target.h"
-#include "softgpu/hip/machine.h"
+#include "softgpu/dispatch.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/registry.h"
 #include "softgpu/report.h"

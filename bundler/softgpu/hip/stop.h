@@ -1,7 +1,7 @@
 /* Puts into words why a kernel stopped. */
 #pragma once
 
-#include "softgpu/hip/machine.h"
+#include "softgpu/dispatch.h"
 #include "softgpu/hip/module.h"
 
 /* Reports it and ends the program. `last_words` is what the kernel last wrote to standard error,

@@ -24,9 +24,9 @@ typedef enum { SYNCHRONOUS, ASYNCHRONOUS } Timing;
 /* Whether the handle is a live stream or one of the default streams. */
 bool stream_is_valid(const Stream *stream);
 /* NULL unless the handle is a stream that is being captured. */
-Capture *stream_capture(const Stream *stream);
+Capture *stream_capture(const Stream *handle);
 HipError stream_submit(Stream *stream, Work work, Timing timing);
-HipError stream_wait(Stream *stream, const Event *event);
+HipError stream_wait(Stream *handle, const Event *event);
 
 bool event_is_valid(const Event *event);
 HipError event_record(Event *event, Stream *stream);

@@ -84,7 +84,7 @@ static void copy_now(const void *data)
                     copy->extent.width);
 }
 
-HipError copy_prepare(const Copy *copy, Work *work)
+HipError copy_work(const Copy *copy, Work *work)
 {
     *work = (Work){WORK_COPY, is_empty(copy->extent) ? NULL : copy_now, copy, sizeof *copy};
     if (copy->kind > COPY_DEFAULT && copy->kind != COPY_DEVICE_TO_DEVICE_NO_CU)
@@ -105,7 +105,7 @@ HipError copy_prepare(const Copy *copy, Work *work)
 HipError transfer_copy(Copy copy, Stream *stream, Timing timing)
 {
     Work work;
-    HipError result = copy_prepare(&copy, &work);
+    HipError result = copy_work(&copy, &work);
     if (result != HIP_SUCCESS)
         return result;
     /* Programs rely on being free to reuse their ordinary memory as soon as the call returns. */
@@ -135,7 +135,7 @@ static void fill_now(const void *data)
             fill_row(row_of(fill->to, row, slice), fill);
 }
 
-HipError fill_prepare(const Fill *fill, Work *work)
+HipError fill_work(const Fill *fill, Work *work)
 {
     *work = (Work){WORK_FILL, is_empty(fill->extent) ? NULL : fill_now, fill, sizeof *fill};
     return valid_if(!work->run || (!rows_overlap(fill->to, fill->extent) &&
@@ -145,6 +145,6 @@ HipError fill_prepare(const Fill *fill, Work *work)
 HipError transfer_fill(Fill fill, Stream *stream, Timing timing)
 {
     Work work;
-    HipError result = fill_prepare(&fill, &work);
+    HipError result = fill_work(&fill, &work);
     return result == HIP_SUCCESS ? stream_submit(stream, work, timing) : result;
 }

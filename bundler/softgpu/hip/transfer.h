@@ -33,8 +33,8 @@ typedef enum { TO_SYMBOL, FROM_SYMBOL } SymbolSide;
 HipError copy_find_symbol(Copy *copy, SymbolSide side, size_t offset);
 
 /* These check the regions. The work borrows its description. */
-HipError copy_prepare(const Copy *copy, Work *work);
-HipError fill_prepare(const Fill *fill, Work *work);
+HipError copy_work(const Copy *copy, Work *work);
+HipError fill_work(const Fill *fill, Work *work);
 
 HipError transfer_copy(Copy copy, Stream *stream, Timing timing);
 HipError transfer_fill(Fill fill, Stream *stream, Timing timing);

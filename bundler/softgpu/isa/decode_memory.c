@@ -78,7 +78,7 @@ void decode_flat(Decoder *decoder)
 
     Op *op = decoder->op;
     MemoryFields *memory = &op->memory;
-    bool is_gfx90a = decoder->set->processor == PROCESSOR_GFX90A;
+    bool is_gfx90a = decoder->set->processor == ARCHITECTURE_GFX90A;
     uint16_t base = field(decoder, 48, 7);
     op->immediate = op->encoding == FLAT ? field(decoder, 0, 12) : signed_field(decoder, 0, 13);
     op->destination = data_register(decoder, 56, 55);

@@ -54,16 +54,17 @@ static bool measure_grid(Launch *launch, Stop *stop)
 static bool measure_segments(Launch *launch, Stop *stop)
 {
     uint64_t lds = (uint64_t)launch->descriptor.lds_size + launch->dispatch->dynamic_lds;
-    if (lds > processor_lds_size(launch->processor))
+    if (lds > architecture_lds_size(launch->processor))
         return refuse(stop, "it needs %" PRIu64 " bytes of LDS, and %s has %" PRIu32, lds,
-                      processor_name(launch->processor), processor_lds_size(launch->processor));
+                      architecture_name(launch->processor),
+                      architecture_lds_size(launch->processor));
     uint64_t scratch = (uint64_t)launch->descriptor.scratch_size + launch->dispatch->dynamic_stack;
     if (scratch > SCRATCH_SIZE_LIMIT)
         return refuse(stop, "each work-item needs %" PRIu64 " bytes of scratch, and may have %d",
                       scratch, SCRATCH_SIZE_LIMIT);
 
     /* The hardware hands both out in blocks, and a kernel can use all of its last one. */
-    launch->lds_size = round_up(lds, launch->processor == PROCESSOR_GFX950 ? 1280 : 512);
+    launch->lds_size = round_up(lds, launch->processor == ARCHITECTURE_GFX950 ? 1280 : 512);
     launch->scratch_size = round_up(scratch, 16);
     launch->page.packet.lds_size = (uint32_t)lds;
     launch->page.packet.scratch_size = (uint32_t)scratch;
@@ -196,7 +197,7 @@ static void set_scalar_registers(const Launch *launch, Wave *wave)
 
     uint32_t lanes = item_count(workgroup) - wave->index * WAVE_SIZE;
     wave_set_pair(wave, SGPR_EXEC, lanes >= WAVE_SIZE ? ALL_LANES : (UINT64_C(1) << lanes) - 1);
-    if (launch->processor != PROCESSOR_GFX90A)
+    if (launch->processor != ARCHITECTURE_GFX90A)
         wave_set_pair(wave, SGPR_FLAT_SCRATCH, SCRATCH_ADDRESS);
 }
 

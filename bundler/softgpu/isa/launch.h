@@ -52,7 +52,7 @@ typedef struct Launch {
     Allocation page_allocation;
     const Dispatch *dispatch;
     const Memory *memory;
-    Processor processor;
+    Architecture processor;
     bool sramecc_off;
     KernelDescriptor descriptor;
     uint64_t entry;

@@ -43,7 +43,7 @@ static void add_row(InstructionSet *set, const Instruction *row)
     }
 }
 
-void instruction_set_fill(InstructionSet *set, Processor processor, const HostPath *path)
+void instruction_set_fill(InstructionSet *set, Architecture processor, const HostPath *path)
 {
     set->processor = processor;
     set->path = path;

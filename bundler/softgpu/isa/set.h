@@ -21,14 +21,14 @@ const HostPath *host_path_find(const char *name);
 enum { FAMILY_LIMIT = 32 };
 
 typedef struct {
-    Processor processor;
+    Architecture processor;
     const HostPath *path;
     const Family *families[FAMILY_LIMIT]; /* up to a NULL */
     const Instruction *rows[ENCODING_COUNT][OPCODE_LIMIT];
 } InstructionSet;
 
 /* `set` starts zeroed, and owns nothing. */
-void instruction_set_fill(InstructionSet *set, Processor processor, const HostPath *path);
+void instruction_set_fill(InstructionSet *set, Architecture processor, const HostPath *path);
 
 /* NULL if there is none. */
 static inline const Instruction *instruction_find(const InstructionSet *set, Encoding encoding,

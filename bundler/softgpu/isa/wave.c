@@ -13,7 +13,7 @@ static bool is_usual(uint32_t mode, unsigned round, unsigned denormal)
            (mode >> denormal & 3) == (DENORMAL_INPUTS | DENORMAL_OUTPUTS);
 }
 
-Processor wave_processor(const Wave *wave)
+Architecture wave_processor(const Wave *wave)
 {
     return wave->workgroup->launch->processor;
 }

@@ -118,7 +118,7 @@ static inline void wave_write(Wave *wave, unsigned index, unsigned words, uint64
         wave->scalar[index] = (uint32_t)value;
 }
 
-Processor wave_processor(const Wave *wave);
+Architecture wave_processor(const Wave *wave);
 void wave_set_mode(Wave *wave, uint32_t mode);
 
 /* Each of these returns what an Execute function should. */

@@ -80,7 +80,7 @@ static HipError put_kernel(Place place, const KernelParameters *given)
     launch_set_grid(&launch, given->grid, given->block);
     AUTO(Arena) arena = {0};
     Work work;
-    HipError result = launch_prepare(&arena, &launch, &work);
+    HipError result = launch_work(&arena, &launch, &work);
     return result == HIP_SUCCESS ? put(place, work) : result;
 }
 
@@ -128,7 +128,7 @@ EXPORT HipError hipGraphKernelNodeGetParams(Node *node, KernelParameters *kernel
 static HipError put_copy(Place place, Copy copy)
 {
     Work work;
-    HipError result = copy_prepare(&copy, &work);
+    HipError result = copy_work(&copy, &work);
     return result == HIP_SUCCESS ? put(place, work) : result;
 }
 
@@ -191,6 +191,53 @@ EXPORT HipError hipGraphAddMemcpyNodeFromSymbol(Node **result, Graph *graph, Nod
     ADD(put_symbol_copy(place, copy_of_bytes(to, symbol, size, kind), FROM_SYMBOL, offset));
 }
 
+EXPORT HipError hipGraphMemcpyNodeSetParamsToSymbol(Node *node, void *symbol, const void *from,
+                                                    size_t size, size_t offset, CopyKind kind)
+{
+    SET(put_symbol_copy(place, copy_of_bytes(symbol, from, size, kind), TO_SYMBOL, offset));
+}
+
+EXPORT HipError hipGraphExecMemcpyNodeSetParamsToSymbol(Graph *executable, Node *node, void *symbol,
+                                                        const void *from, size_t size,
+                                                        size_t offset, CopyKind kind)
+{
+    SET_IN_EXECUTABLE(
+        put_symbol_copy(place, copy_of_bytes(symbol, from, size, kind), TO_SYMBOL, offset));
+}
+
+EXPORT HipError hipGraphMemcpyNodeSetParamsFromSymbol(Node *node, void *to, const void *symbol,
+                                                      size_t size, size_t offset, CopyKind kind)
+{
+    SET(put_symbol_copy(place, copy_of_bytes(to, symbol, size, kind), FROM_SYMBOL, offset));
+}
+
+EXPORT HipError hipGraphExecMemcpyNodeSetParamsFromSymbol(Graph *executable, Node *node, void *to,
+                                                          const void *symbol, size_t size,
+                                                          size_t offset, CopyKind kind)
+{
+    SET_IN_EXECUTABLE(
+        put_symbol_copy(place, copy_of_bytes(to, symbol, size, kind), FROM_SYMBOL, offset));
+}
+
+static Corner corner_of(Region region, HipExtent extent)
+{
+    size_t pitch = region.row_pitch ? region.row_pitch : extent.width;
+    size_t height = region.slice_pitch ? region.slice_pitch / pitch : extent.height;
+    return (Corner){.memory = {pointer_to(region.address), pitch, extent.width, height}};
+}
+
+/* The same copy, though any offsets are now part of the pointers. */
+static Copy3d box_of(const Copy *copy)
+{
+    return (Copy3d){corner_of(copy->from, copy->extent), corner_of(copy->to, copy->extent),
+                    copy->extent, copy->kind};
+}
+
+EXPORT HipError hipGraphMemcpyNodeGetParams(Node *node, Copy3d *box)
+{
+    return ASK(WORK_COPY, STORE(box, box_of(node->work.data)));
+}
+
 typedef struct {
     void *to;
     unsigned value_size;
@@ -210,7 +257,7 @@ static HipError put_fill(Place place, const FillParameters *given)
                  given->value,
                  size};
     Work work;
-    HipError result = fill_prepare(&fill, &work);
+    HipError result = fill_work(&fill, &work);
     return result == HIP_SUCCESS ? put(place, work) : result;
 }
 
@@ -325,6 +372,37 @@ EXPORT HipError hipGraphAddEventWaitNode(Node **result, Graph *graph, Node **aft
                                          const Event *event)
 {
     ADD(put_event(place, WORK_EVENT_WAIT, event));
+}
+
+EXPORT HipError hipGraphEventRecordNodeSetEvent(Node *node, const Event *event)
+{
+    SET(put_event(place, WORK_EVENT_RECORD, event));
+}
+
+EXPORT HipError hipGraphExecEventRecordNodeSetEvent(Graph *executable, Node *node,
+                                                    const Event *event)
+{
+    SET_IN_EXECUTABLE(put_event(place, WORK_EVENT_RECORD, event));
+}
+
+EXPORT HipError hipGraphEventRecordNodeGetEvent(Node *node, Event **event)
+{
+    return ASK(WORK_EVENT_RECORD, STORE(event, *(Event *const *)node->work.data));
+}
+
+EXPORT HipError hipGraphEventWaitNodeSetEvent(Node *node, const Event *event)
+{
+    SET(put_event(place, WORK_EVENT_WAIT, event));
+}
+
+EXPORT HipError hipGraphExecEventWaitNodeSetEvent(Graph *executable, Node *node, const Event *event)
+{
+    SET_IN_EXECUTABLE(put_event(place, WORK_EVENT_WAIT, event));
+}
+
+EXPORT HipError hipGraphEventWaitNodeGetEvent(Node *node, Event **event)
+{
+    return ASK(WORK_EVENT_WAIT, STORE(event, *(Event *const *)node->work.data));
 }
 
 /* NOLINTEND(readability-function-size) */

@@ -137,7 +137,7 @@ static void accumulate_value(const Product *product, unsigned value, Item *sums)
 /* gfx90a flushes what goes into and comes out of its 16-bit products. */
 static bool flushes_all(const Wave *wave, Element element)
 {
-    return (element == OF_F16 || element == OF_BF16) && wave_processor(wave) == PROCESSOR_GFX90A;
+    return (element == OF_F16 || element == OF_BF16) && wave_processor(wave) == ARCHITECTURE_GFX90A;
 }
 
 static void prepare(Product *product, const Wave *wave, const Op *op)
@@ -159,7 +159,7 @@ static void prepare(Product *product, const Wave *wave, const Op *op)
 /* From gfx942 on, an f64 product takes BLGP as the signs of A, B and C. */
 static void multiply_f64(Product *product, const Wave *wave, const Op *op, Row *result)
 {
-    unsigned negated = wave_processor(wave) == PROCESSOR_GFX90A ? 0 : op->matrix.b_pattern;
+    unsigned negated = wave_processor(wave) == ARCHITECTURE_GFX90A ? 0 : op->matrix.b_pattern;
     for (unsigned lane = 0; (negated ^ negated >> 1) & 1 && lane < WAVE_SIZE; lane++)
         product->a[0].f64[lane] = -product->a[0].f64[lane];
     for (unsigned word = 0; word < product->shape.words; word += 2) {
