@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { FALLBACK_CHIP = 0x75a0, GFX950_CU_COUNT = 256, MOST_NEAR_MISSES = 12 };
 
@@ -83,11 +84,27 @@ static TensileFiles files_in(Arena *arena, const char *folder)
 /* Types narrower than f32 may exist only with a wider accumulator, which the name marks as HPA. */
 static bool has_type(const Search *search, const TensileFile *file)
 {
-    return string_equal(file->type, search->query.type) ||
-           string_equal(file->type, arena_printf(search->arena, "%s_HPA", search->query.type));
+    return strcasecmp(file->type, search->query.type) == 0 ||
+           strcasecmp(file->type, arena_printf(search->arena, "%s_HPA", search->query.type)) == 0;
 }
 
-typedef enum { RANK_WANTED, RANK_HPA, RANK_OTHER_FAMILY, RANK_MERGED, RANK_NONE } Rank;
+/* What hipBLASLt's heavy family computes after the product. Some targets' files lack the user
+ * arguments (UA), and those of integers the bias. */
+static const char *const heavy_epilogues[] = {"HA_Bias_SAV_UA", "HA_Bias_SAV", "HA_SAV_UA"};
+
+/* Less is better. Below RANK_OTHER_FAMILY, each of those has one rank and then one for HPA. */
+typedef unsigned Rank;
+enum { RANK_OTHER_FAMILY = 2 * COUNT_OF(heavy_epilogues), RANK_MERGED, RANK_NONE };
+
+/* A type is an input's and an output's, and a family starts with both: "HS" gives "HH_SH_". */
+static const char *family_name(const Search *search, const char *epilogue)
+{
+    const char *const type = search->query.type;
+    const size_t length = 1 + strspn(type + 1, "0123456789N");
+    const char *const in = arena_copy(search->arena, type, length);
+    const char *const out = arena_copy(search->arena, type + length, strcspn(type + length, "_"));
+    return arena_printf(search->arena, "%s%s_%s%s_%s", in, in, out, in, epilogue);
+}
 
 static Rank rank_of(const Search *search, const TensileFile *file)
 {
@@ -98,31 +115,32 @@ static Rank rank_of(const Search *search, const TensileFile *file)
     if (!string_equal(file->layout, search->layout) || !has_type(search, file))
         return RANK_NONE;
 
-    const int length = (int)strcspn(search->query.type, "_");
-    const char *const heavy = arena_printf(search->arena, "%.*s_%.*s_HA_Bias_SAV_UA", length,
-                                           search->query.type, length, search->query.type);
-    if (string_equal(file->family, search->library->has_families ? heavy : ""))
-        return string_equal(file->type, search->query.type) ? RANK_WANTED : RANK_HPA;
-    /* f32 always has the heavy family, so another one there would be a silent stand-in. */
-    return search->library->has_families && !string_equal(search->query.type, "SS")
-               ? RANK_OTHER_FAMILY
-               : RANK_NONE;
+    const Rank widened = strcasecmp(file->type, search->query.type) != 0;
+    if (!search->library->has_families)
+        return *file->family ? RANK_NONE : widened;
+    for (Rank i = 0; i < COUNT_OF(heavy_epilogues); i++)
+        if (string_equal(file->family, family_name(search, heavy_epilogues[i])))
+            return 2 * i + widened;
+    /* f32 always has a heavy family, so another one there would be a silent stand-in. */
+    return string_equal(search->query.type, "SS") ? RANK_NONE : RANK_OTHER_FAMILY;
 }
 
-/* The files of the best rank in a folder: one family's variants for different devices. */
-static TensileFiles candidates_in(const Search *search, const char *folder)
+/* One family's variants for different devices. */
+typedef struct {
+    Rank rank;
+    TensileFiles files;
+} Candidates;
+
+static Candidates candidates_in(const Search *search, const char *folder)
 {
     const TensileFiles files = files_in(search->arena, folder);
-    TensileFiles best = {0};
-    Rank best_rank = RANK_NONE;
+    Candidates best = {RANK_NONE};
     for (size_t i = 0; i < files.count; i++) {
         const Rank rank = rank_of(search, &files.items[i]);
-        if (rank < best_rank) {
-            best_rank = rank;
-            best.count = 0;
-        }
-        if (rank == best_rank && rank != RANK_NONE)
-            LIST_ADD(search->arena, &best, files.items[i]);
+        if (rank < best.rank)
+            best = (Candidates){rank};
+        if (rank == best.rank && rank != RANK_NONE)
+            LIST_ADD(search->arena, &best.files, files.items[i]);
     }
     return best;
 }
@@ -182,6 +200,9 @@ static const char *reason_for(const Search *search, const TensileFile *file)
                     (unsigned)FALLBACK_CHIP);
     if (file->cu_count != 0)
         text_printf(&reason, " with %u CUs", file->cu_count);
+    const char *const heaviest = family_name(search, heavy_epilogues[0]);
+    if (search->library->has_families && !string_equal(file->family, heaviest))
+        text_printf(&reason, ", and there is none of the family %s", heaviest);
     return reason.data;
 }
 
@@ -210,7 +231,7 @@ static bool refuse_candidates(const Search *search, TensileFiles files, const ch
     for (size_t i = 0; i < files.count; i++)
         text_printf(&list, "\n  %s%s", path_name(files.items[i].path),
                     files.items[i].unknown_tokens ? " (it has an unknown token)" : "");
-    return FAIL(error, STATUS_UNABLE, "no %s %s. Near misses in %s:%s\n%s", wanted_text(search),
+    return FAIL(error, STATUS_UNABLE, "no %s %s\nNear misses in %s:%s\n%s", wanted_text(search),
                 problem, path_parent(search->arena, files.items[0].path), list.data, remedy);
 }
 
@@ -255,20 +276,55 @@ static unsigned distance_of(const Search *search, const TensileFile *file)
                       (file->layout && !has_type(search, file)));
 }
 
-static Strings near_misses(const Search *search, Strings folders)
+static TensileFiles files_in_all(Arena *arena, Strings folders)
 {
     TensileFiles all = {0};
     for (size_t i = 0; i < folders.count; i++) {
-        const TensileFiles files = files_in(search->arena, folders.items[i]);
+        const TensileFiles files = files_in(arena, folders.items[i]);
         for (size_t j = 0; j < files.count; j++)
-            LIST_ADD(search->arena, &all, files.items[j]);
+            LIST_ADD(arena, &all, files.items[j]);
     }
+    return all;
+}
+
+static Strings near_misses(const Search *search, TensileFiles all)
+{
     Strings near = {0};
     for (unsigned distance = 0; distance <= 1 || (distance <= 3 && near.count == 0); distance++)
         for (size_t i = 0; i < all.count && near.count < MOST_NEAR_MISSES; i++)
             if (distance_of(search, &all.items[i]) == distance)
                 LIST_ADD(search->arena, &near, path_name(all.items[i].path));
     return near;
+}
+
+/* Those that have tuned kernels among the files. */
+static Strings processors_of(Arena *arena, TensileFiles files)
+{
+    Strings processors = {0};
+    for (size_t i = 0; i < files.count; i++)
+        if (!files.items[i].is_source)
+            LIST_ADD(arena, &processors, files.items[i].processor);
+    strings_sort_unique(&processors);
+    return processors;
+}
+
+/* A dozen names out of hundreds do not show what there is to choose from. */
+static const char *stock_text(const Search *search, TensileFiles all)
+{
+    Arena *const arena = search->arena;
+    Strings types = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (all.items[i].type && !all.items[i].is_source &&
+            string_equal(all.items[i].processor, search->processor))
+            LIST_ADD(arena, &types, all.items[i].type);
+    strings_sort_unique(&types);
+    if (types.count > 0)
+        return arena_printf(arena, "\nIts types for %s: %s", search->processor,
+                            strings_join(arena, types, " "));
+    const Strings processors = processors_of(arena, all);
+    return processors.count > 0
+               ? arena_printf(arena, "\nIts targets: %s", strings_join(arena, processors, " "))
+               : "";
 }
 
 static Strings with_subfolders(Arena *arena, Strings folders, const char *pattern)
@@ -288,11 +344,13 @@ static bool refuse_absent(const Search *search, Strings bases, Strings searched,
     for (size_t i = 0; i < searched.count; i++)
         text_printf(&text, "\n  %s%s", searched.items[i],
                     folder_exists(searched.items[i]) ? "" : " (absent)");
-    const Strings near = near_misses(search, with_subfolders(arena, bases, "gfx*"));
+    const TensileFiles all = files_in_all(arena, with_subfolders(arena, bases, "gfx*"));
+    const Strings near = near_misses(search, all);
     if (near.count > 0)
         text_printf(&text, "\nNear misses:\n  %s", strings_join(arena, near, "\n  "));
+    text_add(&text, stock_text(search, all));
     return FAIL(error, STATUS_UNABLE,
-                "found no %s. Searched:%s\nInstall %s, or name its library folder in %s, or "
+                "found no %s\nSearched:%s\nInstall %s, or name its library folder in %s, or "
                 "another ROCm install with --rocm.",
                 wanted_text(search), text.data, search->library->title, search->library->variable);
 }
@@ -337,13 +395,14 @@ bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *qu
     Strings bases = {0}, folders = {0};
     if (!base_folders(&search, named_root, &bases, error))
         return false;
-    for (size_t i = 0; i < bases.count; i++)
-        STRINGS_ADD(arena, &folders, bases.items[i],
-                    path_join(arena, bases.items[i], search.processor));
-    for (size_t i = 0; i < folders.count; i++) {
-        const TensileFiles files = candidates_in(&search, folders.items[i]);
-        if (files.count > 0)
-            return choose(&search, files, choice, error);
+    for (size_t i = 0; i < bases.count; i++) {
+        const char *const own = path_join(arena, bases.items[i], search.processor);
+        const Candidates flat = candidates_in(&search, bases.items[i]);
+        const Candidates nested = candidates_in(&search, own);
+        const Candidates best = nested.rank < flat.rank ? nested : flat;
+        if (best.files.count > 0)
+            return choose(&search, best.files, choice, error);
+        STRINGS_ADD(arena, &folders, bases.items[i], own);
     }
     return refuse_absent(&search, bases, folders, error);
 }
@@ -362,13 +421,7 @@ TensileSurvey tensile_survey(Arena *arena, const Install *install, const char *l
         if (folder_exists(bases.items[i]))
             LIST_ADD(arena, &survey.folders, bases.items[i]);
 
-    const Strings folders = with_subfolders(arena, survey.folders, "gfx*");
-    for (size_t i = 0; i < folders.count; i++) {
-        const TensileFiles files = files_in(arena, folders.items[i]);
-        for (size_t j = 0; j < files.count; j++)
-            if (!files.items[j].is_source)
-                LIST_ADD(arena, &survey.processors, files.items[j].processor);
-    }
-    strings_sort_unique(&survey.processors);
+    survey.processors =
+        processors_of(arena, files_in_all(arena, with_subfolders(arena, survey.folders, "gfx*")));
     return survey;
 }

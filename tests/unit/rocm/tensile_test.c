@@ -137,6 +137,9 @@ static void a_failure_lists_the_folders_and_the_near_misses(void **state)
     assert_contains(message, "SS_SS_UA_Type_SS");
     assert_contains(message, HEAVY "_gfx942.co");
     assert_null(strstr(message, "Type_DD"));
+    assert_contains(message, "Its types for gfx950: SS\n");
+    assert_contains(refusal(tree, (TensileQuery){"hipblaslt", "SS", "NT", "gfx908"}),
+                    "Its targets: gfx90a gfx942 gfx950\n");
 }
 
 static void other_types_take_the_heavy_family_or_else_their_only_one(void **state)
@@ -150,6 +153,40 @@ static void other_types_take_the_heavy_family_or_else_their_only_one(void **stat
     const char *heavy =
         put(tree, LT "TensileLibrary_HH_HH_HA_Bias_SAV_UA_Type_HH_HPA" NT "_gfx942.co", "");
     assert_string_equal(chosen(tree, half).path, heavy);
+}
+
+static void a_heavy_family_without_user_arguments_serves_only_where_there_is_no_other(void **state)
+{
+    Scratch *tree = *state;
+    put(tree, LT "TensileLibrary_SS_SS_UA_Type_SS" NT "_gfx950.co", "");
+    const char *older =
+        put(tree, LT "TensileLibrary_SS_SS_HA_Bias_SAV_Type_SS" NT "_gfx950.co", "");
+    assert_string_equal(chosen(tree, f32).path, older);
+    assert_contains(chosen(tree, f32).reason, "none of the family SS_SS_HA_Bias_SAV_UA");
+    const char *nested = put(tree, LT "gfx950/" HEAVY "_gfx950.co", "");
+    assert_string_equal(chosen(tree, f32).path, nested);
+}
+
+static void a_mixed_type_takes_the_heavy_family_of_its_own_input_and_output(void **state)
+{
+    Scratch *tree = *state;
+    const char *cases[][3] = {
+        {"HS", "HH_SH_HA_Bias_SAV_UA", "HH_SH_HA_Bias_GG_SAV_UA"},
+        {"F8H", "F8F8_HF8_HA_Bias_SAV_UA", "F8B8_HF8B8_HA_Bias_SAV_UA"},
+        {"F8NB", "F8NF8N_BF8N_HA_Bias_SAV_UA", "F8NF8N_BF8N_UA"},
+        {"I8I", "I8I8_II8_HA_SAV_UA", "I8I8_II8_UA"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const char *paths[2];
+        for (size_t j = 0; j < COUNT_OF(paths); j++)
+            paths[j] =
+                put(tree,
+                    arena_printf(&tree->arena, LT "TensileLibrary_%s_Type_%s_HPA" NT "_gfx942.co",
+                                 cases[i][j + 1], cases[i][0]),
+                    "");
+        const TensileQuery query = {"hipblaslt", cases[i][0], "NT", "gfx942"};
+        assert_string_equal(chosen(tree, query).path, paths[0]);
+    }
 }
 
 static void rocblas_prefers_a_split_file_to_the_merged_one(void **state)
@@ -167,6 +204,9 @@ static void rocblas_prefers_a_split_file_to_the_merged_one(void **state)
     }
     query.type = "HH_HPA";
     assert_string_equal(chosen(tree, query).path, in(tree, names[1]));
+    const char *mixed = put(tree, BLAS "TensileLibrary_Type_HH_HPA_Fp16Alt" NT "_gfx90a.co", "");
+    query.type = "HH_HPA_FP16ALT";
+    assert_string_equal(chosen(tree, query).path, mixed);
 }
 
 static void of_debians_versioned_folders_the_newest_is_taken(void **state)
@@ -200,6 +240,8 @@ int main(void)
         tree_test(an_unknown_token_warns_and_is_an_error_when_alone),
         tree_test(a_failure_lists_the_folders_and_the_near_misses),
         tree_test(other_types_take_the_heavy_family_or_else_their_only_one),
+        tree_test(a_heavy_family_without_user_arguments_serves_only_where_there_is_no_other),
+        tree_test(a_mixed_type_takes_the_heavy_family_of_its_own_input_and_output),
         tree_test(rocblas_prefers_a_split_file_to_the_merged_one),
         tree_test(of_debians_versioned_folders_the_newest_is_taken),
         tree_test(a_variable_names_the_folder_outright),
