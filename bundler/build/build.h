@@ -47,7 +47,8 @@ typedef struct {
     Content content;        /* of what was made */
     const Digest *expected; /* NULL if none was */
     Causes causes;          /* why it differs */
-    const char *message;    /* why it was built or failed, or a note; may be NULL */
+    const char *stale;      /* why the cache did not serve; may be NULL */
+    const char *message;    /* why it failed, or a note; may be NULL */
     Strings kept;           /* the differing files that were kept for study */
 } FixtureResult;
 

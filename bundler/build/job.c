@@ -121,15 +121,15 @@ static void announce(const Job *job, const char *reason)
 static bool obtain(Job *job, Product *product, FixtureResult *result, Error *error)
 {
     if (job->workshop->request->mode == BUILD_STALE) {
-        result->message = reuse_find(job, product);
-        if (!result->message && !verdict_objection(job, product->content.digest)) {
+        result->stale = reuse_find(job, product);
+        if (!result->stale && !verdict_objection(job, product->content.digest)) {
             result->status = OUTPUT_CACHED;
             return true;
         }
-        if (!result->message)
-            result->message = "the last result has not the digest that is expected";
+        if (!result->stale)
+            result->stale = "its last result does not have the expected digest";
     }
-    announce(job, result->message);
+    announce(job, result->stale);
     result->status = OUTPUT_BUILT;
     return make(job, product, error);
 }

@@ -134,6 +134,7 @@ static void fill_row(json_t *row, const FixtureResult *result)
     if (result->expected)
         json_set_text(row, "expected_sha256", digest_text(*result->expected).hex);
     causes_set_json(row, result->causes);
+    json_set_text(row, "stale", result->stale);
     json_set_text(row, "message", result->message);
     if (result->kept.count > 0)
         json_object_set_new(row, "kept", json_texts(result->kept));
