@@ -29,7 +29,9 @@ const char *without_cuid(Arena *arena, const char *name)
  * name may have spaces, or a sentence that starts with a path would be one. */
 static bool is_path(const char *word, size_t length)
 {
-    if (length > 1 && word[0] == '/')
+    /* Among many numbers, some spell "/L". */
+    enum { SHORTEST_PATH = sizeof "/tmp" - 1 };
+    if (length >= SHORTEST_PATH && word[0] == '/')
         return !memchr(word, ' ', length) ||
                memrchr(word, '/', length) > memrchr(word, ' ', length);
     const char *const dot = memrchr(word, '.', length);

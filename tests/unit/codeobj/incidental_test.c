@@ -25,6 +25,7 @@ static void a_path_is_told_from_other_text(void **state)
         {"see /etc/x now", "see /etc/x later"},
         {"/a/x is absent", "/b/x is present"},
         {"a.txt", "b.txt"},
+        {"/L", "/J"},
     };
     AUTO(Arena) arena = {0};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
