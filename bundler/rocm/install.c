@@ -178,14 +178,24 @@ static bool find_at(Arena *arena, const char *folder, const char *found_by, Inst
     return is_install(arena, install);
 }
 
+/* A program's install is the folder above its `bin`, or else its own. */
+static const char *root_of_program(Arena *arena, const char *program)
+{
+    const char *const folder = path_parent(arena, program);
+    return string_equal(path_name(folder), "bin") ? path_parent(arena, folder) : folder;
+}
+
+/* A link leads to its install, unless it stands in an environment that has wheels of its own. */
 static bool find_by_hipcc(Arena *arena, Install *install)
 {
-    const char *const hipcc = resolved_or_null(arena, path_find_program(arena, "hipcc"));
+    const char *const named = path_find_program(arena, "hipcc");
+    const char *const hipcc = resolved_or_null(arena, named);
     if (!hipcc)
         return false;
-    const char *const folder = path_parent(arena, hipcc);
-    const bool in_bin = string_equal(path_name(folder), "bin");
-    *install = install_at(arena, in_bin ? path_parent(arena, folder) : folder, "PATH");
+    const char *const environment = root_of_program(arena, named);
+    if (find_site(arena, environment) && find_at(arena, environment, "PATH", install))
+        return true;
+    *install = install_at(arena, root_of_program(arena, hipcc), "PATH");
     if (!install->hipcc)
         install->hipcc = hipcc;
     return true;

@@ -63,6 +63,18 @@ static void a_link_on_path_leads_to_the_install(void **state)
     assert_string_equal(found(tree, NULL).root, in(tree, "rocm-6"));
 }
 
+static void a_link_on_path_does_not_lead_away_from_wheels(void **state)
+{
+    Scratch *tree = *state;
+    if (folder_exists("/opt/rocm"))
+        skip();
+    const char *hipcc = put(tree, SITE "/_rocm_sdk_core/lib/llvm/bin/hipcc", "");
+    put(tree, "env/bin/python", "");
+    assert_int_equal(symlink(hipcc, in(tree, "env/bin/hipcc")), 0);
+    setenv("PATH", in(tree, "env/bin"), 1);
+    assert_string_equal(found(tree, NULL).root, in(tree, "env"));
+}
+
 static void wheels_are_found_from_any_of_their_folders(void **state)
 {
     Scratch *tree = *state;
@@ -171,6 +183,7 @@ int main(void)
         tree_test(the_option_wins_over_rocm_path_and_that_over_rocm_home),
         tree_test(a_named_root_that_is_wrong_is_never_passed_over),
         tree_test(a_link_on_path_leads_to_the_install),
+        tree_test(a_link_on_path_does_not_lead_away_from_wheels),
         tree_test(wheels_are_found_from_any_of_their_folders),
         tree_test(a_program_on_wheels_gets_their_libraries_after_its_own),
         tree_test(a_source_is_found_in_debians_folder_and_by_its_soname),
