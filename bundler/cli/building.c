@@ -4,6 +4,7 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "runarea/runarea.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -100,7 +101,15 @@ bool building_load(const Invocation *invocation, const char *path, const Manifes
         .target = option_value(invocation, &option_target),
         .allowed_env = option_values(invocation, &option_allow_env),
     };
-    return manifest_load(invocation->arena, path, &options, manifest, error);
+    if (manifest_load(invocation->arena, path, &options, manifest, error))
+        return true;
+    if (string_ends_with(path, ".lock") && file_is_regular(path))
+        return FAIL(error, STATUS_INVALID, "%s is a lock; name the manifest beside it", path);
+    return file_is_regular(path) && run_area_recognise(path) &&
+           FAIL(error, STATUS_INVALID,
+                "%s is a run area; `fixture rebuild` builds it, and `fixture import` makes a "
+                "manifest of it",
+                path);
 }
 
 const char *building_lock_path(const Invocation *invocation, const Manifest *manifest)

@@ -1,5 +1,6 @@
 #include "record/record.h"
 
+#include "base/bom.h"
 #include "base/draft.h"
 #include "base/text.h"
 
@@ -66,8 +67,13 @@ bool record_read(Arena *arena, const char *path, Record *record, Error *error)
 {
     AUTO(Arena) scratch = {0};
     Bytes text = {0};
-    return file_read(&scratch, path, RECORD_SIZE_LIMIT, &text, error) &&
-           record_parse(arena, text, path, record, error);
+    if (!file_read(&scratch, path, RECORD_SIZE_LIMIT, &text, error))
+        return false;
+    if (record_parse(arena, bytes_without_bom(text), path, record, error))
+        return true;
+    return error->status == STATUS_INVALID &&
+           FAIL(error, STATUS_INVALID, "%s; restore the lock, or write it anew with `fixture lock`",
+                error->message);
 }
 
 bool record_write(const Record *record, const char *path, Error *error)

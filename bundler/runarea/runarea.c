@@ -75,8 +75,7 @@ static const char *folder_above(Arena *arena, const char *path, const char *land
                 : NULL;
 }
 
-/* With a recipe at the checkout's top there is no folder to look for, but the program's own path.
- */
+/* A recipe at the checkout's top gives no folder to look for, but the program's path does. */
 static const char *folder_above_artifact(const Import *import, const char *command)
 {
     Arena *const arena = import->plan.arena;
@@ -344,9 +343,12 @@ bool run_area_load(Arena *arena, const char *file, const char *checkout, const c
     if (!folder_exists(checkout))
         return FAIL(error, STATUS_INVALID, "--root: %s is not a folder; name the checkout",
                     checkout);
-    if (!file_read(&scratch, file, RUN_AREA_SIZE_LIMIT, &text, error) ||
-        !json_parse(bytes_without_bom(text), file, &json, error))
+    if (!file_read(&scratch, file, RUN_AREA_SIZE_LIMIT, &text, error))
         return false;
+    if (!json_parse(bytes_without_bom(text), file, &json, error))
+        return FAIL(error, STATUS_INVALID,
+                    "%s; a run area is JSON in UTF-8, so download it again and leave it unchanged",
+                    error->message);
 
     *area = (RunArea){0};
     Import import = {.file = file, .json = json, .reporter = reporter, .plan = {arena, checkout}};

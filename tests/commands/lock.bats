@@ -80,13 +80,19 @@ setup() {
     cmp m.lock "$BATS_FILE_TMPDIR/locked/m.lock"
 }
 
-@test "a lock with CRLF or unknown fields is read, a broken one is status 2, a newer one 4" {
+@test "a lock with a BOM, CRLF or unknown fields is read, a broken one is status 2, a newer one 4" {
     local lock=$BATS_FILE_TMPDIR/locked/m.lock
-    jq '.later = 1 | .fixtures[].later = [] | .toolchain.later = {}' "$lock" | sed 's/$/\r/' >m.lock
+    jq '.later = 1 | .fixtures[].later = [] | .toolchain.later = {}' "$lock" |
+        sed 's/$/\r/; 1s/^/\xef\xbb\xbf/' >m.lock
     exits 0 fixture build m.yaml --locked
+    cp m.lock saved
+    exits 0 fixture diff saved "$lock"
+    exits 2 fixture rebuild m.lock
+    says 'm.lock is a lock; name the manifest'
     sed '5i <<<<<<< HEAD' "$lock" >m.lock
     exits 2 fixture build m.yaml --locked
     says 'm.lock:5:'
+    says 'write it anew'
     jq '.format = 2' "$lock" >m.lock
     exits 4 fixture build m.yaml --locked
     says 'format 2'

@@ -36,7 +36,9 @@ setup() {
     says 'built in the image example/rocm:7'
 }
 
-@test "a run area needs --root" {
+@test "a run area needs --root, and is no manifest" {
     exits 2 fixture rebuild env.json
     says --root
+    exits 2 fixture build env.json
+    says 'env.json is a run area'
 }

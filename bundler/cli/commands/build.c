@@ -30,8 +30,7 @@ const Command command_build = {
         "be built. A compiler sees only the declared files, at a fixed path, so the bytes are the "
         "same in any checkout.\n\n"
         "A file gets a fixture's path only once it is whole and has the digest that the manifest "
-        "or "
-        "the lock expects. One that differs is kept beside that path, with .differs after its "
+        "or the lock expects. One that differs is kept beside that path, with .differs after its "
         "name.",
     .example = "fixture build manifests/rocblas-gemm.yaml\n"
                "fixture build manifests/rocblas-gemm.yaml --shard 1/3 --cache shard-1",

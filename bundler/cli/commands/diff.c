@@ -1,3 +1,4 @@
+#include "base/bom.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/comparison/comparison.h"
@@ -16,7 +17,8 @@ static bool is_lock(const char *path)
     Record record = {0};
     Error ignored = {0};
     return string_ends_with(path, ".lock") ||
-           (file_map(path, &mapping, &ignored) && bytes_start_with(mapping.bytes, "{") &&
+           (file_map(path, &mapping, &ignored) &&
+            bytes_start_with(bytes_without_bom(mapping.bytes), "{") &&
             record_read(&arena, path, &record, &ignored));
 }
 
