@@ -43,8 +43,7 @@ extern const Builder builder_tensile;
 extern const Builder builder_extract;
 extern const Builder builder_file;
 
-/* Waits for the toolchain's identity, if the fixture is compiled, and puts it in the job's record.
- */
+/* If the fixture is compiled, waits for the toolchain's identity and puts it in the record. */
 MUST_CHECK bool job_identify(Job *job, Error *error);
 
 /* Fails unless the two are the same: a planned input has changed under the build. */

@@ -57,8 +57,8 @@ bool product_clone(Product *product, KnownFile file, const Reporter *reporter, E
 bool product_extract(Product *product, const Container *container, const DeviceCode *code,
                      const Reporter *reporter, Error *error)
 {
-    AUTO(Hasher) hasher = {.next = draft_sink(&product->draft)};
-    if (!extract_stream(container, code, hasher_sink(&hasher), reporter, error))
+    AUTO(Hasher) hasher = {0};
+    if (!extract_stream(container, code, &hasher, draft_sink(&product->draft), reporter, error))
         return false;
     product->content = hasher_finish(&hasher);
     return true;

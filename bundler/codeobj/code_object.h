@@ -30,8 +30,7 @@ typedef struct {
 
 typedef LIST(Kernel) Kernels;
 
-/* In byte order of their names. It reads the symbols alone, so it is quick on the largest object.
- */
+/* In byte order of their names. It reads the symbols alone, so even a huge object is quick. */
 MUST_CHECK bool code_object_kernels(Arena *arena, const CodeObject *object, Kernels *kernels,
                                     Error *error);
 /* NULL if there is none of exactly that name. */

@@ -1,6 +1,5 @@
 #include "codeobj/extract.h"
 
-#include "base/draft.h"
 #include "base/interrupt.h"
 #include "base/parallel.h"
 #include "codeobj/inflow.h"
@@ -110,7 +109,7 @@ static bool check_end(Extraction *work, const OffloadBundle *bundle, Error *erro
                 hash, bundle->hash);
 }
 
-static bool extract(const Container *container, const DeviceCode *code, Hasher *hasher, Sink sink,
+bool extract_stream(const Container *container, const DeviceCode *code, Hasher *hasher, Sink sink,
                     const Reporter *reporter, Error *error)
 {
     AUTO(Extraction) work = {.hasher = hasher, .sink = sink};
@@ -135,24 +134,6 @@ static bool extract(const Container *container, const DeviceCode *code, Hasher *
            FAIL_WITHIN(error, "%s", container->name);
 }
 
-bool extract_stream(const Container *container, const DeviceCode *code, Sink sink,
-                    const Reporter *reporter, Error *error)
-{
-    return extract(container, code, NULL, sink, reporter, error);
-}
-
-bool extract_to_file(const Container *container, const DeviceCode *code, const char *path,
-                     const Reporter *reporter, Content *content, Error *error)
-{
-    AUTO(Draft) draft = {0};
-    AUTO(Hasher) hasher = {0};
-    if (!draft_open(&draft, path, MODE_FILE, error) ||
-        !extract(container, code, &hasher, draft_sink(&draft), reporter, error))
-        return false;
-    *content = hasher_finish(&hasher);
-    return draft_commit(&draft, error);
-}
-
 static bool append(void *context, Bytes piece, Error *error)
 {
     (void)error;
@@ -167,7 +148,7 @@ bool extract_load(const Container *container, const DeviceCode *code, LoadedCode
     if (!code->bundle || code->bundle->compression == COMPRESSION_NONE)
         return container_load(container, code, loaded, error);
     uint8_t *end = loaded_code_allocate(loaded, code->size, error);
-    return end && extract_stream(container, code, (Sink){append, &end}, NULL, error);
+    return end && extract_stream(container, code, NULL, (Sink){append, &end}, NULL, error);
 }
 
 void OpenBundle_cleanup(OpenBundle *open)

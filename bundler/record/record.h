@@ -49,10 +49,9 @@ typedef struct {
     const char *name;
     const char *manifest; /* its plain path in the root */
     const char *mount;
-    const char
-        *target;     /* the one used: the manifest's or --target's. Several have commas between */
-    bool retargeted; /* --target replaced the manifest's, so load the manifest with `target` */
-    bool isolated;   /* false if a compiler ran under --no-sandbox */
+    const char *target; /* the manifest's or --target's; several have commas between */
+    bool retargeted;    /* --target replaced the manifest's, so load the manifest with `target` */
+    bool isolated;      /* false if a compiler ran under --no-sandbox */
     RecordToolchain toolchain;
     RecordFixtures fixtures; /* in the manifest's order; use record_add */
     Map by_name;

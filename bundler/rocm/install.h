@@ -1,5 +1,4 @@
-/* A ROCm install: where it is, and what a sandbox must show of it. Finding one starts no process.
- */
+/* A ROCm install: where it is, and what a sandbox must show of it. Finding one runs nothing. */
 #pragma once
 
 #include "sandbox/sandbox.h"

@@ -45,19 +45,6 @@ void Toolchain_cleanup(Toolchain *toolchain)
     *toolchain = NULL;
 }
 
-Strings toolchain_environment(Arena *arena, Toolchain toolchain)
-{
-    Strings environment = {0};
-    for (size_t i = 0; i < toolchain->tools.environment.count; i++)
-        LIST_ADD(arena, &environment, arena_string(arena, toolchain->tools.environment.items[i]));
-    return environment;
-}
-
-const char *toolchain_hipcc(Arena *arena, Toolchain toolchain)
-{
-    return arena_string(arena, toolchain->tools.hipcc);
-}
-
 static bool do_once(Once *once, bool (*work)(Toolchain, Error *), Toolchain toolchain, Error *error)
 {
     pthread_mutex_lock(&once->lock);

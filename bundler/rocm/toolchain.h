@@ -33,8 +33,8 @@ typedef struct {
     unsigned clang_major;
     const char *clang; /* the one that hipcc runs, named as a ToolFile */
     ToolFiles programs;
-    /* Of the programs, the flags that hipcc adds and the places that clang
-     * searches. A cache key needs this and `location`. */
+    /* Of the programs, the flags that hipcc adds and the places that clang searches. A cache key
+     * needs this and `location`. */
     Digest digest;
 } ToolchainIdentity;
 
@@ -45,7 +45,6 @@ void Toolchain_cleanup(Toolchain *toolchain);
 typedef struct {
     const Install *install; /* borrowed, as the rest is; call install_show_at first */
     Memo memo;              /* memo_open(NULL) asks and hashes afresh */
-    const char *scratch;    /* as in StageOptions, for questions to hipcc */
     bool isolated;
 } ToolchainOptions;
 
@@ -77,7 +76,3 @@ MUST_CHECK bool toolchain_file_content(Toolchain toolchain, const char *name, Co
 /* For a cache hit too: the name of a new header or library that a search would now find before one
  * of `used`, or NULL. Call toolchain_identify first. It lives as long as the toolchain. */
 const char *toolchain_shadowing_file(Toolchain toolchain, ToolFiles used);
-
-/* The fixed environment as NAME=VALUE, and hipcc's path as the compile sees it, for showing. */
-Strings toolchain_environment(Arena *arena, Toolchain toolchain);
-const char *toolchain_hipcc(Arena *arena, Toolchain toolchain);

@@ -51,12 +51,11 @@ bool tools_ask(Arena *arena, const Tools *tools, Question question, Outcome *out
 {
     AUTO(Scratch) root = {0};
     AUTO(Stage) stage = {0};
-    if (!scratch_open(&root, tools->options.scratch, error))
+    if (!scratch_open(&root, NULL, error))
         return false;
     const StageOptions options = {
         .root = root.path,
         .mount = tools->options.isolated ? "/question" : root.path,
-        .scratch = tools->options.scratch,
         .isolated = tools->options.isolated,
     };
     if (!stage_open(&stage, options, error))

@@ -125,8 +125,8 @@ bool plan_read_hipcc(const Plan *plan, Strings words, Output *output, Error *err
         const Part part = part_of(words.items[i], words.items[i - 1]);
         if (part < reached)
             output->artifact.irreproducible = "its hipcc line has its arguments in another order "
-                                              "than a manifest gives, and newer "
-                                              "clangs put the command line into the bytes";
+                                              "than a manifest gives, and newer clangs put the "
+                                              "command line into the bytes";
         reached = part;
         if (!add_word(plan, words.items[i], words.items[i - 1], output, error))
             return false;

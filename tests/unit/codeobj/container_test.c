@@ -100,7 +100,7 @@ static bool extracted(Arena *arena, Bytes file, const uint64_t *index, Bytes *by
     Text text = text_new(arena);
     const bool done = container_read(&container, file, "file", error) &&
                       container_select(&container, gfx90a, index, &code, error) &&
-                      extract_stream(&container, &code, (Sink){collect, &text}, NULL, error);
+                      extract_stream(&container, &code, NULL, (Sink){collect, &text}, NULL, error);
     *bytes = bytes_of(text);
     return done;
 }
@@ -209,8 +209,9 @@ static void a_failure_of_the_sink_is_passed_on(void **state)
     AUTO(Container) container = {0};
     assert_ok(container_read(&container, bundle_in_form(&arena, sample_code(&arena, 9), 6), "file",
                              &error));
-    assert_fails(extract_stream(&container, container.codes.items, (Sink){refuse}, NULL, &error),
-                 STATUS_UNABLE, "the disk is full");
+    assert_fails(
+        extract_stream(&container, container.codes.items, NULL, (Sink){refuse}, NULL, &error),
+        STATUS_UNABLE, "the disk is full");
 }
 
 int main(void)
