@@ -145,7 +145,8 @@ cosign verify-blob-attestation --key ci.pub --insecure-ignore-tlog --type slsapr
 
 A private key is Ed25519 in PKCS#8, and a public key is a SubjectPublicKeyInfo,
 as *fixture keygen* and *openssl genpkey -algorithm ed25519* write them. Wherever
-a key is named, *env:*_NAME_ takes its PEM text from that variable.
+a key is named, *env:*_NAME_ takes its PEM text from that variable, and a shell's
+<(_COMMAND_) works too.
 
 An encrypted key takes its passphrase from *FIXTURE_PASSPHRASE*. Without that,
 it is asked for only if standard input is a terminal and *CI* is not set, and the
@@ -154,7 +155,8 @@ question lapses after a minute.
 The variables that held a private key or its passphrase are wiped and unset
 before anything is built. *pack* refuses a key file that the manifest declares,
 or that lies in a system folder that the sandbox shows. Under *--no-sandbox* a
-compiler can read all that you can, so give the key through *env:* there.
+compiler can read all that you can; pack with a throwaway key there, and use
+*fixture sign --replace* afterwards.
 
 # LIMITS
 

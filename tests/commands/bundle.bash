@@ -113,6 +113,12 @@ on_small_disk() {
         "$@"; status=$?; ls -A small >small.list; exit $status' "$@"
 }
 
+# signal_at SIGNAL CALL COUNT COMMAND...: runs it, and sends the signal as it makes that system call
+# for the COUNTth time.
+signal_at() {
+    env --default-signal strace -o /dev/null -e "trace=$2" -e "inject=$2:signal=$1:when=$3" "${@:4}"
+}
+
 # await COMMAND...: until it succeeds, for at most a minute.
 await() {
     local tries

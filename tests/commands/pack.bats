@@ -138,18 +138,33 @@ LIST
     nothing_is_left
 }
 
+# survives_each SIGNAL STATUS COMMAND...: the signal comes at each write in turn, until there is none
+# left and the command succeeds. good.tar.zst is always as it was, or as whole.tar.zst.
+survives_each() {
+    local count
+    cp good.tar.zst before.tar.zst
+    for ((count = 1; ; count++)); do
+        run signal_at "$1" write $count "${@:3}"
+        ((status != 0)) || break
+        ((status == $2))
+        cmp -s good.tar.zst before.tar.zst || cmp good.tar.zst whole.tar.zst
+    done
+    ((count > 8))
+    cmp good.tar.zst whole.tar.zst
+}
+
 @test "a kill at any point of writing leaves the earlier bundle, and the next run succeeds" {
     add_noise 1000000
     exits 0 pack -o whole.tar.zst
-    # The kernel kills a process at the byte where it passes its limit on a file's size.
-    for kilobytes in 8 100 500 990; do
-        run prlimit --core=0 --fsize=${kilobytes}000 env --default-signal=XFSZ \
-            fixture pack project/bundle.yaml --key ci.key -o good.tar.zst
-        ((status != 0))
-        cmp good.tar.zst "$BATS_FILE_TMPDIR/sample/good.tar.zst"
-    done
+    survives_each KILL 137 fixture pack project/bundle.yaml --key ci.key -o good.tar.zst
+}
+
+@test "Ctrl-C at any point of signing in place loses nothing, and leaves nothing" {
+    add_noise 1000000
     exits 0 pack -o good.tar.zst
-    cmp good.tar.zst whole.tar.zst
+    exits 0 fixture sign good.tar.zst --key ci.pub --with other.key -o whole.tar.zst
+    survives_each INT 130 fixture sign good.tar.zst --key ci.pub --with other.key
+    nothing_is_left
 }
 
 @test "a full disk is exit 4 and leaves nothing" {

@@ -215,3 +215,25 @@ stop_midway() {
     [[ ! -e tree ]]
     exits 0 verify --into tree
 }
+
+@test "a kill while an existing folder is filled leaves no index, and the next run completes it" {
+    mkdir expected
+    tar -xf good.tar.zst -C expected
+    # Each member is renamed once as it is unpacked, and once into the folder.
+    for ((count = 1; count <= 2 * ${#MEMBERS[@]}; count++)); do
+        rm -rf tree && mkdir tree
+        exits 137 signal_at KILL /^rename $count \
+            fixture verify good.tar.zst --key ci.pub --device none --into tree
+        [[ ! -e tree/index.dsse.json ]]
+        exits 0 verify --device none --into tree
+        diff -r expected tree
+    done
+}
+
+@test "a read-only folder is exit 4, for --into and for TMPDIR" {
+    exits 4 on_small_disk 256k,ro fixture verify good.tar.zst --key ci.pub --into small
+    says "Read-only"
+    TMPDIR=small exits 4 on_small_disk 256k,ro fixture verify good.tar.zst --key ci.pub
+    says "Read-only"
+    nothing_is_left
+}
