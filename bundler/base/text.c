@@ -54,6 +54,14 @@ bool string_starts_with(const char *string, const char *prefix)
     return strncmp(string, prefix, strlen(prefix)) == 0;
 }
 
+bool string_take(const char **at, const char *prefix)
+{
+    if (!string_starts_with(*at, prefix))
+        return false;
+    *at += strlen(prefix);
+    return true;
+}
+
 bool string_ends_with(const char *string, const char *suffix)
 {
     const size_t length = strlen(string);

@@ -22,6 +22,8 @@ PRINTF_LIKE(2, 3) void text_printf(Text *text, const char *format, ...);
 bool string_equal(const char *a, const char *b);
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
+/* Moves `*at` past the prefix, if the string there starts with it. */
+bool string_take(const char **at, const char *prefix);
 /* A copy without leading and trailing white space. */
 const char *string_trim(Arena *arena, const char *string);
 

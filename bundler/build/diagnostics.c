@@ -1,5 +1,6 @@
 #include "build/diagnostics.h"
 
+#include "base/flags.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -88,22 +89,6 @@ const char *diagnostics_undeclared(Arena *arena, const Job *job, const char *pat
                         path, position.file, position.line, position.column);
 }
 
-/* The folders in which the flags have clang look for a header. */
-static Strings include_folders(Arena *arena, Strings flags)
-{
-    static const char *const options[] = {"-I", "-iquote", "-isystem", "-idirafter"};
-    Strings folders = {0};
-    for (size_t i = 0; i < flags.count; i++)
-        for (size_t option = 0; option < COUNT_OF(options); option++) {
-            if (!string_starts_with(flags.items[i], options[option]))
-                continue;
-            const char *const joined = flags.items[i] + strlen(options[option]);
-            LIST_ADD(arena, &folders,
-                     *joined || i + 1 == flags.count ? joined : flags.items[i + 1]);
-        }
-    return folders;
-}
-
 /* The name in "fatal error: 'NAME' file not found", or NULL. */
 static const char *missing_header(Arena *arena, const char *line)
 {
@@ -121,7 +106,7 @@ static const char *explain_missing(Arena *arena, const Job *job, const char *lin
     const char *const includer = located_file(arena, manifest, line, &rest);
     Strings folders = {0};
     LIST_ADD(arena, &folders, includer ? path_parent(arena, includer) : ".");
-    strings_add_all(arena, &folders, include_folders(arena, job->fixture->compile.flags));
+    strings_add_all(arena, &folders, flags_include_folders(arena, job->fixture->compile.flags));
     for (size_t i = 0; i < folders.count; i++) {
         const char *const path =
             path_in_root(arena, manifest, path_join(arena, folders.items[i], name));

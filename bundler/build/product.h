@@ -2,9 +2,10 @@
 #pragma once
 
 #include "base/draft.h"
+#include "base/memo.h"
 #include "base/reporter.h"
 #include "codeobj/container.h"
-#include "rocm/toolchain.h"
+#include "rocm/tool_file.h"
 
 /* Start it as `{0}`, and open its draft. Each function below fills the draft and sets `content`. */
 typedef struct {

@@ -60,7 +60,10 @@ static bool set_aside(const Job *job, Product *product, const char *suffix, Fixt
 static const char *use_of_clock(const Job *job)
 {
     static const char *const macros[] = {"__TIME__", "__DATE__"};
-    for (size_t i = 0; job->made->compiled && i < job->made->inputs.count; i++) {
+    enum { FIRST_WITH_FIXED_CLOCK = 16 };
+    if (!job->made->compiled || job->identity->clang_major >= FIRST_WITH_FIXED_CLOCK)
+        return NULL;
+    for (size_t i = 0; i < job->made->inputs.count; i++) {
         const char *const name = job->made->inputs.items[i].name;
         AUTO(Mapping) mapping = {0};
         Error ignored;
@@ -100,6 +103,12 @@ static bool compare_with_second(const Job *job, Product *first, FixtureResult *r
     if (!job_make_again(job, &second, error))
         return false;
     if (digest_equal(first->content.digest, second.content.digest)) {
+        /* Two builds on one day agree on __DATE__. */
+        const char *const clock = use_of_clock(job);
+        if (clock)
+            report(job->reporter, REPORT_WARNING,
+                   "%s: %s, which clang %s takes from the clock, so a later build may differ",
+                   job->fixture->name, clock, job->identity->clang_version);
         result->message = "two builds gave the same bytes";
         return true;
     }
@@ -148,7 +157,7 @@ static bool probe_compiler(const Job *job, const Product *product, FixtureResult
             return true;
         }
     }
-    const char *const clock = job->identity->clang_major < 16 ? use_of_clock(job) : NULL;
+    const char *const clock = use_of_clock(job);
     if (clock)
         causes_add(job->arena, &result->causes, CAUSE_NONDETERMINISM, "%s", clock);
     return true;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "build/build.h"
+#include "rocm/toolchain.h"
 
 #include <pthread.h>
 #include <stdatomic.h>

@@ -4,9 +4,9 @@
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "base/variable.h"
 #include "runarea/runarea.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { JOBS_LIMIT = 1024 };
@@ -52,18 +52,12 @@ const Option option_locked = {
     .help = "fail on any difference from the manifest's lock",
 };
 
-static const char *variable(const char *name)
-{
-    const char *const value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 static const char *cache_folder(const Invocation *invocation)
 {
     const char *const given = option_value(invocation, &option_cache);
-    const char *const named = given ? given : variable("FIXTURE_CACHE");
-    const char *const caches = variable("XDG_CACHE_HOME");
-    const char *const home = variable("HOME");
+    const char *const named = given ? given : variable_value("FIXTURE_CACHE");
+    const char *const caches = variable_value("XDG_CACHE_HOME");
+    const char *const home = variable_value("HOME");
     if (named)
         return named;
     if (caches && caches[0] == '/')

@@ -91,7 +91,7 @@ static bool read_target(CodeObject *object, Error *error)
 
 bool code_object_open(CodeObject *object, Bytes bytes, Error *error)
 {
-    if (bytes_start_with(bytes, "BC\xc0\xde"))
+    if (bytes_start_with(bytes, BITCODE_MAGIC))
         return FAIL(error, STATUS_INVALID,
                     "LLVM bitcode, not a code object; build it without -fgpu-rdc or -emit-llvm");
     if (!elf_file_open(&object->elf, bytes, error))

@@ -14,6 +14,9 @@ typedef struct {
 } CodeObject;
 void CodeObject_cleanup(CodeObject *object);
 
+/* How LLVM bitcode starts, which stands where a code object would under -fgpu-rdc. */
+#define BITCODE_MAGIC "BC\xc0\xde"
+
 /* Whether the bytes start like an AMDGPU ELF file. */
 bool is_code_object(Bytes bytes);
 MUST_CHECK bool code_object_open(CodeObject *object, Bytes bytes, Error *error);

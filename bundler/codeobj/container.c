@@ -28,8 +28,7 @@ static bool read_code_object(Container *container, Error *error)
     AUTO(CodeObject) object = {0};
     if (!code_object_open(&object, container->bytes, error))
         return false;
-    const ElfSection *const text = elf_file_section_named(&object.elf, ".text");
-    if (text && text->type == SHT_NOBITS)
+    if (elf_file_is_debug_only(&object.elf))
         container->absence = "it has debug information only; use the file that it was split from";
     else
         LIST_ADD(&container->arena, &container->codes,
@@ -48,9 +47,8 @@ static bool has_section(const ElfFile *elf, const char *prefix)
 /* Why a host file's fat binary cannot be read, or NULL if it can. */
 static const char *fat_binary_absence(const ElfFile *elf, const ElfSection *fat)
 {
-    const ElfSection *const text = elf_file_section_named(elf, ".text");
     const bool hollow = fat && fat->type == SHT_NOBITS;
-    const bool debug_only = text && text->type == SHT_NOBITS;
+    const bool debug_only = elf_file_is_debug_only(elf);
     if (!debug_only && has_section(elf, ".rocm_kpack_ref"))
         return "its device code was moved to .kpack files, which fixture does not read; use a "
                "build of it that keeps its fat binary";
@@ -82,7 +80,7 @@ static bool refuse_format(Bytes bytes, Error *error)
         {"KPAK", "it is a .kpack archive, which fixture does not read; use a build of the library "
                  "that keeps its fat binary"},
         {"!<arch>\n", "it is a static library; unpack it with `ar x` and use a member"},
-        {"BC\xc0\xde", "it is LLVM bitcode, not machine code; build it without -emit-llvm"},
+        {BITCODE_MAGIC, "it is LLVM bitcode, not machine code; build it without -emit-llvm"},
         {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with `git lfs pull`"},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)

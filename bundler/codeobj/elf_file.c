@@ -109,8 +109,7 @@ static bool read_segments(ElfFile *file, int count, Error *error)
     return true;
 }
 
-/* A file of debug information keeps the segment table of the program, without the contents. */
-static bool is_debug_only(const ElfFile *file)
+bool elf_file_is_debug_only(const ElfFile *file)
 {
     const ElfSection *const text = elf_file_section_named(file, ".text");
     return text && text->type == SHT_NOBITS;
@@ -139,11 +138,12 @@ bool elf_file_open(ElfFile *file, Bytes bytes, Error *error)
     file->abi_version = header.e_ident[EI_ABIVERSION];
     file->flags = header.e_flags;
 
-    /* libelf would take a table past the end for no table. */
+    /* libelf would take a table past the end for no table. A file of debug information keeps the
+     * program's segment table, without the contents. */
     return slice(file, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr), "its section table",
                  &table, error) &&
            read_sections(file, error) &&
-           (is_debug_only(file) || read_segments(file, header.e_phnum, error));
+           (elf_file_is_debug_only(file) || read_segments(file, header.e_phnum, error));
 }
 
 const ElfSection *elf_file_section_named(const ElfFile *file, const char *name)

@@ -50,6 +50,9 @@ bool is_elf(Bytes bytes);
 /* Reads the headers only. */
 MUST_CHECK bool elf_file_open(ElfFile *file, Bytes bytes, Error *error);
 
+/* Whether it was split from a program, and has kept only the names of its code and data. */
+bool elf_file_is_debug_only(const ElfFile *file);
+
 /* The first such section, or NULL. */
 const ElfSection *elf_file_section_named(const ElfFile *file, const char *name);
 const ElfSection *elf_file_section_of_type(const ElfFile *file, uint32_t type);

@@ -4,9 +4,6 @@
 #include "base/draft.h"
 #include "base/text.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A record of 10,000 fixtures takes about a tenth of this. */
 enum { RECORD_SIZE_LIMIT = 64 * 1000 * 1000 };
 
@@ -23,30 +20,14 @@ const RecordFixture *record_find(const Record *record, const char *name)
     return map_get(&record->by_name, name);
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const ToolFile *)a)->name, ((const ToolFile *)b)->name);
-}
-
 ToolFiles record_used(Arena *arena, const RecordFixture *fixture)
 {
     ToolFiles all = {0};
     for (size_t part = 0; part < fixture->used.count; part++)
         for (size_t i = 0; i < fixture->used.items[part].count; i++)
             LIST_ADD(arena, &all, fixture->used.items[part].items[i]);
-    if (all.count > 0)
-        qsort(all.items, all.count, sizeof *all.items, by_name);
+    tool_files_sort(all);
     return all;
-}
-
-ToolFiles tool_files_copy(Arena *arena, ToolFiles files)
-{
-    ToolFiles copy = {ARENA_NEW(arena, ToolFile, files.count), files.count, files.count};
-    for (size_t i = 0; i < files.count; i++) {
-        copy.items[i] = files.items[i];
-        copy.items[i].name = arena_string(arena, files.items[i].name);
-    }
-    return copy;
 }
 
 bool record_parse(Arena *arena, Bytes text, const char *name, Record *record, Error *error)

@@ -6,7 +6,7 @@
 
 #include "base/json.h"
 #include "base/map.h"
-#include "rocm/toolchain.h"
+#include "rocm/tool_file.h"
 
 enum { RECORD_FORMAT = 1 };
 
@@ -49,7 +49,7 @@ typedef struct {
     const char *name;
     const char *manifest; /* its plain path in the root */
     const char *mount;
-    const char *target; /* the manifest's or --target's; several have commas between */
+    const char *target; /* the manifest's, or --target's */
     bool retargeted;    /* --target replaced the manifest's, so load the manifest with `target` */
     bool isolated;      /* false if a compiler ran under --no-sandbox */
     RecordToolchain toolchain;
@@ -62,8 +62,6 @@ bool record_add(Arena *arena, Record *record, RecordFixture *fixture);
 /* NULL if there is none of that name. */
 const RecordFixture *record_find(const Record *record, const char *name);
 ToolFiles record_used(Arena *arena, const RecordFixture *fixture);
-/* A copy that borrows nothing. */
-ToolFiles tool_files_copy(Arena *arena, ToolFiles files);
 
 /* A new object. Equal records give equal objects, with their members in one order. */
 json_t *record_to_json(const Record *record);

@@ -3,8 +3,8 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/variable.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -16,12 +16,6 @@ const char *install_layout_name(InstallLayout layout)
     static const char *const names[] = {
         [INSTALL_CLASSIC] = "classic", [INSTALL_DEBIAN] = "debian", [INSTALL_WHEELS] = "wheels"};
     return names[layout];
-}
-
-static const char *variable(const char *name)
-{
-    const char *const value = getenv(name);
-    return value && *value ? value : NULL;
 }
 
 static const char *resolved_or_null(Arena *arena, const char *path)
@@ -204,7 +198,7 @@ static bool find_by_hipcc(Arena *arena, Install *install)
 /* A runtime-only set of wheels has no hipcc, but its environment is on PATH. */
 static bool find_wheels_on_path(Arena *arena, Install *install)
 {
-    const char *const search = variable("PATH");
+    const char *const search = variable_value("PATH");
     const Strings folders = strings_split(arena, search ? search : "", ":");
     for (size_t i = 0; i < folders.count; i++) {
         const char *const above = path_parent(arena, path_normalize(arena, folders.items[i]));
@@ -220,7 +214,7 @@ bool install_find(Arena *arena, const char *named, Install *install, Error *erro
         return find_named(arena, named, "--rocm", install, error);
     static const char *const variables[] = {"ROCM_PATH", "ROCM_HOME"};
     for (size_t i = 0; i < COUNT_OF(variables); i++) {
-        const char *const value = variable(variables[i]);
+        const char *const value = variable_value(variables[i]);
         if (value)
             return find_named(arena, value, variables[i], install, error);
     }

@@ -1,5 +1,6 @@
 #include "rocm/jobs.h"
 
+#include "base/flags.h"
 #include "base/path.h"
 #include "base/text.h"
 
@@ -41,19 +42,6 @@ Strings job_values(Arena *arena, Strings job, const char *flag)
     return values;
 }
 
-Strings job_joined_values(Arena *arena, Strings job, const char *flag)
-{
-    Strings values = {0};
-    for (size_t i = 1; i < job.count; i++) {
-        if (!string_starts_with(job.items[i], flag))
-            continue;
-        const char *const joined = job.items[i] + strlen(flag);
-        if (*joined || i + 1 < job.count)
-            LIST_ADD(arena, &values, *joined ? joined : job.items[i + 1]);
-    }
-    return values;
-}
-
 bool job_compiles(Strings job)
 {
     return job.count > 1 && string_equal(job.items[1], "-cc1");
@@ -74,8 +62,7 @@ Strings jobs_programs(Arena *arena, Jobs jobs)
         LIST_ADD(arena, &programs, program);
         if (!string_starts_with(path_name(program), "clang-linker-wrapper"))
             continue;
-        strings_add_all(arena, &programs,
-                        job_joined_values(arena, jobs.items[i], "--linker-path="));
+        strings_add_all(arena, &programs, flag_values(arena, jobs.items[i], "--linker-path="));
         for (size_t j = 0; j < COUNT_OF(wrapped); j++)
             LIST_ADD(arena, &programs, path_join(arena, path_parent(arena, program), wrapped[j]));
     }
@@ -84,7 +71,7 @@ Strings jobs_programs(Arena *arena, Jobs jobs)
 
 Strings job_header_folders(Arena *arena, Strings job)
 {
-    Strings folders = job_joined_values(arena, job, "-I");
+    Strings folders = flag_values(arena, job, "-I");
     strings_add_all(arena, &folders, job_values(arena, job, "-isystem"));
     for (size_t i = 1; i + 1 < job.count; i++)
         if (string_starts_with(job.items[i], "-internal-") &&

@@ -11,8 +11,6 @@ Jobs jobs_parse(Arena *arena, const char *log);
 
 /* The arguments that follow each `flag`. */
 Strings job_values(Arena *arena, Strings job, const char *flag);
-/* The same for a flag such as -L, whose value may also be joined to it. */
-Strings job_joined_values(Arena *arena, Strings job, const char *flag);
 
 bool job_compiles(Strings job);
 /* Whether it runs the host's linker, or a wrapper that takes that linker's arguments. */

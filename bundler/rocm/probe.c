@@ -1,5 +1,6 @@
 #include "rocm/probe.h"
 
+#include "base/flags.h"
 #include "base/json.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -61,7 +62,7 @@ static void read_jobs(Arena *arena, const Tools *tools, Jobs jobs, Probe *probe)
             add_folders(arena, tools, &probe->header_folders, job_header_folders(arena, job));
         }
         if (job_links_host(job))
-            add_folders(arena, tools, &probe->library_folders, job_joined_values(arena, job, "-L"));
+            add_folders(arena, tools, &probe->library_folders, flag_values(arena, job, "-L"));
     }
 }
 

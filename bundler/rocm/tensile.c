@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/variable.h"
 #include "rocm/tensile_file.h"
 
 #include <stdlib.h>
@@ -36,12 +37,6 @@ typedef struct {
 static const Library *library_named(const char *name)
 {
     return &libraries[string_equal(name, "rocblas")];
-}
-
-static const char *named_folder(const Library *library)
-{
-    const char *const folder = getenv(library->variable);
-    return folder && *folder ? folder : NULL;
 }
 
 static int newest_first(const void *left, const void *right)
@@ -358,7 +353,7 @@ static bool refuse_absent(const Search *search, Strings bases, Strings searched,
 static bool base_folders(const Search *search, const char *named_root, Strings *bases, Error *error)
 {
     const Library *const library = search->library;
-    const char *folder = named_folder(library);
+    const char *folder = variable_value(library->variable);
     if (folder) {
         if (!folder_exists(folder) || !path_resolve(search->arena, folder, &folder, error))
             return FAIL(error, STATUS_UNABLE,
@@ -410,8 +405,9 @@ bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *qu
 TensileSurvey tensile_survey(Arena *arena, const Install *install, const char *library_name)
 {
     const Library *const library = library_named(library_name);
-    TensileSurvey survey = {
-        .title = library->title, .variable = library->variable, .named = named_folder(library)};
+    TensileSurvey survey = {.title = library->title,
+                            .variable = library->variable,
+                            .named = variable_value(library->variable)};
     Strings bases = {0};
     if (survey.named)
         LIST_ADD(arena, &bases, survey.named);

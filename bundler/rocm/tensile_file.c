@@ -8,14 +8,6 @@
 
 /* Each of these moves `*at` past what it takes. */
 
-static bool take(const char **at, const char *word)
-{
-    if (!string_starts_with(*at, word))
-        return false;
-    *at += strlen(word);
-    return true;
-}
-
 /* The text before `mark`, or NULL if there is no mark. */
 static const char *take_until(Arena *arena, const char **at, const char *mark)
 {
@@ -38,9 +30,9 @@ static bool take_number(const char **at, int base, uint32_t *number)
 
 static bool parse_device_tokens(Arena *arena, const char *at, TensileFile *file)
 {
-    if (take(&at, "_CU") && !take_number(&at, 10, &file->cu_count))
+    if (string_take(&at, "_CU") && !take_number(&at, 10, &file->cu_count))
         return false;
-    for (bool more = take(&at, "_ID"); more; more = take(&at, "-")) {
+    for (bool more = string_take(&at, "_ID"); more; more = string_take(&at, "-")) {
         uint32_t chip = 0;
         if (!take_number(&at, 16, &chip))
             return false;
@@ -54,7 +46,7 @@ bool tensile_file_parse(Arena *arena, const char *path, TensileFile *file)
     const char *at = path_name(path);
     *file = (TensileFile){.path = path, .is_source = string_ends_with(at, ".hsaco")};
     const char *const last = strrchr(at, '_');
-    if (!take(&at, "TensileLibrary") || !last || !string_starts_with(last, "_gfx") ||
+    if (!string_take(&at, "TensileLibrary") || !last || !string_starts_with(last, "_gfx") ||
         !(file->is_source || string_ends_with(last, ".co")))
         return false;
     file->processor = arena_copy(arena, last + 1, strcspn(last + 1, "."));

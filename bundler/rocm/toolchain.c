@@ -11,15 +11,6 @@
 #include <string.h>
 #include <sys/stat.h>
 
-const char *tool_role_name(ToolRole role)
-{
-    static const char *const names[] = {[TOOL_PROGRAM] = "program",
-                                        [TOOL_DEVICE_LIBRARY] = "device-library",
-                                        [TOOL_HEADER] = "header",
-                                        [TOOL_LIBRARY] = "library"};
-    return names[role];
-}
-
 bool toolchain_open(ToolchainOptions options, Toolchain *toolchain, Error *error)
 {
     const Install *const install = options.install;
@@ -178,18 +169,12 @@ static Strings rivals_of(Toolchain toolchain, ToolFile file)
     return *rivals;
 }
 
-static int by_name(const void *left, const void *right)
-{
-    return strcmp(((const ToolFile *)left)->name, ((const ToolFile *)right)->name);
-}
-
 const char *toolchain_shadowing_file(Toolchain toolchain, ToolFiles used)
 {
     for (size_t i = 0; i < used.count; i++) {
         const Strings rivals = rivals_of(toolchain, used.items[i]);
         for (size_t j = 0; j < rivals.count; j++)
-            if (!bsearch(&(ToolFile){.name = rivals.items[j]}, used.items, used.count,
-                         sizeof *used.items, by_name))
+            if (!tool_files_have(used, rivals.items[j]))
                 return rivals.items[j];
     }
     return NULL;
@@ -204,8 +189,7 @@ static ToolFiles with_rivals(Arena *arena, Toolchain toolchain, ToolFiles files)
         for (size_t j = 0; j < rivals.count; j++)
             LIST_ADD(arena, &files, (ToolFile){.name = rivals.items[j], .role = file.role});
     }
-    if (files.count > 0)
-        qsort(files.items, files.count, sizeof *files.items, by_name);
+    tool_files_sort(files);
     return files;
 }
 
@@ -228,7 +212,7 @@ static bool describe_used(Arena *arena, Toolchain toolchain, ToolFiles files, Mo
 
     for (size_t i = 0; i < files.count; i++) {
         ToolFile file = files.items[i];
-        if ((i > 0 && by_name(&file, &files.items[i - 1]) == 0) ||
+        if ((i > 0 && string_equal(file.name, files.items[i - 1].name)) ||
             strings_contain(programs, file.name))
             continue;
         if (!hash_tool(toolchain, file.name, &file.content, error) ||

@@ -1,5 +1,6 @@
 #include "rocm/usage.h"
 
+#include "base/flags.h"
 #include "base/map.h"
 #include "base/path.h"
 #include "base/text.h"
@@ -138,7 +139,7 @@ static void note_input(Reader *reader, const Linker *linker, const char *input)
 
 static void note_link(Reader *reader, Strings job)
 {
-    Linker linker = {.folders = job_joined_values(reader->arena, job, "-L")};
+    Linker linker = {.folders = flag_values(reader->arena, job, "-L")};
     for (size_t i = 1; i < job.count; i++) {
         const char *const word = job.items[i];
         if (string_equal(word, "-static") || string_equal(word, "-Bstatic"))

@@ -4,6 +4,7 @@
 #include "runarea/plan.h"
 
 #include "base/bom.h"
+#include "base/flags.h"
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
@@ -40,9 +41,8 @@ static void follow_line(Search *search, const char *folder, const char *line)
     if (*line++ != '#')
         return;
     line += strspn(line, " \t");
-    if (!string_starts_with(line, "include"))
+    if (!string_take(&line, "include"))
         return;
-    line += strlen("include");
     line += strspn(line, " \t");
     if (*line != '"' && *line != '<')
         return;
@@ -69,35 +69,16 @@ static void follow_file(Search *search, const char *path)
         follow_line(search, folder, lines.items[i]);
 }
 
-/* The value of an option at `index`, whether it is joined to it or follows it; else NULL. */
-static const char *value_of(Strings flags, size_t index, const char *option)
-{
-    const char *const flag = flags.items[index];
-    if (!string_starts_with(flag, option))
-        return NULL;
-    if (flag[strlen(option)])
-        return flag + strlen(option);
-    return index + 1 < flags.count ? flags.items[index + 1] : NULL;
-}
-
 void plan_find_includes(const Plan *plan, Output *output)
 {
-    static const char *const folder_options[] = {"-I", "-isystem", "-iquote"};
-    Search search = {plan};
+    Search search = {plan, flags_include_folders(plan->arena, output->flags)};
     for (size_t i = 0; i < output->sources.count; i++) {
         map_add(plan->arena, &search.seen, output->sources.items[i], NULL);
         LIST_ADD(plan->arena, &search.files, output->sources.items[i]);
     }
-    for (size_t i = 0; i < output->flags.count; i++) {
-        const char *const forced = value_of(output->flags, i, "-include");
-        if (forced)
-            add_if_present(&search, ".", forced);
-        for (size_t j = 0; j < COUNT_OF(folder_options); j++) {
-            const char *const folder = value_of(output->flags, i, folder_options[j]);
-            if (folder)
-                LIST_ADD(plan->arena, &search.folders, folder);
-        }
-    }
+    const Strings forced = flag_values(plan->arena, output->flags, "-include");
+    for (size_t i = 0; i < forced.count; i++)
+        add_if_present(&search, ".", forced.items[i]);
 
     for (size_t i = 0; i < search.files.count; i++) {
         follow_file(&search, search.files.items[i]);

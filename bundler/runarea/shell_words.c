@@ -5,15 +5,6 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Skips the prefix if the line goes on with it. */
-static bool take(const char **at, const char *prefix)
-{
-    if (!string_starts_with(*at, prefix))
-        return false;
-    *at += strlen(prefix);
-    return true;
-}
-
 static size_t name_length(const char *text)
 {
     size_t length = 0;
@@ -38,25 +29,27 @@ static bool skip_braces(const char **at)
 static bool skip_rocm_query(const char **at)
 {
     static const char function[] = "resolve_rocm_roots";
-    if (!take(at, "python -c \"") && !take(at, "python3 -c \""))
+    if (!string_take(at, "python -c \"") && !string_take(at, "python3 -c \""))
         return false;
     const char *const program = *at;
     *at += strcspn(program, "\"$`\\");
-    return memmem(program, (size_t)(*at - program), function, strlen(function)) && take(at, "\")");
+    return memmem(program, (size_t)(*at - program), function, strlen(function)) &&
+           string_take(at, "\")");
 }
 
 /* After "$". */
 static bool scan_expansion(const char **at, Text *word)
 {
     const size_t length = name_length(*at);
-    if (take(at, "(pwd)") || take(at, "{PWD}") || (length == strlen("PWD") && take(at, "PWD"))) {
+    if (string_take(at, "(pwd)") || string_take(at, "{PWD}") ||
+        (length == strlen("PWD") && string_take(at, "PWD"))) {
         text_add(word, SHELL_PWD);
         return true;
     }
     text_add(word, SHELL_OPAQUE);
-    if (take(at, "{"))
+    if (string_take(at, "{"))
         return skip_braces(at);
-    if (take(at, "("))
+    if (string_take(at, "("))
         return skip_rocm_query(at);
     *at += length;
     return length > 0;
@@ -67,15 +60,15 @@ static bool scan_single_quoted(const char **at, Text *word)
     const size_t length = strcspn(*at, "'");
     text_add_bytes(word, *at, length);
     *at += length;
-    return take(at, "'");
+    return string_take(at, "'");
 }
 
 static bool scan_double_quoted(const char **at, Text *word)
 {
-    while (!take(at, "\"")) {
+    while (!string_take(at, "\"")) {
         if (!**at || **at == '`')
             return false;
-        if (take(at, "$")) {
+        if (string_take(at, "$")) {
             if (!scan_expansion(at, word))
                 return false;
             continue;
@@ -89,13 +82,13 @@ static bool scan_double_quoted(const char **at, Text *word)
 
 static bool scan_piece(const char **at, Text *word)
 {
-    if (take(at, "'"))
+    if (string_take(at, "'"))
         return scan_single_quoted(at, word);
-    if (take(at, "\""))
+    if (string_take(at, "\""))
         return scan_double_quoted(at, word);
-    if (take(at, "$"))
+    if (string_take(at, "$"))
         return scan_expansion(at, word);
-    if (take(at, "\\") ? !**at : strchr("`<>(){}*?[", **at) != NULL)
+    if (string_take(at, "\\") ? !**at : strchr("`<>(){}*?[", **at) != NULL)
         return false;
     text_add_bytes(word, (*at)++, 1);
     return true;
@@ -124,14 +117,14 @@ bool shell_split(Arena *arena, const char *line, ShellCommands *commands)
 
     Strings words = {0};
     for (; *at; at += strspn(at, " \t")) {
-        if (take(&at, "&&")) {
+        if (string_take(&at, "&&")) {
             if (words.count == 0 || !*at)
                 return false;
             LIST_ADD(arena, commands, words);
             words = (Strings){0};
-        } else if (take(&at, ";")) {
+        } else if (string_take(&at, ";")) {
             LIST_ADD(arena, &words, SHELL_THEN);
-        } else if (take(&at, "|")) {
+        } else if (string_take(&at, "|")) {
             LIST_ADD(arena, &words, SHELL_PIPE);
         } else if (!scan_word(arena, &at, &words)) {
             return false;

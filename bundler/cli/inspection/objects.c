@@ -91,7 +91,7 @@ static bool describe_contents(Survey *survey, Bytes bytes, json_t *row, Error *e
 {
     if (survey->hashing)
         json_set_text(row, "sha256", digest_text(digest_of(bytes)).hex);
-    if (bytes_start_with(bytes, "BC\xc0\xde")) {
+    if (bytes_start_with(bytes, BITCODE_MAGIC)) {
         json_set_count(row, "kernel_count", 0);
         json_set_text(row, "problem", "it is LLVM bitcode, not machine code");
         if (survey->inspection->target)
