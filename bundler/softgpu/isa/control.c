@@ -93,6 +93,24 @@ static Op *wait_at_barrier(Wave *wave, Op *op)
     return wave_pause(wave, op, WAVE_AT_BARRIER);
 }
 
+/* The operand is how many other waves take part. A wave that must wait does this op again. */
+static Op *wait_at_grid_barrier(Wave *wave, Op *op)
+{
+    uint32_t number = (wave->scalar[SGPR_M0] >> 16) + (uint32_t)op->immediate;
+    _Atomic uint64_t *arrivals = &wave->workgroup->launch->arrivals[number % GRID_BARRIER_COUNT];
+    if (!wave->awaited) {
+        uint64_t waves = wave->vector[op->memory.data[0]].lane[first_lane(wave_exec(wave))] + 1ULL;
+        wave->awaited = (atomic_fetch_add(arrivals, 1) / waves + 1) * waves;
+    }
+    if (atomic_load(arrivals) < wave->awaited) {
+        wave->state = WAVE_WAITING;
+        wave->next = op;
+        return NULL;
+    }
+    wave->awaited = 0;
+    return op + 1;
+}
+
 static Op *let_others_run(Wave *wave, Op *op)
 {
     return wave_pause(wave, op, WAVE_WAITING);
@@ -220,6 +238,8 @@ static const Instruction rows[] = {
     {"s_call_b64", SOPK, 21, &(const Operation){call}, SIGNED},
     {"s_endpgm", SOPP, 1, &(const Operation){end_program}, JUMPS},
     {"s_barrier", SOPP, 10, &(const Operation){wait_at_barrier}},
+    {"ds_gws_barrier", DS, 157, &(const Operation){wait_at_grid_barrier}, GRID_WIDE},
+    {"ds_gws_init", DS, 153, &nothing, GRID_WIDE}, /* each barrier repeats its count */
     {"s_sleep", SOPP, 14, &(const Operation){let_others_run}},
     {"s_sendmsg", SOPP, 16, &(const Operation){send_message}},
     {"s_trap", SOPP, 18, &(const Operation){raise_trap}},
@@ -262,11 +282,9 @@ static const Instruction rows[] = {
     {"s_cbranch_join", SOP1, 46, NULL},
     {"s_setvskip", SOPC, 16, NULL},
     {"ds_gws_sema_release_all", DS, 152, NULL},
-    {"ds_gws_init", DS, 153, NULL},
     {"ds_gws_sema_v", DS, 154, NULL},
     {"ds_gws_sema_br", DS, 155, NULL},
     {"ds_gws_sema_p", DS, 156, NULL},
-    {"ds_gws_barrier", DS, 157, NULL},
 };
 
 const Family control_family = FAMILY("control", rows);

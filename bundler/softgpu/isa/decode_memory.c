@@ -64,8 +64,9 @@ void decode_ds(Decoder *decoder)
     op->memory.data[1] = data_register(decoder, 48, 25);
     op->memory.returns = op->operation->access == ACCESS_READ || op->traits & RETURNS;
     choose_transfer(op, decoder->set->path->lds);
-    /* These processors have no global data share. */
-    decoder->illegal |= flag(decoder, 16);
+    decoder->illegal |= flag(decoder, 16) && !(op->traits & GRID_WIDE);
+    if (op->traits & GRID_WIDE)
+        op->memory.data[0] = data_register(decoder, 32, 25);
 }
 
 void decode_flat(Decoder *decoder)

@@ -116,6 +116,7 @@ typedef enum {
     JUMPS = 1 << 20,        /* what follows it need not be code */
     NO_VOP3 = 1 << 21,      /* nor SDWA or DPP */
     GATHERS_PAIR = 1 << 22, /* the second half of a PACKED result is the second source */
+    GRID_WIDE = 1 << 23,    /* the only DS instructions that have the GDS bit */
 } Trait;
 
 /* Does one decoded instruction. Returns the next, or NULL having set the wave's state. */

@@ -243,6 +243,7 @@ void launch_start_wave(const Launch *launch, Wave *wave)
 {
     wave->state = WAVE_READY;
     wave->scc = false;
+    wave->awaited = 0;
     wave->impatience = 0;
     wave->scratch_size = launch->scratch_size;
     wave_set_mode(wave, initial_mode(launch->descriptor.resources_1));

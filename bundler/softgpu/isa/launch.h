@@ -44,7 +44,7 @@ typedef struct {
     } queue;
 } LaunchPage;
 
-enum { USER_SGPR_LIMIT = 32 };
+enum { USER_SGPR_LIMIT = 32, GRID_BARRIER_COUNT = 64 };
 
 /* It may not move once prepared. All threads share it, and change only the last group of fields. */
 typedef struct Launch {
@@ -65,7 +65,8 @@ typedef struct Launch {
     uint64_t instruction_limit;
 
     _Alignas(64) _Atomic uint64_t next_workgroup;
-    _Alignas(64) _Atomic uint64_t first_stopped; /* UINT64_MAX while none has */
+    _Alignas(64) _Atomic uint64_t first_stopped;   /* UINT64_MAX while none has */
+    _Atomic uint64_t arrivals[GRID_BARRIER_COUNT]; /* of waves at each barrier, so far */
     pthread_mutex_t host_lock;
 } Launch;
 

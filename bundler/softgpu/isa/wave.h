@@ -63,6 +63,7 @@ struct Wave {
     uint32_t mode;
     uint8_t care;
     bool scc;
+    uint64_t awaited;      /* how many arrivals at a grid's barrier let it go on; 0 if at none */
     uint32_t impatience;   /* grows while it polls memory */
     uint32_t scratch_size; /* for each lane, in bytes */
     Row *scratch;          /* a row for each word */
