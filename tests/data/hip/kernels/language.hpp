@@ -208,7 +208,7 @@ struct Table {
 __global__ void take_arguments(char a, double *sum, short b, float c, bool d, long long e,
                                Table table, double f)
 {
-    sum[threadIdx.x] = a + b + c + d + e + table.entries[threadIdx.x * 100] + f;
+    sum[threadIdx.x] = f + a + b + c + d + e + table.entries[threadIdx.x * 100];
 }
 
 TEST(arguments_of_every_size_arrive)
