@@ -113,11 +113,16 @@ static Rank rank_of(const Search *search, const TensileFile *file)
     const Rank widened = strcasecmp(file->type, search->query.type) != 0;
     if (!search->library->has_families)
         return *file->family ? RANK_NONE : widened;
-    for (Rank i = 0; i < COUNT_OF(heavy_epilogues); i++)
+
+    /* f32 always has a heavy family, and from gfx942 on the whole one. Any other would be a silent
+     * stand-in, with another digest than the one that others publish. */
+    const bool is_f32 = string_equal(search->query.type, "SS");
+    const bool is_whole = is_f32 && (string_equal(search->processor, "gfx942") ||
+                                     string_equal(search->processor, "gfx950"));
+    for (Rank i = 0; i < (is_whole ? 1 : COUNT_OF(heavy_epilogues)); i++)
         if (string_equal(file->family, family_name(search, heavy_epilogues[i])))
             return 2 * i + widened;
-    /* f32 always has a heavy family, so another one there would be a silent stand-in. */
-    return string_equal(search->query.type, "SS") ? RANK_NONE : RANK_OTHER_FAMILY;
+    return is_f32 ? RANK_NONE : RANK_OTHER_FAMILY;
 }
 
 /* One family's variants for different devices. */

@@ -77,6 +77,17 @@ static const char *trim_cell(Arena *arena, const void *data, size_t size)
     return string_trim(arena, cell);
 }
 
+/* What a spreadsheet writes for a formula that failed starts with # too, and is data. */
+static bool is_comment(Bytes text)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#NAME?", "#NULL!",
+                                         "#NUM!", "#REF!",   "#VALUE!"};
+    for (size_t i = 0; i < COUNT_OF(errors); i++)
+        if (bytes_start_with(text, errors[i]))
+            return false;
+    return bytes_start_with(text, "#");
+}
+
 static void on_cell(void *data, size_t size, void *context)
 {
     Table *const table = context;
@@ -87,7 +98,7 @@ static void on_cell(void *data, size_t size, void *context)
 
     AUTO(Arena) scratch = {0};
     const char *const cell = trim_cell(&scratch, data, size);
-    if (*cell == '#' && row->filled == 0)
+    if (row->filled == 0 && is_comment(bytes_of_string(cell)))
         row->comment = true;
     if (*cell)
         row->filled = row->cells;
@@ -210,7 +221,7 @@ static bool read_table(Table *table, Bytes text, unsigned char separator)
         const bool between_rows = !parser.quoted;
         table->line++;
         row_line = between_rows ? table->line : row_line;
-        if (!between_rows || !bytes_start_with(line, "#"))
+        if (!between_rows || !is_comment(line))
             well_quoted =
                 csv_parse(&parser, line.data, line.size, on_cell, on_row, table) == line.size;
         if (has_header(table))

@@ -56,7 +56,8 @@ at_each() {
     local nth
     for ((nth = 1; ; nth++)); do
         cp "$OLD"/* out
-        run strace -o calls -e trace="$1" -e inject="$1:$2:when=$nth" fixture build m.yaml -j 1 --json
+        run env --default-signal strace -o calls -e trace="$1" -e inject="$1:$2:when=$nth" \
+            fixture build m.yaml -j 1 --json
         (($(grep -c "^$1(" calls) >= nth)) || break
         [[ $status =~ ^($3)$ ]] || { echo "$1 number $nth: status $status: $output" && return 1; }
         each_output_is_whole

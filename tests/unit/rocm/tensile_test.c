@@ -158,13 +158,22 @@ static void other_types_take_the_heavy_family_or_else_their_only_one(void **stat
 static void a_heavy_family_without_user_arguments_serves_only_where_there_is_no_other(void **state)
 {
     Scratch *tree = *state;
-    put(tree, LT "TensileLibrary_SS_SS_UA_Type_SS" NT "_gfx950.co", "");
+    const TensileQuery query = {"hipblaslt", "SS", "NT", "gfx90a"};
+    put(tree, LT "TensileLibrary_SS_SS_UA_Type_SS" NT "_gfx90a.co", "");
     const char *older =
-        put(tree, LT "TensileLibrary_SS_SS_HA_Bias_SAV_Type_SS" NT "_gfx950.co", "");
-    assert_string_equal(chosen(tree, f32).path, older);
-    assert_contains(chosen(tree, f32).reason, "none of the family SS_SS_HA_Bias_SAV_UA");
-    const char *nested = put(tree, LT "gfx950/" HEAVY "_gfx950.co", "");
-    assert_string_equal(chosen(tree, f32).path, nested);
+        put(tree, LT "TensileLibrary_SS_SS_HA_Bias_SAV_Type_SS" NT "_gfx90a.co", "");
+    assert_string_equal(chosen(tree, query).path, older);
+    assert_contains(chosen(tree, query).reason, "none of the family SS_SS_HA_Bias_SAV_UA");
+    const char *nested = put(tree, LT "gfx90a/" HEAVY "_gfx90a.co", "");
+    assert_string_equal(chosen(tree, query).path, nested);
+}
+
+static void nothing_stands_in_for_the_heavy_f32_file_of_gfx950(void **state)
+{
+    Scratch *tree = *state;
+    put(tree, LT "TensileLibrary_SS_SS_HA_Bias_SAV_Type_SS" NT "_gfx950.co", "");
+    put(tree, LT "TensileLibrary_SS_SS_HA_SAV_UA_Type_SS" NT "_gfx950.co", "");
+    assert_contains(refusal(tree, f32), "SS_SS_HA_Bias_SAV_Type_SS");
 }
 
 static void a_mixed_type_takes_the_heavy_family_of_its_own_input_and_output(void **state)
@@ -241,6 +250,7 @@ int main(void)
         tree_test(a_failure_lists_the_folders_and_the_near_misses),
         tree_test(other_types_take_the_heavy_family_or_else_their_only_one),
         tree_test(a_heavy_family_without_user_arguments_serves_only_where_there_is_no_other),
+        tree_test(nothing_stands_in_for_the_heavy_f32_file_of_gfx950),
         tree_test(a_mixed_type_takes_the_heavy_family_of_its_own_input_and_output),
         tree_test(rocblas_prefers_a_split_file_to_the_merged_one),
         tree_test(of_debians_versioned_folders_the_newest_is_taken),

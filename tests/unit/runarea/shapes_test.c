@@ -36,6 +36,7 @@ static void every_way_of_saving_gives_the_same_rows(void **state)
         "Top Solution Idx, TRANSB, Trans A, Count\n7, t, n, 5\n8, n, t, 9\n",
         "GEMM shapes, 12\" rack\n\ncount\n,,,\n" HEADER ",,,\n5,N,T,7,,\n\n  \n9,T,N,8\n,,,\n",
         "note," HEADER "\"two\n# lines\",5,N,T,7\n,9,T,N,8\n",
+        "rank," HEADER "#N/A,5,N,T,7\n#1,6,N,N,3\n\"#REF!\",9,T,N,8\n",
         HEADER "5.0,N,T,7.00\n9,T\xc2\xa0,N,8\n",
         HEADER "5,N,T,7\ntop_solution_idx,transA,transB,count\n8,T,N,9\n",
     };
@@ -55,6 +56,7 @@ static void what_is_ambiguous_or_broken_is_refused_with_its_cause(void **state)
         {HEADER "\"1,406\",N,T,7\n", "no thousands separator, not \"1,406\""},
         {HEADER "1,406,N,T,7\n", "s.csv:2: this row has 5 cells and the header 4"},
         {HEADER "1,N,T,3.74829E+05\n", "top_solution_idx must be a whole number"},
+        {HEADER "#DIV/0!,N,T,7\n", "s.csv:2: count must be a whole number"},
         {HEADER "1,N,T\n", "top_solution_idx must be"},
         {HEADER "1,C,T,7\n", "transA must be N or T, not \"C\""},
         {"note," HEADER "\"open,1,N,T,7\nx,2,N,T,8\n", "s.csv:2: a quote is not closed"},
