@@ -94,6 +94,18 @@ static inline double power_of_two(int32_t n)
     return f64_of((uint64_t)(uint32_t)(n + 1023) << 52);
 }
 
+/* A compiler's own floor and ceil give zero the wrong sign while the host rounds downward. */
+
+static inline float f32_floor(float value)
+{
+    return copysignf(floorf(value), value);
+}
+
+static inline double f64_floor(double value)
+{
+    return copysign(floor(value), value);
+}
+
 /* The two results of frexp. Infinities and NaN are their own significand, and have a scale of 0. */
 
 static inline double f64_significand(double value)

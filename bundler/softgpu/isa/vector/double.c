@@ -33,10 +33,10 @@ BINARY(min, F64, F64, F64, f64_min(a, b));
 BINARY(max, F64, F64, F64, f64_max(a, b));
 
 UNARY(toward_zero, F64, F64, trunc(a));
-UNARY(upward, F64, F64, ceil(a));
-UNARY(downward, F64, F64, floor(a));
+UNARY(upward, F64, F64, -f64_floor(-a));
+UNARY(downward, F64, F64, f64_floor(a));
 UNARY(nearest, F64, F64, roundeven(a));
-UNARY(fraction, F64, F64, LESSER(0x1.fffffffffffffp-1, a - floor(a)));
+UNARY(fraction, F64, F64, LESSER(0x1.fffffffffffffp-1, a - f64_floor(a)));
 UNARY(significand_of, F64, F64, f64_significand(a));
 UNARY(exponent_of, I32, F64, f64_scale(a));
 BINARY(scale, F64, F64, I32, ldexp(a, b));

@@ -29,10 +29,10 @@ TERNARY(minimum3, F16, F16, F16, F16, f32_minimum(a, b, c));
 TERNARY(maximum3, F16, F16, F16, F16, -f32_minimum(-a, -b, -c));
 
 UNARY(toward_zero, F16, F16, truncf(a));
-UNARY(upward, F16, F16, ceilf(a));
-UNARY(downward, F16, F16, floorf(a));
+UNARY(upward, F16, F16, -f32_floor(-a));
+UNARY(downward, F16, F16, f32_floor(a));
 UNARY(nearest, F16, F16, roundevenf(a));
-UNARY(fraction, F16, F16, LESSER(0x1.ffcp-1F, a - floorf(a)));
+UNARY(fraction, F16, F16, LESSER(0x1.ffcp-1F, a - f32_floor(a)));
 UNARY(significand_of, F16, F16, f64_significand(a));
 UNARY(exponent_of, I16, F16, f64_scale(a));
 BINARY(scale, F16, F16, I16, (a * power_of_two(clamp_i32(b, -64, 64))));

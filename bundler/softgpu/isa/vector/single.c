@@ -34,10 +34,10 @@ TERNARY(minimum3, F32, F32, F32, F32, f32_minimum(a, b, c));
 TERNARY(maximum3, F32, F32, F32, F32, -f32_minimum(-a, -b, -c));
 
 UNARY(toward_zero, F32, F32, truncf(a));
-UNARY(upward, F32, F32, ceilf(a));
-UNARY(downward, F32, F32, floorf(a));
+UNARY(upward, F32, F32, -f32_floor(-a));
+UNARY(downward, F32, F32, f32_floor(a));
 UNARY(nearest, F32, F32, roundevenf(a));
-UNARY(fraction, F32, F32, LESSER(0x1.fffffep-1F, a - floorf(a)));
+UNARY(fraction, F32, F32, LESSER(0x1.fffffep-1F, a - f32_floor(a)));
 UNARY(significand_of, F32, F32, f64_significand(a));
 UNARY(exponent_of, I32, F32, f64_scale(a));
 BINARY(scale, F32, F32, I32, (a * power_of_two(clamp_i32(b, -400, 400))));

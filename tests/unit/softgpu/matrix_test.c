@@ -1,0 +1,201 @@
+/* Each dense MFMA beside a plain product. Where an element lives is computed from its row and
+ * column, by the formulas of AMD's instruction set guide; the device goes the other way. */
+#include "support/unit.h"
+
+#include "support/rig.h"
+
+#include <stdio.h>
+
+typedef enum { I8, F16, BF16, F32, I32, F64 } Kind;
+
+static const unsigned sizes[] = {1, 2, 2, 4, 4, 8};
+
+typedef struct {
+    const char *name; /* after v_mfma_ */
+    unsigned side, depth, blocks;
+    Kind kind;
+} Shape;
+
+typedef struct {
+    const char *text;
+    unsigned shared_blocks, shared_block; /* CBSZ as a count, and ABID */
+    unsigned b_rotation;                  /* in lanes */
+} Options;
+
+enum { A = 0, B = 8, C = 32, D = 64 };
+
+/* Whole numbers from -4 to 4, so that every order of the sum gives the same result. */
+static int value_of(unsigned matrix, unsigned lane, unsigned item)
+{
+    return (int)((matrix * 7919 + lane * 64 + item + 1) * 2654435761U >> 16) % 9 - 4;
+}
+
+static uint64_t bits_of(int value, Kind kind)
+{
+    static const uint16_t halves[] = {0, 0x3c00, 0x4000, 0x4200, 0x4400};
+    const union {
+        float value;
+        uint32_t bits;
+    } single = {(float)value};
+    const union {
+        double value;
+        uint64_t bits;
+    } wide = {value};
+    if (kind == F16)
+        return value < 0 ? 0x8000 | halves[-value] : halves[value];
+    if (kind == BF16 || kind == F32)
+        return single.bits >> (kind == BF16 ? 16 : 0);
+    return kind == F64 ? wide.bits : (uint64_t)value;
+}
+
+static uint8_t *byte_of(Wave *wave, unsigned matrix, unsigned lane, unsigned offset)
+{
+    return (uint8_t *)&wave->vector[matrix + offset / 4].lane[lane] + offset % 4;
+}
+
+static void fill(Wave *wave, unsigned matrix, unsigned items, Kind kind)
+{
+    for (unsigned lane = 0; lane < WAVE_SIZE; lane++) {
+        for (unsigned offset = 0; offset < items * sizes[kind]; offset++) {
+            const uint64_t bits = bits_of(value_of(matrix, lane, offset / sizes[kind]), kind);
+            *byte_of(wave, matrix, lane, offset) = (uint8_t)(bits >> 8 * (offset % sizes[kind]));
+        }
+    }
+}
+
+static Kind sum_kind(const Shape *shape)
+{
+    return shape->kind == I8 ? I32 : shape->kind == F64 ? F64 : F32;
+}
+
+static void check_element(Wave *wave, const Shape *shape, Options options, unsigned block,
+                          unsigned i, unsigned j)
+{
+    const unsigned side = shape->side;
+    const unsigned height = shape->kind == F64 ? 1 : 4;
+    const unsigned blocks_across = (WAVE_SIZE * height + side * side - 1) / (side * side);
+    const unsigned rows_across = WAVE_SIZE / blocks_across / side;
+    const unsigned groups = side / (height * rows_across);
+    const unsigned item =
+        i % height + height * (i / (height * rows_across) + groups * (block / blocks_across));
+    unsigned lane = j + side * (i / height % rows_across + rows_across * (block % blocks_across));
+    if (shape->kind == F64 && side == 4)
+        lane = 16 * i + 4 * block + j;
+
+    int sum = value_of(C, lane, item);
+    const unsigned run = shape->depth * side * shape->blocks / WAVE_SIZE;
+    const unsigned a_block = block - block % options.shared_blocks + options.shared_block;
+    for (unsigned k = 0; k < shape->depth; k++) {
+        const unsigned a_lane = i + side * (a_block + shape->blocks * (k / run));
+        const unsigned b_lane = j + side * (block + shape->blocks * (k / run)) + options.b_rotation;
+        sum += value_of(A, a_lane, k % run) * value_of(B, b_lane % WAVE_SIZE, k % run);
+    }
+    const Kind kind = sum_kind(shape);
+    for (unsigned byte = 0; byte < sizes[kind]; byte++) {
+        if (*byte_of(wave, D, lane, item * sizes[kind] + byte) !=
+            (uint8_t)(bits_of(sum, kind) >> 8 * byte))
+            fail_msg("%s: block %u, row %u, column %u is not %d", shape->name, block, i, j, sum);
+    }
+}
+
+static void check_shapes(Architecture architecture, const Shape *shapes, Options options)
+{
+    char assembly[4096] = "";
+    for (const Shape *shape = shapes; shape->name; shape++) {
+        const unsigned lanes = shape->side * shape->blocks;
+        const unsigned last = lanes * shape->depth * sizes[shape->kind] / 256 - 1;
+        const unsigned last_sum = lanes * shape->side * sizes[sum_kind(shape)] / 256 - 1;
+        sprintf(strchr(assembly, '\0'),
+                "v_mfma_%s v[%d:%u], v[%d:%u], v[%d:%u], v[%d:%u] %s\ns_endpgm\n", shape->name, D,
+                D + last_sum, A, A + last, B, B + last, C, C + last_sum, options.text);
+    }
+    Rig *rig = rig_start(architecture, NULL);
+    rig_load(rig, assembly);
+
+    for (const Shape *shape = shapes; shape->name; shape++) {
+        const unsigned lanes = shape->side * shape->blocks;
+        fill(&rig->wave, A, lanes * shape->depth / WAVE_SIZE, shape->kind);
+        fill(&rig->wave, B, lanes * shape->depth / WAVE_SIZE, shape->kind);
+        fill(&rig->wave, C, lanes * shape->side / WAVE_SIZE, sum_kind(shape));
+        assert_true(rig_run(rig));
+        for (unsigned n = 0; n < lanes * shape->side; n++)
+            check_element(&rig->wave, shape, options, n / shape->side / shape->side,
+                          n / shape->side % shape->side, n % shape->side);
+    }
+}
+
+static const Shape of_gfx90a[] = {
+    {"f32_32x32x2bf16", 32, 2, 2, BF16}, {"f32_16x16x2bf16", 16, 2, 4, BF16},
+    {"f32_4x4x2bf16", 4, 2, 16, BF16},   {"f32_32x32x4bf16", 32, 4, 1, BF16},
+    {"f32_16x16x8bf16", 16, 8, 1, BF16}, {"f32_32x32x8bf16_1k", 32, 8, 1, BF16},
+    {"i32_32x32x8i8", 32, 8, 1, I8},     {"i32_16x16x16i8", 16, 16, 1, I8},
+    {"f32_16x16x16f16", 16, 16, 1, F16}, {"f32_32x32x2f32", 32, 2, 1, F32},
+    {"f64_16x16x4f64", 16, 4, 1, F64},   {0},
+};
+
+static const Shape with_blocks[] = {
+    {"f32_32x32x1_2b_f32", 32, 1, 2, F32},
+    {"f32_16x16x1_4b_f32", 16, 1, 4, F32},
+    {"f32_4x4x1_16b_f32", 4, 1, 16, F32},
+    {"f32_32x32x4_2b_f16", 32, 4, 2, F16},
+    {"f32_16x16x4_4b_f16", 16, 4, 4, F16},
+    {"f32_4x4x4_16b_f16", 4, 4, 16, F16},
+    {"f32_32x32x4_2b_bf16", 32, 4, 2, BF16},
+    {"f32_16x16x4_4b_bf16", 16, 4, 4, BF16},
+    {"f32_4x4x4_16b_bf16", 4, 4, 16, BF16},
+    {"i32_32x32x4_2b_i8", 32, 4, 2, I8},
+    {"i32_16x16x4_4b_i8", 16, 4, 4, I8},
+    {"i32_4x4x4_16b_i8", 4, 4, 16, I8},
+    {0},
+};
+
+static const Shape of_gfx942[] = {
+    {"f32_16x16x4_f32", 16, 4, 1, F32},
+    {"f32_32x32x8_f16", 32, 8, 1, F16},
+    {"f32_16x16x8_xf32", 16, 8, 1, F32},
+    {"f32_32x32x4_xf32", 32, 4, 1, F32},
+    {"i32_32x32x16_i8", 32, 16, 1, I8},
+    {"i32_16x16x32_i8", 16, 32, 1, I8},
+    {"f32_16x16x16_bf16", 16, 16, 1, BF16},
+    {"f64_4x4x4_4b_f64", 4, 4, 4, F64},
+    {0},
+};
+
+static const Shape of_gfx950[] = {
+    {"f32_16x16x32_f16", 16, 32, 1, F16},
+    {"f32_32x32x16_f16", 32, 16, 1, F16},
+    {"f32_16x16x32_bf16", 16, 32, 1, BF16},
+    {"f32_32x32x16_bf16", 32, 16, 1, BF16},
+    {"i32_16x16x64_i8", 16, 64, 1, I8},
+    {"i32_32x32x32_i8", 32, 32, 1, I8},
+    {0},
+};
+
+static void every_shape_gives_the_plain_product(void **state)
+{
+    const Options plain = {"", 1};
+    check_shapes(ARCHITECTURE_GFX90A, of_gfx90a, plain);
+    check_shapes(ARCHITECTURE_GFX942, with_blocks, plain);
+    check_shapes(ARCHITECTURE_GFX942, of_gfx942, plain);
+    check_shapes(ARCHITECTURE_GFX950, of_gfx950, plain);
+}
+
+static void blocks_can_share_one_blocks_a(void **state)
+{
+    check_shapes(ARCHITECTURE_GFX942, with_blocks, (Options){"cbsz:1 abid:1", 2, 1});
+}
+
+static void the_lanes_of_b_can_be_rotated(void **state)
+{
+    check_shapes(ARCHITECTURE_GFX942, with_blocks, (Options){"blgp:3", 1, 0, 16});
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_shape_gives_the_plain_product),
+        cmocka_unit_test(blocks_can_share_one_blocks_a),
+        cmocka_unit_test(the_lanes_of_b_can_be_rotated),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
