@@ -53,25 +53,13 @@ bool launching_open(Launching *launching, Trial *trial, const Fixture *fixture, 
     return file_write(bare.path, launching->code.bytes, MODE_FILE, &verdict->error);
 }
 
-/* An index of a large object costs as much as a dozen searches of it. */
-static bool find_metadata(Launching *launching, Arena *arena, const char *kernel,
-                          KernelMetadata *metadata, Error *error)
-{
-    enum { SEARCHES_BEFORE_INDEX = 12 };
-    const size_t earlier = launching->searches++;
-    if (earlier < SEARCHES_BEFORE_INDEX)
-        return metadata_find(arena, &launching->object, kernel, metadata, error);
-    return (earlier > SEARCHES_BEFORE_INDEX ||
-            metadata_index(arena, &launching->object, &launching->index, error)) &&
-           metadata_get(arena, &launching->index, kernel, metadata, error);
-}
-
 bool launching_signature(Launching *launching, Arena *arena, const char *kernel,
                          Signature *signature, Verdict *verdict)
 {
     *signature = (Signature){0};
     KernelMetadata *const metadata = &signature->metadata;
-    if (!find_metadata(launching, arena, kernel, metadata, &verdict->error)) {
+    if (!metadata_look_up(arena, &launching->object, &launching->lookup, kernel, metadata,
+                          &verdict->error)) {
         error_add_context(&verdict->error, "%s", launching->fixture->path);
         return REJECT_AS(verdict, REASON_UNSUPPORTED);
     }

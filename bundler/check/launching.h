@@ -13,8 +13,7 @@ typedef struct {
     LoadedCode code;
     CodeObject object;
     Kernels kernels;
-    size_t searches;     /* of the metadata, so far */
-    MetadataIndex index; /* once there have been many */
+    MetadataLookup lookup;
 
     Plan plan;
     Bytes marks; /* once run: a StepMark for each step that finished */

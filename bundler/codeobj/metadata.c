@@ -156,3 +156,16 @@ bool metadata_find(Arena *arena, const CodeObject *object, const char *kernel,
     return index_notes(&scratch, object, kernel, &index, error) &&
            metadata_get(arena, &index, kernel, metadata, error);
 }
+
+bool metadata_look_up(Arena *arena, const CodeObject *object, MetadataLookup *lookup,
+                      const char *kernel, KernelMetadata *metadata, Error *error)
+{
+    /* An index of a large object costs as much as so many searches of it. */
+    enum { SEARCHES_BEFORE_INDEX = 12 };
+    const size_t earlier = lookup->searches++;
+    if (earlier < SEARCHES_BEFORE_INDEX)
+        return metadata_find(arena, object, kernel, metadata, error);
+    return (earlier > SEARCHES_BEFORE_INDEX ||
+            metadata_index(arena, object, &lookup->index, error)) &&
+           metadata_get(arena, &lookup->index, kernel, metadata, error);
+}

@@ -49,3 +49,14 @@ MUST_CHECK bool metadata_get(Arena *arena, const MetadataIndex *index, const cha
                              KernelMetadata *metadata, Error *error);
 /* The kernel's own MessagePack map; empty if it has none. */
 Bytes metadata_packed(const MetadataIndex *index, const char *kernel);
+
+/* For a caller who cannot know how many kernels of one object it will ask for. Start it as `{0}`.
+ */
+typedef struct {
+    size_t searches;
+    MetadataIndex index; /* once there have been several */
+} MetadataLookup;
+
+/* As metadata_find. The arena must outlive the lookup. */
+MUST_CHECK bool metadata_look_up(Arena *arena, const CodeObject *object, MetadataLookup *lookup,
+                                 const char *kernel, KernelMetadata *metadata, Error *error);

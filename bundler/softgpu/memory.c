@@ -37,17 +37,20 @@ static bool make_room(Memory *memory)
     return true;
 }
 
+bool memory_overlaps(const Memory *memory, uint64_t address, uint64_t size)
+{
+    size_t index = index_above(memory, address);
+    return memory_find(memory, address) ||
+           (index < memory->count && memory->allocations[index].address - address < size);
+}
+
 bool memory_add(Memory *memory, Allocation allocation)
 {
-    uint64_t end = allocation.address + allocation.size;
-    if (end <= allocation.address || memory_find(memory, allocation.address))
-        return false;
-    size_t index = index_above(memory, allocation.address);
-    if (index < memory->count && memory->allocations[index].address < end)
-        return false;
-    if (!make_room(memory))
+    if (allocation.address + allocation.size <= allocation.address ||
+        memory_overlaps(memory, allocation.address, allocation.size) || !make_room(memory))
         return false;
 
+    size_t index = index_above(memory, allocation.address);
     Allocation *place = &memory->allocations[index];
     memmove(place + 1, place, (memory->count++ - index) * sizeof *place);
     allocation.read_only |= allocation.kind == ALLOCATION_CODE;

@@ -44,6 +44,9 @@ MUST_CHECK bool memory_add(Memory *memory, Allocation allocation);
 /* False if no allocation starts at `address`. */
 bool memory_remove(Memory *memory, uint64_t address);
 
+/* Whether any byte of the range is in an allocation. */
+bool memory_overlaps(const Memory *memory, uint64_t address, uint64_t size);
+
 /* What these return is good until the map next changes. */
 
 /* The allocation that holds `address`, or NULL. */

@@ -2,6 +2,7 @@
  * that the device builds without ROCm; the tests hold them to the real headers. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -32,6 +33,7 @@ typedef enum {
     HIP_INVALID_CONTEXT = 201,
     HIP_NO_BINARY_FOR_GPU = 209,
     HIP_UNSUPPORTED_LIMIT = 215,
+    HIP_CONTEXT_ALREADY_IN_USE = 216,
     HIP_FILE_NOT_FOUND = 301,
     HIP_SHARED_OBJECT_INIT_FAILED = 303,
     HIP_INVALID_HANDLE = 400,
@@ -53,6 +55,8 @@ typedef enum {
     HIP_CAPTURED_EVENT = 907,
     HIP_GRAPH_UPDATE_FAILURE = 910,
 } HipError;
+
+enum { DEVICE_FLAG_BITS = 0x1f };
 
 typedef struct {
     uint32_t x, y, z;
@@ -91,3 +95,28 @@ typedef struct {
     HipExtent extent;
     CopyKind kind;
 } Copy3d;
+
+/* hipMemLocation */
+typedef struct {
+    enum { LOCATION_DEVICE = 1 } type;
+    int id;
+} Location;
+
+static inline bool location_is_device(const Location *location)
+{
+    return location && location->type == LOCATION_DEVICE && location->id == 0;
+}
+
+typedef enum { MEMORY_NO_ACCESS = 0, MEMORY_READ = 1, MEMORY_READ_WRITE = 3 } MemoryAccess;
+
+/* hipMemAccessDesc */
+typedef struct {
+    Location location;
+    MemoryAccess access;
+} AccessGrant;
+
+static inline bool grant_is_valid(const AccessGrant *grant)
+{
+    return grant && location_is_device(&grant->location) &&
+           (grant->access <= MEMORY_READ || grant->access == MEMORY_READ_WRITE);
+}

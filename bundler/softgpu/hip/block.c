@@ -69,6 +69,7 @@ static void remove_now(const void *data)
         pages_unmap(pointer_to(allocation->address), allocation->size);
         runtime.memory_used -= allocation->size;
     }
+    free(((Block *)allocation->owner)->advice);
     free(allocation->owner);
     runtime_unlock();
 }

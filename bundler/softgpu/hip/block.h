@@ -10,6 +10,7 @@ typedef struct {
     bool released;  /* the queue has yet to remove it */
     bool permanent; /* a __managed__ variable */
     uint64_t id;
+    uint8_t *advice; /* for each page; NULL until there is some */
 } Block;
 
 /* Zeroed pages, followed by some that are in no allocation, so that an overrun faults. NULL if the

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-/* The keys of an `extra` list. */
-enum { EXTRA_BUFFER = 1, EXTRA_SIZE = 2, EXTRA_END = 3 };
 /* Where a GPU would overrun the default stack unnoticed, we would fault. So we give more. */
 enum { LEAST_DYNAMIC_STACK = 16 * 1024 };
 enum { VGPRS_PER_SIMD = 512, VGPR_GRANULE = 8 };

@@ -4,6 +4,9 @@
 #include "softgpu/hip/module.h"
 #include "softgpu/hip/stream.h"
 
+/* The keys of an `extra` list. */
+enum { EXTRA_BUFFER = 1, EXTRA_SIZE = 2, EXTRA_END = 3 };
+
 typedef struct {
     Function *function;
     uint64_t grid[3]; /* in work-items */

@@ -181,7 +181,8 @@ Function *module_function(Module *module, const char *name)
         return function;
     KernelMetadata metadata = {0};
     Error error = {0};
-    if (!metadata_find(&module->arena, &module->object, name, &metadata, &error)) {
+    if (!metadata_look_up(&module->arena, &module->object, &module->lookup, name, &metadata,
+                          &error)) {
         runtime_tell(error.message);
         return NULL;
     }

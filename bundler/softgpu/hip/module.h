@@ -28,6 +28,7 @@ typedef struct Module {
     CodeObject object;
     Image image;
     Kernels kernels;
+    MetadataLookup lookup;
     Map functions; /* those asked for so far */
     LIST(Function *) function_list;
 } Module;

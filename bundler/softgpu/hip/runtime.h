@@ -34,6 +34,8 @@ typedef struct {
     Memory memory;
     uint64_t memory_changes; /* counts them */
     uint64_t memory_used;
+    Memory reserved;  /* the addresses of virtual memory */
+    Memory mapped;    /* the parts of them that have memory */
     uint64_t unloads; /* counts them */
 
     Queue queue;
@@ -46,6 +48,8 @@ typedef struct {
     Registry captures;
     uint64_t captures_begun;
     Registry pools;
+    const void *current_pool; /* NULL for the default one */
+    Registry physicals;
     Registry modules;
     Registry functions;
     Registry host_symbols;

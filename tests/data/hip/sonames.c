@@ -1,5 +1,6 @@
 /* Prints what differs between the sonames. It declares the calls itself, since the header at hand
  * is that of one release. */
+#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +11,8 @@ int hipSetDevice(int device);
 int hipMalloc(void **memory, size_t size);
 int hipPointerGetAttributes(int *attributes, void *memory);
 __attribute__((weak)) int hipGetDevicePropertiesR0600(void *properties, int device);
+__attribute__((weak)) int hipGetProcAddress(const char *name, int (**call)(void *, int),
+                                            int version, uint64_t flags, int *status);
 
 int main(void)
 {
@@ -29,7 +32,11 @@ int main(void)
 
     _Alignas(void *) char properties[PROPERTIES_SIZE];
     int warp_size = 0;
-    if (hipGetDevicePropertiesR0600 && hipGetDevicePropertiesR0600(properties, 0) == 0) {
+    int (*get_properties)(void *, int) = NULL;
+    if (hipGetProcAddress)
+        hipGetProcAddress("hipGetDeviceProperties", &get_properties, 600, 0, NULL);
+    if (get_properties && get_properties == hipGetDevicePropertiesR0600 &&
+        get_properties(properties, 0) == 0) {
         memcpy(&warp_size, properties + WARP_SIZE_AT, sizeof warp_size);
         printf(", %s, waves of %d", properties + ARCHITECTURE_AT, warp_size);
     }

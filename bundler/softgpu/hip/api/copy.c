@@ -120,6 +120,7 @@ EXPORT HipError hipMemcpyParam2D(const Copy2d *area)
 {
     return HIP_CALL(copy_2d(area, NULL, SYNCHRONOUS));
 }
+EXPORT_AS(hipMemcpyParam2D, hipDrvMemcpy2DUnaligned);
 
 EXPORT HipError hipMemcpyParam2DAsync(const Copy2d *area, Stream *stream)
 {

@@ -1,8 +1,10 @@
-/* Choosing, configuring and waiting for the device. There is one, and it has one context. */
+/* Choosing, configuring and waiting for the device. There is one. */
 #include "softgpu/hip/api/api.h"
 #include "softgpu/hip/block.h"
 
-enum { DEVICE_FLAG_BITS = 0x1f, SCHEDULE_FLAG_BITS = 0x7 };
+#include <dlfcn.h>
+
+enum { SCHEDULE_FLAG_BITS = 0x7 };
 enum { CACHE_CONFIGURATIONS = 4, BANK_CONFIGURATIONS = 3, FOUR_BYTE_BANKS = 1 };
 enum { STACK_SIZE_LIMIT = 128 * 1024 };
 
@@ -17,6 +19,31 @@ EXPORT HipError hipRuntimeGetVersion(int *version)
     return STORE(version, version_number());
 }
 EXPORT_AS(hipRuntimeGetVersion, hipDriverGetVersion);
+
+/* From ROCm 6 on, a call whose structures changed stands under its name and the release's. */
+static void *find_call(const char *name, int version)
+{
+    AUTO(Arena) arena = {0};
+    Dl_info self;
+    dladdr(&runtime, &self);
+    void *library = dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+    void *call = version >= 600 ? dlsym(library, arena_printf(&arena, "%sR0600", name)) : NULL;
+    if (!call)
+        call = dlsym(library, name);
+    dlclose(library);
+    return call;
+}
+
+EXPORT HipError hipGetProcAddress(const char *name, void **call, int version, uint64_t flags,
+                                  int *is_absent)
+{
+    if (!name || !call || flags != 0)
+        return HIP_INVALID_VALUE;
+    *call = find_call(name, version);
+    if (is_absent)
+        *is_absent = !*call;
+    return valid_if(*call != NULL);
+}
 
 EXPORT HipError hipInit(unsigned flags)
 {
@@ -96,11 +123,6 @@ EXPORT HipError hipDevicePrimaryCtxReset(int device)
     return DEVICE_CALL(device, reset());
 }
 
-EXPORT HipError hipDevicePrimaryCtxGetState(int device, unsigned *flags, int *active)
-{
-    return DEVICE_CALL(device, STORE_BOTH(flags, runtime.device_flags, active, 1));
-}
-
 EXPORT HipError hipGetDeviceFlags(unsigned *flags)
 {
     return HIP_CALL(STORE(flags, runtime.device_flags));
@@ -148,6 +170,7 @@ EXPORT HipError hipDeviceGetSharedMemConfig(unsigned *configuration)
 {
     return HIP_CALL(STORE(configuration, FOUR_BYTE_BANKS));
 }
+EXPORT_AS(hipDeviceGetSharedMemConfig, hipCtxGetSharedMemConfig);
 
 /* A device is not its own peer, and there is no other. */
 
@@ -170,31 +193,9 @@ EXPORT HipError hipProfilerStart(void)
     return HIP_CALL(HIP_NOT_SUPPORTED);
 }
 EXPORT_AS(hipProfilerStart, hipProfilerStop);
-
-EXPORT HipError hipCtxGetCurrent(void **context)
-{
-    return HIP_CALL(STORE(context, &runtime));
-}
-EXPORT_AS(hipCtxGetCurrent, hipCtxPopCurrent);
-
-EXPORT HipError hipDevicePrimaryCtxRetain(void **context, int device)
-{
-    return DEVICE_CALL(device, STORE(context, &runtime));
-}
-
-EXPORT HipError hipCtxCreate(void **context, unsigned flags, int device)
-{
-    return DEVICE_CALL(device,
-                       flags <= DEVICE_FLAG_BITS ? STORE(context, &runtime) : HIP_INVALID_VALUE);
-}
-
-EXPORT HipError hipCtxSetCurrent(const void *context)
-{
-    return HIP_CALL(!context || context == &runtime ? HIP_SUCCESS : HIP_INVALID_CONTEXT);
-}
-EXPORT_AS(hipCtxSetCurrent, hipCtxPushCurrent);
-
-EXPORT HipError hipCtxDestroy(const void *context)
-{
-    return HIP_CALL(valid_if(context == &runtime));
-}
+EXPORT_AS(hipProfilerStart, hipSetValidDevices);
+EXPORT_AS(hipProfilerStart, hipCtxGetApiVersion);
+EXPORT_AS(hipProfilerStart, hipCtxGetFlags);
+EXPORT_AS(hipProfilerStart, hipCtxGetCacheConfig);
+EXPORT_AS(hipProfilerStart, hipCtxSetCacheConfig);
+EXPORT_AS(hipProfilerStart, hipCtxSetSharedMemConfig);

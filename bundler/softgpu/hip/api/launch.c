@@ -4,6 +4,8 @@
 #include "softgpu/hip/api/api.h"
 #include "softgpu/hip/fatbin.h"
 
+#include <string.h>
+
 /* What stands between <<< and >>>. The kernel's arguments are evaluated after it, and may launch
  * other kernels, so there is a stack of them. */
 typedef struct {
@@ -16,6 +18,7 @@ typedef struct {
 typedef struct {
     Configuration items[16];
     size_t count;
+    uint8_t arguments[4096]; /* of the innermost, from hipSetupArgument */
 } Configurations;
 
 static Configurations *thread_configurations(void)
@@ -38,6 +41,7 @@ static HipError push_configuration(Dim3 grid, Dim3 block, size_t dynamic_lds, St
     return HIP_CALL(push((Configuration){grid, block, dynamic_lds, stream}));
 }
 EXPORT_AS(push_configuration, __hipPushCallConfiguration);
+EXPORT_AS(push_configuration, hipConfigureCall);
 
 static HipError pop_configuration(Dim3 *grid, Dim3 *block, size_t *dynamic_lds, Stream **stream)
 {
@@ -76,6 +80,68 @@ EXPORT HipError hipLaunchCooperativeKernel(const void *stub, Dim3 grid, Dim3 blo
     return launch_stub(stub, grid, block, launch);
 }
 EXPORT_PER_THREAD(hipLaunchCooperativeKernel);
+
+static HipError set_up_argument(const void *value, size_t size, size_t offset)
+{
+    Configurations *stack = thread_configurations();
+    if (stack->count == 0)
+        return HIP_MISSING_CONFIGURATION;
+    if (offset > sizeof stack->arguments || size > sizeof stack->arguments - offset)
+        runtime_stop("hipSetupArgument: the CPU device takes %zu bytes of arguments this way",
+                     sizeof stack->arguments);
+    return valid_if(value && memcpy(stack->arguments + offset, value, size));
+}
+
+/* These two are what <<< >>> becomes under -fno-hip-new-launch-api. */
+EXPORT HipError hipSetupArgument(const void *value, size_t size, size_t offset)
+{
+    return HIP_CALL(set_up_argument(value, size, offset));
+}
+
+EXPORT HipError hipLaunchByPtr(const void *stub)
+{
+    Dim3 grid;
+    Dim3 block;
+    Configurations *stack = thread_configurations();
+    size_t size = sizeof stack->arguments;
+    void *extra[] = {pointer_to(EXTRA_BUFFER), stack->arguments, pointer_to(EXTRA_SIZE), &size,
+                     pointer_to(EXTRA_END)};
+    Launch launch = {.extra = extra};
+    if (pop_configuration(&grid, &block, &launch.dynamic_lds, &launch.stream) != HIP_SUCCESS)
+        return HIP_CALL(HIP_MISSING_CONFIGURATION);
+    return launch_stub(stub, grid, block, launch);
+}
+
+/* hipLaunchParams */
+typedef struct {
+    const void *stub;
+    Dim3 grid;
+    Dim3 block;
+    void **arguments;
+    size_t dynamic_lds;
+    Stream *stream;
+} DeviceLaunch;
+
+static HipError launch_on_each_device(const DeviceLaunch *launches, int count, bool cooperative)
+{
+    if (!launches || count != 1)
+        return HIP_CALL(HIP_INVALID_VALUE);
+    Launch launch = {.dynamic_lds = launches->dynamic_lds,
+                     .stream = launches->stream,
+                     .arguments = launches->arguments,
+                     .cooperative = cooperative};
+    return launch_stub(launches->stub, launches->grid, launches->block, launch);
+}
+
+EXPORT HipError hipExtLaunchMultiKernelMultiDevice(const DeviceLaunch *launches, int count)
+{
+    return launch_on_each_device(launches, count, false);
+}
+
+EXPORT HipError hipLaunchCooperativeKernelMultiDevice(const DeviceLaunch *launches, int count)
+{
+    return launch_on_each_device(launches, count, true);
+}
 
 /* NOLINTBEGIN(readability-function-size): HIP chose the parameters. */
 

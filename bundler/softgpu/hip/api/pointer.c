@@ -1,8 +1,8 @@
-/* Questions about a pointer, and hints about where its memory should be. */
+/* Questions about a pointer. */
 #include "softgpu/hip/api/api.h"
 #include "softgpu/hip/block.h"
 
-enum { HOST_DEVICE_ID = -1, NO_DEVICE_ID = -2 };
+enum { NO_DEVICE_ID = -2 };
 
 typedef struct {
     int type;
@@ -105,6 +105,23 @@ EXPORT HipError hipPointerGetAttribute(void *value, PointerAttribute attribute, 
     return HIP_CALL(get_attribute(value, attribute, pointer));
 }
 
+/* An attribute that cannot be had is passed over, as in the real runtime. */
+static HipError get_each(unsigned count, const PointerAttribute *attributes, void **values,
+                         void *pointer)
+{
+    for (size_t i = 0; i < count; i++)
+        get_attribute(values[i], attributes[i], pointer);
+    return HIP_SUCCESS;
+}
+
+EXPORT HipError hipDrvPointerGetAttributes(unsigned count, const PointerAttribute *attributes,
+                                           void **values, void *pointer)
+{
+    return HIP_CALL(count > 0 && attributes && values && pointer
+                        ? get_each(count, attributes, values, pointer)
+                        : HIP_INVALID_VALUE);
+}
+
 static HipError get_range(void **start, size_t *size, const void *pointer)
 {
     const Allocation *allocation = allocation_at(pointer);
@@ -143,29 +160,4 @@ static HipError get_host_flags(unsigned *flags, const void *pointer)
 EXPORT HipError hipHostGetFlags(unsigned *flags, const void *pointer)
 {
     return HIP_CALL(get_host_flags(flags, pointer));
-}
-
-/* Host and device share all their memory, so a hint that makes sense has been followed. */
-static HipError take_hint(const void *pointer, size_t size, int device, const Stream *stream)
-{
-    if (size == 0 || !memory_find_range(&runtime.memory, address_of(pointer), size))
-        return HIP_INVALID_VALUE;
-    if (device != 0 && device != HOST_DEVICE_ID)
-        return HIP_INVALID_DEVICE;
-    return stream_is_valid(stream) ? HIP_SUCCESS : HIP_CONTEXT_IS_DESTROYED;
-}
-
-EXPORT HipError hipMemPrefetchAsync(const void *pointer, size_t size, int device, Stream *stream)
-{
-    return HIP_CALL(take_hint(pointer, size, device, stream));
-}
-
-EXPORT HipError hipMemAdvise(const void *pointer, size_t size, int advice, int device)
-{
-    return HIP_CALL(advice > 0 ? take_hint(pointer, size, device, NULL) : HIP_INVALID_VALUE);
-}
-
-EXPORT HipError hipStreamAttachMemAsync(Stream *stream, const void *pointer, size_t size)
-{
-    return HIP_CALL(take_hint(pointer, size > 0 ? size : 1, 0, stream));
 }

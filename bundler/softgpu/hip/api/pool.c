@@ -32,7 +32,41 @@ EXPORT HipError hipDeviceGetDefaultMemPool(const void **pool, int device)
 {
     return DEVICE_CALL(device, STORE(pool, &runtime.pools));
 }
-EXPORT_AS(hipDeviceGetDefaultMemPool, hipDeviceGetMemPool);
+
+EXPORT HipError hipDeviceGetMemPool(const void **pool, int device)
+{
+    return DEVICE_CALL(device,
+                       STORE(pool, runtime.current_pool ? runtime.current_pool : &runtime.pools));
+}
+
+static HipError make_current(const void *pool)
+{
+    if (!find_pool(pool))
+        return HIP_INVALID_VALUE;
+    runtime.current_pool = pool;
+    return HIP_SUCCESS;
+}
+
+EXPORT HipError hipDeviceSetMemPool(int device, const void *pool)
+{
+    return DEVICE_CALL(device, make_current(pool));
+}
+
+/* A device always has full access to its own pools. */
+
+EXPORT HipError hipMemPoolSetAccess(const void *pool, const AccessGrant *grants, size_t count)
+{
+    return HIP_CALL(valid_if(find_pool(pool) && count == 1 && grant_is_valid(grants) &&
+                             grants->access == MEMORY_READ_WRITE));
+}
+
+EXPORT HipError hipMemPoolGetAccess(MemoryAccess *access, const void *pool,
+                                    const Location *location)
+{
+    return HIP_CALL(find_pool(pool) && location_is_device(location)
+                        ? STORE(access, MEMORY_READ_WRITE)
+                        : HIP_INVALID_VALUE);
+}
 
 EXPORT HipError hipMemPoolCreate(const void **pool, const void *properties)
 {
@@ -43,6 +77,8 @@ static HipError destroy(const void *pool)
 {
     if (pool == &runtime.pools || !find_pool(pool))
         return HIP_INVALID_VALUE;
+    if (runtime.current_pool == pool)
+        runtime.current_pool = NULL;
     registry_remove(&runtime.pools, pool);
     return HIP_SUCCESS;
 }

@@ -172,3 +172,81 @@ TEST(symbols_are_read_and_written_by_the_host)
     EQUAL(hipMemcpyToSymbol(HIP_SYMBOL(weights), &value, 4, 13), hipErrorInvalidValue);
     EQUAL(hipGetSymbolAddress(&address, value), hipErrorInvalidSymbol);
 }
+
+TEST(advice_is_read_back_for_the_pages_that_it_named)
+{
+    const size_t page = 4096;
+    char *managed = shared<char>(3 * page);
+    const auto attribute = [&](hipMemRangeAttribute which, size_t pages) {
+        int value = 77;
+        OK(hipMemRangeGetAttribute(&value, sizeof value, which, managed, pages * page));
+        return value;
+    };
+    OK(hipMemAdvise(managed, 2 * page, hipMemAdviseSetReadMostly, 0));
+    OK(hipMemAdvise(managed, page, hipMemAdviseSetPreferredLocation, hipCpuDeviceId));
+    OK(hipMemAdvise(managed, page, hipMemAdviseSetCoarseGrain, 0));
+    OK(hipMemAdvise(managed, page, hipMemAdviseSetAccessedBy, 0));
+    OK(hipMemPrefetchAsync(managed, 3 * page, 0, nullptr));
+    EQUAL(attribute(hipMemRangeAttributeReadMostly, 2), 1);
+    EQUAL(attribute(hipMemRangeAttributeReadMostly, 3), 0);
+    EQUAL(attribute(hipMemRangeAttributePreferredLocation, 1), hipCpuDeviceId);
+    EQUAL(attribute(hipMemRangeAttributePreferredLocation, 2), hipInvalidDeviceId);
+    EQUAL(attribute(hipMemRangeAttributeLastPrefetchLocation, 3), 0);
+    EQUAL(attribute(hipMemRangeAttributeCoherencyMode, 1), hipMemRangeCoherencyModeCoarseGrain);
+    EQUAL(attribute(hipMemRangeAttributeCoherencyMode, 2), hipMemRangeCoherencyModeIndeterminate);
+    int users[2];
+    OK(hipMemRangeGetAttribute(users, sizeof users, hipMemRangeAttributeAccessedBy, managed, page));
+    EXPECT(users[0] == 0 && users[1] == hipInvalidDeviceId);
+    OK(hipMemAdvise(managed, 1, hipMemAdviseUnsetReadMostly, 0));
+    EQUAL(attribute(hipMemRangeAttributeReadMostly, 1), 0);
+    EQUAL(hipMemAdvise(managed, 4 * page, hipMemAdviseSetReadMostly, 0), hipErrorInvalidValue);
+}
+
+TEST(virtual_memory_is_mapped_twice_and_used_across_the_seam)
+{
+    hipMemAllocationProp kind = {};
+    kind.type = hipMemAllocationTypePinned, kind.location = {hipMemLocationTypeDevice, 0};
+    const hipMemAccessDesc grant = {kind.location, hipMemAccessFlagsProtReadWrite};
+    size_t size;
+    char *start;
+    hipMemGenericAllocationHandle_t memory;
+    OK(hipMemGetAllocationGranularity(&size, &kind, hipMemAllocationGranularityMinimum));
+    OK(hipMemCreate(&memory, size, &kind, 0));
+    OK(hipMemAddressReserve(reinterpret_cast<void **>(&start), 3 * size, 1 << 21, nullptr, 0));
+    EQUAL(reinterpret_cast<uintptr_t>(start) % (1 << 21), 0);
+    OK(hipMemMap(start, size, 0, memory, 0));
+    OK(hipMemMap(start + size, size, 0, memory, 0));
+    EQUAL(hipMemMap(start, size, 0, memory, 0), hipErrorInvalidValue);
+    EQUAL(hipMemMap(start + 3 * size, size, 0, memory, 0), hipErrorInvalidValue);
+    OK(hipMemRelease(memory));
+    EQUAL(hipMemset(start, 0, size), hipErrorInvalidValue);
+    EQUAL(hipMemSetAccess(start, 3 * size, &grant, 1), hipErrorInvalidValue);
+    OK(hipMemSetAccess(start, 2 * size, &grant, 1));
+
+    int seam[2];
+    OK(hipMemset(start, 0, size));
+    add<<<1, 1>>>(reinterpret_cast<int *>(start), 5);
+    OK(hipMemcpy(seam, start + size - sizeof(int), sizeof seam, hipMemcpyDeviceToHost));
+    EXPECT(seam[0] == 0 && seam[1] == 5);
+    EQUAL(hipMemAddressFree(start, 3 * size), hipErrorInvalidValue);
+    OK(hipMemUnmap(start, 2 * size));
+    EQUAL(hipMemset(start, 0, size), hipErrorInvalidValue);
+    OK(hipMemAddressFree(start, 3 * size));
+}
+
+TEST(a_pool_is_the_devices_until_it_is_destroyed)
+{
+    hipMemPoolProps kind = {hipMemAllocationTypePinned, {}, {hipMemLocationTypeDevice, 0}};
+    hipMemPool_t first, own, current;
+    hipMemAccessFlags access;
+    OK(hipDeviceGetDefaultMemPool(&first, 0));
+    OK(hipMemPoolCreate(&own, &kind));
+    OK(hipMemPoolGetAccess(&access, own, &kind.location));
+    EQUAL(access, hipMemAccessFlagsProtReadWrite);
+    OK(hipDeviceSetMemPool(0, own));
+    OK(hipDeviceGetMemPool(&current, 0));
+    EXPECT(current == own);
+    OK(hipMemPoolDestroy(own));
+    OK(hipDeviceGetMemPool(&current, 0));
+    EXPECT(current == first);
+}

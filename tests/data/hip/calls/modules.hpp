@@ -76,3 +76,20 @@ TEST(a_kernel_of_the_program_is_launched_by_its_address)
     OK(hipEventSynchronize(stop));
     EQUAL(*item, 20);
 }
+
+TEST(the_older_launch_and_the_one_for_several_devices_run_a_kernel)
+{
+    int *item = shared<int>(), amount = 4;
+    void *arguments[] = {&item, &amount};
+    EQUAL(hipLaunchByPtr(reinterpret_cast<const void *>(add)), hipErrorMissingConfiguration);
+    OK(hipConfigureCall(1, 1));
+    OK(hipSetupArgument(&item, sizeof item, 0));
+    OK(hipSetupArgument(&amount, sizeof amount, sizeof item));
+    OK(hipLaunchByPtr(reinterpret_cast<const void *>(add)));
+    hipLaunchParams launch = {reinterpret_cast<void *>(multiply), 1, 1, arguments, 0, new_stream()};
+    OK(hipExtLaunchMultiKernelMultiDevice(&launch, 1, 0));
+    OK(hipLaunchCooperativeKernelMultiDevice(&launch, 1, 0));
+    OK(hipDeviceSynchronize());
+    EQUAL(*item, 64);
+    EQUAL(hipLaunchCooperativeKernelMultiDevice(&launch, 2, 0), hipErrorInvalidValue);
+}

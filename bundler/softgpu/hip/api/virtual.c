@@ -1,0 +1,219 @@
+/* Virtual memory: the program reserves addresses, makes memory, and puts the one at the other. */
+#include "softgpu/hip/api/api.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#define UNUSED_PAGES (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
+
+static const char LABEL[] = "hipMemMap";
+
+/* hipMemGenericAllocationHandle_t. Its pages are shared, so they live on in each mapping. */
+typedef struct {
+    const void *handle;
+    void *pages;
+    size_t size;
+} Physical;
+
+static bool is_whole_pages(const void *start, size_t size)
+{
+    return size > 0 && (address_of(start) | size) % (size_t)getpagesize() == 0;
+}
+
+/* The properties can only name this device, and their layout differs between releases. */
+EXPORT HipError hipMemGetAllocationGranularity(size_t *size, const void *properties)
+{
+    return HIP_CALL(properties ? STORE(size, (size_t)getpagesize()) : HIP_INVALID_VALUE);
+}
+
+static HipError create(Physical **result, size_t size)
+{
+    if (size > runtime.memory_size - runtime.memory_used)
+        return HIP_OUT_OF_MEMORY;
+    void *pages =
+        mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED)
+        return HIP_OUT_OF_MEMORY;
+    runtime.memory_used += size;
+    *result = registry_add(&runtime.physicals, NULL, sizeof **result);
+    **result = (Physical){*result, pages, size};
+    return HIP_SUCCESS;
+}
+
+EXPORT HipError hipMemCreate(Physical **result, size_t size, const void *properties, uint64_t flags)
+{
+    return HIP_CALL(result && is_whole_pages(NULL, size) && properties && flags == 0
+                        ? create(result, size)
+                        : HIP_INVALID_VALUE);
+}
+
+static HipError release(const Physical *physical)
+{
+    if (!registry_find(&runtime.physicals, physical))
+        return HIP_INVALID_VALUE;
+    munmap(physical->pages, physical->size);
+    runtime.memory_used -= physical->size;
+    registry_remove(&runtime.physicals, physical);
+    return HIP_SUCCESS;
+}
+
+EXPORT HipError hipMemRelease(const Physical *physical)
+{
+    return HIP_CALL(release(physical));
+}
+
+static HipError reserve(void **result, size_t size, size_t alignment, void *wish)
+{
+    size_t page = (size_t)getpagesize();
+    size_t slack = alignment > page ? alignment - page : 0;
+    uint8_t *pages = size <= SIZE_MAX - slack
+                         ? mmap(wish, size + slack, PROT_NONE, UNUSED_PAGES, -1, 0)
+                         : MAP_FAILED;
+    if (pages == MAP_FAILED)
+        return HIP_OUT_OF_MEMORY;
+    size_t before = -address_of(pages) % (slack + page);
+    munmap(pages, before);
+    munmap(pages + before + size, slack - before);
+    *result = pages + before;
+    return memory_add(&runtime.reserved, (Allocation){address_of(*result), size})
+               ? HIP_SUCCESS
+               : HIP_OUT_OF_MEMORY;
+}
+
+EXPORT HipError hipMemAddressReserve(void **result, size_t size, size_t alignment, void *wish,
+                                     uint64_t flags)
+{
+    bool is_valid =
+        result && is_whole_pages(NULL, size) && __builtin_popcountll(alignment) <= 1 && flags == 0;
+    return HIP_CALL(is_valid ? reserve(result, size, alignment, wish) : HIP_INVALID_VALUE);
+}
+
+/* Whether the range is made of entries of the map, side by side. */
+static bool is_tiled_by(const Memory *map, const void *start, size_t size)
+{
+    uint64_t address = address_of(start);
+    while (address - address_of(start) < size) {
+        const Allocation *entry = memory_find(map, address);
+        if (!entry || entry->address != address)
+            return false;
+        address += entry->size;
+    }
+    return size > 0 && address - address_of(start) == size;
+}
+
+static bool is_reserved(const void *start, size_t size)
+{
+    const Allocation *entry = memory_find(&runtime.reserved, address_of(start));
+    while (entry && entry->address + entry->size - address_of(start) < size)
+        entry = memory_find(&runtime.reserved, entry->address + entry->size);
+    return entry != NULL;
+}
+
+static HipError free_addresses(void *start, size_t size)
+{
+    const Allocation *entry = memory_find(&runtime.reserved, address_of(start));
+    if (!entry || entry->address != address_of(start) || entry->size != size ||
+        memory_overlaps(&runtime.mapped, address_of(start), size))
+        return HIP_INVALID_VALUE;
+    memory_remove(&runtime.reserved, address_of(start));
+    munmap(start, size);
+    return HIP_SUCCESS;
+}
+
+EXPORT HipError hipMemAddressFree(void *start, size_t size)
+{
+    return HIP_CALL(free_addresses(start, size));
+}
+
+/* A mapping starts without access, which is kept as its `owner`. */
+static HipError map(void *start, size_t size, const Physical *physical)
+{
+    if (!registry_find(&runtime.physicals, physical) || size > physical->size ||
+        !is_reserved(start, size) ||
+        !memory_add(&runtime.mapped, (Allocation){address_of(start), size}))
+        return HIP_INVALID_VALUE;
+    /* From an old size of 0, this maps the same pages a second time. */
+    if (mremap(physical->pages, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED)
+        return HIP_SUCCESS;
+    memory_remove(&runtime.mapped, address_of(start));
+    return HIP_OUT_OF_MEMORY;
+}
+
+EXPORT HipError hipMemMap(void *start, size_t size, size_t offset, const Physical *physical,
+                          uint64_t flags)
+{
+    return HIP_CALL(is_whole_pages(start, size) && offset == 0 && flags == 0
+                        ? map(start, size, physical)
+                        : HIP_INVALID_VALUE);
+}
+
+static MemoryAccess access_of(const Allocation *mapping)
+{
+    return (MemoryAccess)address_of(mapping->owner);
+}
+
+/* Neighbours with the same access become one allocation, so that a copy or a load may span them. */
+static HipError publish(void)
+{
+    for (size_t i = runtime.memory.count; i-- > 0;)
+        if (runtime.memory.allocations[i].label == LABEL)
+            memory_remove(&runtime.memory, runtime.memory.allocations[i].address);
+    runtime.memory_changes++;
+
+    const Allocation *mappings = runtime.mapped.allocations;
+    for (size_t i = 0; i < runtime.mapped.count;) {
+        MemoryAccess access = access_of(&mappings[i]);
+        Allocation run = {mappings[i].address, 0, ALLOCATION_DEVICE, access == MEMORY_READ, LABEL};
+        while (i < runtime.mapped.count && mappings[i].address == run.address + run.size &&
+               access_of(&mappings[i]) == access)
+            run.size += mappings[i++].size;
+        if (access != MEMORY_NO_ACCESS && !memory_add(&runtime.memory, run))
+            return HIP_OUT_OF_MEMORY;
+    }
+    return HIP_SUCCESS;
+}
+
+static HipError set_access(const void *start, size_t size, MemoryAccess access)
+{
+    queue_drain();
+    if (!is_tiled_by(&runtime.mapped, start, size))
+        return HIP_INVALID_VALUE;
+    for (size_t i = 0; i < runtime.mapped.count; i++)
+        if (runtime.mapped.allocations[i].address - address_of(start) < size)
+            runtime.mapped.allocations[i].owner = pointer_to(access);
+    return publish();
+}
+
+EXPORT HipError hipMemSetAccess(const void *start, size_t size, const AccessGrant *grants,
+                                size_t count)
+{
+    return HIP_CALL(count == 1 && grant_is_valid(grants) ? set_access(start, size, grants->access)
+                                                         : HIP_INVALID_VALUE);
+}
+
+static HipError get_access(uint64_t *access, const void *pointer)
+{
+    const Allocation *mapping = memory_find(&runtime.mapped, address_of(pointer));
+    return mapping ? STORE(access, access_of(mapping)) : HIP_INVALID_VALUE;
+}
+
+EXPORT HipError hipMemGetAccess(uint64_t *access, const Location *location, const void *pointer)
+{
+    return HIP_CALL(location_is_device(location) ? get_access(access, pointer) : HIP_INVALID_VALUE);
+}
+
+static HipError unmap(void *start, size_t size)
+{
+    HipError result = set_access(start, size, MEMORY_NO_ACCESS);
+    if (result != HIP_SUCCESS)
+        return result;
+    for (size_t i = runtime.mapped.count; i-- > 0;)
+        if (runtime.mapped.allocations[i].address - address_of(start) < size)
+            memory_remove(&runtime.mapped, runtime.mapped.allocations[i].address);
+    return valid_if(mmap(start, size, PROT_NONE, UNUSED_PAGES | MAP_FIXED, -1, 0) != MAP_FAILED);
+}
+
+EXPORT HipError hipMemUnmap(void *start, size_t size)
+{
+    return HIP_CALL(unmap(start, size));
+}
