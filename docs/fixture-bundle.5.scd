@@ -105,8 +105,8 @@ and are never applied.
 
 The folder given to *--into* may be absent, be empty, or hold what an earlier run
 on the same bundle left there: unchanged members, unpublished fixtures with their
-recorded digests, and files kept for study. Anything else in it is refused with
-exit status 2.
+recorded digests, and files kept for study. It may also hold the sources that the
+bundle leaves out. Anything else in it is refused with exit status 2.
 
 # VERIFYING WITHOUT FIXTURE
 

@@ -17,9 +17,8 @@ typedef struct {
     Arena *arena;
     const char *into;
     const Bundle *bundle;
-    Map files;     /* path to Content */
-    Map folders;   /* those above the files */
-    Map leftovers; /* what an earlier rebuild kept for study */
+    Map files;   /* path to Content, or to NULL where any will do */
+    Map folders; /* those above the files */
 } Inventory;
 
 static void expect_file(Inventory *inventory, const char *path, Content *content)
@@ -49,13 +48,12 @@ static bool belongs(const Inventory *inventory, const char *path, const char *fi
 {
     if (string_equal(path, BUNDLE_INDEX_NAME))
         return is_index_of(file, inventory->bundle);
-    if (map_has(&inventory->leftovers, path))
-        return true;
     const Content *const expected = map_get(&inventory->files, path);
+    if (!expected)
+        return map_has(&inventory->files, path);
     Error ignored = {0};
     Content found;
-    return expected && file_digest(file, &found, &ignored) &&
-           digest_equal(found.digest, expected->digest);
+    return file_digest(file, &found, &ignored) && digest_equal(found.digest, expected->digest);
 }
 
 /* `folder` is relative to the destination: empty, or ending in a slash. */
@@ -101,8 +99,13 @@ bool destination_check(const char *into, const Bundle *bundle, Error *error)
     for (size_t i = 0; i < bundle->record.fixtures.count; i++) {
         RecordFixture *const fixture = bundle->record.fixtures.items[i];
         expect_file(&inventory, fixture->path, &fixture->content);
-        map_add(&arena, &inventory.leftovers, arena_printf(&arena, "%s.differs", fixture->path),
-                NULL);
+    }
+    /* What an earlier rebuild kept for study, and sources that the user has had to supply. */
+    for (size_t i = 0; i < bundle->record.fixtures.count; i++) {
+        const RecordFixture *const fixture = bundle->record.fixtures.items[i];
+        expect_file(&inventory, arena_printf(&arena, "%s.differs", fixture->path), NULL);
+        for (size_t j = 0; j < fixture->inputs.count; j++)
+            expect_file(&inventory, fixture->inputs.items[j].name, NULL);
     }
     return check_folder(&inventory, "", error);
 }

@@ -227,8 +227,8 @@ static bool compare_hosts(Arena *arena, const Container *a, const Container *b,
                           Comparison *comparison, Error *error)
 {
     if (a->kind != CONTAINER_HOST || b->kind != CONTAINER_HOST) {
-        const bool one_is_host = a->kind == CONTAINER_HOST || b->kind == CONTAINER_HOST;
-        comparison->host_ways = one_is_host ? DIFFERS_IN_SUBSTANCE : 0;
+        comparison->one_is_host = a->kind == CONTAINER_HOST || b->kind == CONTAINER_HOST;
+        comparison->host_ways = comparison->one_is_host ? DIFFERS_IN_SUBSTANCE : 0;
         return true;
     }
     AUTO(ElfFile) first = {0};

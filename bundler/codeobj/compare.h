@@ -49,6 +49,7 @@ typedef struct {
     bool understood;           /* both are containers; if not, all below is empty */
     size_t same_codes;
     LIST(CodeChange) codes;
+    bool one_is_host; /* and the other is device code alone */
     unsigned host_ways;
     SectionChanges host_sections;
     TextPairs paths; /* embedded paths that differ */

@@ -128,7 +128,9 @@ const char *comparison_summary(Arena *arena, const Comparison *comparison)
 
     Strings parts = {0};
     const char *const device = device_summary(arena, comparison);
-    if (comparison->host_ways & DIFFERS_IN_SUBSTANCE)
+    if (comparison->one_is_host)
+        LIST_ADD(arena, &parts, "one is a host's file, and the other device code alone");
+    else if (comparison->host_ways & DIFFERS_IN_SUBSTANCE)
         LIST_ADD(arena, &parts,
                  arena_printf(arena, "the host's part differs in %s",
                               sections_summary(arena, comparison->host_sections)));

@@ -51,7 +51,8 @@ static bool find_source(Arena *arena, const Manifest *manifest, const Fixture *f
         return find_under(arena, manifest->root, source->path, absent, file, error) ||
                (error->status == STATUS_UNABLE &&
                 FAIL(error, STATUS_UNABLE,
-                     "%s; no bundle carries the source of an unpublished fixture, so put it there",
+                     "%s; no bundle carries the source of an unpublished fixture, so put it there "
+                     "(for a bundle, in the folder that you give to --into)",
                      error->message));
     }
     if (source->base == SOURCE_ROCM)

@@ -36,10 +36,11 @@ bool blame_is_elsewhere(Toolchain toolchain, const Outcome *outcome, Error *erro
     const char *const said = (const char *)outcome->err.data;
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
         const char *const found = strstr(said, gaps[i].words);
+        /* After a semicolon clang gives advice of its own, which does not apply here. */
         if (found)
             return FAIL(error, STATUS_UNABLE, "%s, with clang %s, cannot build this: %.*s\n%s",
                         toolchain->tools.options.install->hipcc, toolchain->probe.clang_version,
-                        (int)strcspn(found, "\n"), found, gaps[i].remedy);
+                        (int)strcspn(found, ";\n"), found, gaps[i].remedy);
     }
     return true;
 }

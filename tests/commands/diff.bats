@@ -125,6 +125,11 @@ differs() {
     differs "$MADE/object" wrapped 'only the packaging differs: the code and data are the same'
 }
 
+@test "a program is not taken for the code object in it" {
+    exits 1 fixture diff "$MADE/program" "$MADE/object"
+    says "one is a host's file, and the other device code alone"
+}
+
 @test "other files differ at an offset, and damaged or absent ones exit with 2" {
     echo abcd >a && echo abXde >b
     differs a b 'the bytes differ from offset 2 (sizes 5 and 6)'
@@ -190,6 +195,9 @@ YAML
     exits 1 fixture diff a/m.lock saved.json --json
     holds ".fixtures[0] | .name == \"code\" and .causes[0].kind == \"source\" and
         .b.sha256 == \"$(sha256_of "$MADE/changed")\""
+    jq 'del(.mount)' b/m.lock >saved.json
+    exits 2 fixture diff saved.json a/m.lock
+    says 'saved.json: "mount" must be'
     exits 2 fixture diff a/m.lock "$MADE/object"
     says 'compare two of those, or two binaries'
 }

@@ -124,6 +124,24 @@ pack_hook() {
     exits 0 fixture rebuild bundle --key key.pub --into tree --allow-env HOOKS
 }
 
+@test "the source that a bundle leaves out can be put in its tree, and is then judged" {
+    mkdir data
+    echo one >data/t.txt
+    echo 't: {path: out/t, publish: false, file: {source: data/t.txt}}' | manifest
+    fixture keygen key
+    fixture pack m.yaml --key key.key -o bundle
+    exits 4 fixture rebuild bundle --key key.pub --into tree
+    says 'so put it there'
+
+    mkdir tree/data
+    echo two >tree/data/t.txt
+    exits 1 fixture rebuild bundle --key key.pub --into tree --json
+    cause t source 'data/t.txt changed'
+    cp data/t.txt tree/data
+    exits 0 fixture rebuild bundle --key key.pub --into tree
+    cmp data/t.txt tree/out/t
+}
+
 @test "a bundle needs a key that signed it, and reads no variable that was not allowed" {
     pack_hook
     fixture keygen other

@@ -136,7 +136,7 @@ builds() {
     tiny_kernel
     exits 4 fixture build m.yaml --target gfx950
     says "clang 15.0.6"
-    says "--rocm"
+    says $'invalid target ID \'gfx950\'\nName a newer ROCm with --rocm'
 }
 
 @test "a hipcc that does not run clang is named with its own words" {

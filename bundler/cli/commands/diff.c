@@ -9,17 +9,22 @@ static const Option option_every_change = {
     .help = "list every change, not only the first 20 of each list",
 };
 
+static bool looks_like_json(const char *path)
+{
+    AUTO(Mapping) mapping = {0};
+    Error ignored = {0};
+    return file_map(path, &mapping, &ignored) &&
+           bytes_start_with(bytes_without_bom(mapping.bytes), "{");
+}
+
 /* By its name or, since a lock may be saved under any, by its contents. */
 static bool is_lock(const char *path)
 {
     AUTO(Arena) arena = {0};
-    AUTO(Mapping) mapping = {0};
     Record record = {0};
     Error ignored = {0};
     return string_ends_with(path, ".lock") ||
-           (file_map(path, &mapping, &ignored) &&
-            bytes_start_with(bytes_without_bom(mapping.bytes), "{") &&
-            record_read(&arena, path, &record, &ignored));
+           (looks_like_json(path) && record_read(&arena, path, &record, &ignored));
 }
 
 /* Under --key, what is no lock must be a bundle, however damaged. */
@@ -81,12 +86,15 @@ static bool run(Invocation *invocation, Error *error)
     json_object_set_new(invocation->result, "a", json_pack("{so}", "file", json_text(a)));
     json_object_set_new(invocation->result, "b", json_pack("{so}", "file", json_text(b)));
 
-    const bool recorded = is_bundle(invocation, a) || is_lock(a);
-    if (recorded != (is_bundle(invocation, b) || is_lock(b)))
+    /* Beside a record, any JSON is meant as a lock, and reading it will say what is wrong. */
+    const bool a_recorded = is_bundle(invocation, a) || is_lock(a);
+    const bool b_recorded = is_bundle(invocation, b) || is_lock(b);
+    const bool recorded = a_recorded || b_recorded;
+    if (a_recorded != b_recorded && !looks_like_json(a_recorded ? b : a))
         return FAIL(error, STATUS_INVALID,
                     "%s is a bundle or a lock, and %s is neither; compare two of those, or two "
                     "binaries",
-                    recorded ? a : b, recorded ? b : a);
+                    a_recorded ? a : b, a_recorded ? b : a);
 
     Disassembler disassembler = {invocation};
     if (!(recorded ? diff_records : diff_binaries)(invocation, &disassembler, error))
