@@ -39,10 +39,10 @@ DSSEv1 28 application/vnd.in-toto+json LENGTH PAYLOAD
 ```
 
 where LENGTH counts the payload's bytes, in decimal. A signature's *keyid* is
-the key's fingerprint as OpenSSH writes it, or is empty. It confers no trust:
-only the keys given with *--key* count, and one signature by one of them
-suffices. Signatures are ordered by *keyid*. Base64 has the standard alphabet,
-with padding.
+the key's fingerprint as OpenSSH writes it; one in another form is ignored. It
+confers no trust: only the keys given with *--key* count, and one signature by
+one of them suffices. Signatures are ordered by *keyid*. Base64 is written in the
+standard alphabet, with padding, and is read in the URL-safe one too.
 
 The payload is an in-toto Statement v1 with a SLSA provenance v1 predicate:
 

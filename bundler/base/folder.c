@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "base/variable.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -105,8 +106,8 @@ void Scratch_cleanup(Scratch *scratch)
 bool scratch_open(Scratch *scratch, const char *parent, Error *error)
 {
     if (!parent) {
-        const char *const chosen = getenv("TMPDIR");
-        parent = chosen && *chosen ? chosen : "/tmp";
+        const char *const chosen = variable_value("TMPDIR");
+        parent = chosen ? chosen : "/tmp";
     }
     if (!folder_make(parent, error) || !path_resolve(&scratch->arena, parent, &parent, error))
         return false;

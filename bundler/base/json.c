@@ -2,6 +2,7 @@
 
 #include "base/quote.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 void Json_cleanup(Json *json)
@@ -13,9 +14,10 @@ void Json_cleanup(Json *json)
 bool json_parse(Bytes text, const char *name, Json *json, Error *error)
 {
     json_error_t cause;
+    errno = 0;
     *json = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &cause);
-    /* jansson gives no cause when an allocation fails. */
-    if (!*json && !*cause.text)
+    /* When an allocation fails, jansson gives no cause, or blames the text. */
+    if (!*json && errno == ENOMEM)
         return FAIL(error, STATUS_UNABLE, "there is not enough memory to read %s", name);
     return *json ||
            FAIL(error, STATUS_INVALID, "%s:%d:%d: %s", name, cause.line, cause.column, cause.text);

@@ -13,7 +13,7 @@ char *base64_encode(Arena *arena, Bytes bytes)
 }
 
 /* OpenSSL alone would overlook spaces, misplaced padding and spare bits in the last group. */
-bool base64_decode(Arena *arena, const char *text, Bytes *bytes)
+static bool decode_standard(Arena *arena, const char *text, Bytes *bytes)
 {
     const size_t length = strlen(text);
     const size_t padding = length - strspn(text, ALPHABET);
@@ -26,4 +26,15 @@ bool base64_decode(Arena *arena, const char *text, Bytes *bytes)
 
     const Bytes last_group = {data + length / 4 * 3 - 3, 3 - padding};
     return strcmp(base64_encode(arena, last_group), text + length - 4) == 0;
+}
+
+bool base64_decode(Arena *arena, const char *text, Bytes *bytes)
+{
+    if (!strpbrk(text, "-_") || strpbrk(text, "+/"))
+        return decode_standard(arena, text, bytes);
+    AUTO(Arena) scratch = {0};
+    char *const standard = arena_string(&scratch, text);
+    for (char *at = standard; (at = strpbrk(at, "-_"));)
+        *at = *at == '-' ? '+' : '/';
+    return decode_standard(arena, standard, bytes);
 }

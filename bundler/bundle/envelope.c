@@ -111,6 +111,13 @@ void envelope_sign(Arena *arena, Envelope *envelope, const SigningKey *key)
     *envelope = renewed;
 }
 
+/* Other tools name keys in ways of their own, so only a fingerprint rules a key out. */
+static bool names_another_key(const EnvelopeSignature *signature, const char *fingerprint)
+{
+    return string_starts_with(signature->key_id, FINGERPRINT_PREFIX) &&
+           !string_equal(signature->key_id, fingerprint);
+}
+
 static bool is_signed_by(const Envelope *envelope, Bytes message, const PublicKey *key)
 {
     AUTO(Arena) arena = {0};
@@ -119,7 +126,7 @@ static bool is_signed_by(const Envelope *envelope, Bytes message, const PublicKe
         const EnvelopeSignature *const candidate = &envelope->signatures.items[i];
         Bytes bytes = {0};
         Signature signature;
-        if ((*candidate->key_id && !string_equal(candidate->key_id, fingerprint)) ||
+        if (names_another_key(candidate, fingerprint) ||
             !base64_decode(&arena, candidate->text, &bytes) || bytes.size != sizeof signature.bytes)
             continue;
         memcpy(signature.bytes, bytes.data, sizeof signature.bytes);

@@ -262,7 +262,7 @@ const char *public_key_fingerprint(Arena *arena, const PublicKey *key)
     hasher_add(&hasher, (Bytes){key->bytes, sizeof key->bytes});
     const Digest digest = hasher_finish(&hasher).digest;
     const char *const text = base64_encode(arena, (Bytes){digest.bytes, sizeof digest.bytes});
-    return arena_printf(arena, "SHA256:%.*s", (int)strcspn(text, "="), text);
+    return arena_printf(arena, FINGERPRINT_PREFIX "%.*s", (int)strcspn(text, "="), text);
 }
 
 Signature signing_key_sign(const SigningKey *key, Bytes message)

@@ -8,6 +8,7 @@
 #include "base/list.h"
 
 #define PASSPHRASE_VARIABLE "FIXTURE_PASSPHRASE"
+#define FINGERPRINT_PREFIX "SHA256:"
 
 enum { PUBLIC_KEY_SIZE = 32, SIGNATURE_SIZE = 64 };
 

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/interrupt.h"
+#include "base/variable.h"
 
 #include <malloc.h>
 #include <openssl/crypto.h>
@@ -84,8 +85,7 @@ void secret_forget_variable(const char *name)
 /* Some CI systems give their jobs a terminal that nobody watches. */
 bool secret_can_ask(void)
 {
-    const char *const ci = getenv("CI");
-    return !(ci && *ci) && tcgetpgrp(STDIN_FILENO) == getpgrp();
+    return !variable_value("CI") && tcgetpgrp(STDIN_FILENO) == getpgrp();
 }
 
 static bool read_line(Secret *secret, Error *error)

@@ -6,6 +6,8 @@
 #include "bundle/envelope.h"
 #include "bundle/members.h"
 
+#include <string.h>
+
 #define STATEMENT_TYPE "https://in-toto.io/Statement/v1"
 #define PREDICATE_TYPE "https://slsa.dev/provenance/v1"
 #define BUILD_TYPE "urn:fixture:manifest"
@@ -103,9 +105,25 @@ static bool parse_subjects(Arena *arena, const json_t *subjects, Members *member
     return true;
 }
 
+/* A parsed subject takes ten times its text, so too many are best refused before that. Inside a
+ * string, the quotes of this key would be escaped. */
+static bool has_too_many_subjects(Bytes text)
+{
+    static const char key[] = "\"annotations\":";
+    const uint8_t *const end = text.data + text.size;
+    size_t count = 0;
+    for (const uint8_t *at = text.data; (at = memmem(at, (size_t)(end - at), key, strlen(key)));
+         at++)
+        count++;
+    return count > BUNDLE_MEMBER_LIMIT;
+}
+
 bool statement_parse(Arena *arena, Bytes text, Members *members, Record *record, Error *error)
 {
     AUTO(Json) statement = NULL;
+    if (has_too_many_subjects(text))
+        return FAIL(error, STATUS_UNTRUSTED, "its index is past the limit of %d members",
+                    BUNDLE_MEMBER_LIMIT);
     if (!untrusted_json_parse(text, "the Statement", BUNDLE_STATEMENT_VALUE_LIMIT, &statement,
                               error))
         return false;

@@ -70,11 +70,20 @@ static bool accept(Invocation *invocation, GivenOption given, Error *error)
     return true;
 }
 
+/* What word processors and chats make of "--". */
+static bool starts_with_long_dash(const char *word)
+{
+    return string_starts_with(word, "\u2013") || string_starts_with(word, "\u2014");
+}
+
 static bool read_words(Invocation *invocation, Strings words, Error *error)
 {
     bool options_ended = false;
     for (size_t i = 0; i < words.count; i++) {
         const char *const word = words.items[i];
+        if (!options_ended && starts_with_long_dash(word))
+            return FAIL(error, STATUS_INVALID, "\"%s\" starts with a long dash; type -- instead",
+                        word);
         if (options_ended || word[0] != '-' || word[1] == '\0') {
             LIST_ADD(invocation->arena, &invocation->operands, word);
             options_ended |= invocation->command->runs_program;
@@ -87,7 +96,9 @@ static bool read_words(Invocation *invocation, Strings words, Error *error)
         GivenOption given = {0};
         if (!recognize(invocation, word, &given, error))
             return false;
-        if (given.option->value && !given.value && i + 1 < words.count)
+        /* In `--key $KEY --json` with no such variable, the second option is no value. */
+        if (given.option->value && !given.value && i + 1 < words.count &&
+            !string_starts_with(words.items[i + 1], "--"))
             given.value = words.items[++i];
         if (!accept(invocation, given, error))
             return false;

@@ -5,6 +5,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "base/variable.h"
+#include "bundle/bundle.h"
 #include "runarea/runarea.h"
 
 #include <string.h>
@@ -99,6 +100,11 @@ bool building_load(const Invocation *invocation, const char *path, const Manifes
         return true;
     if (string_ends_with(path, ".lock") && file_is_regular(path))
         return FAIL(error, STATUS_INVALID, "%s is a lock; name the manifest beside it", path);
+    if (bundle_is_one(path))
+        return FAIL(error, STATUS_INVALID,
+                    "%s is a bundle, not a manifest; `fixture verify` reruns its checks, and "
+                    "`fixture rebuild` builds it again",
+                    path);
     return file_is_regular(path) && run_area_recognise(path) &&
            FAIL(error, STATUS_INVALID,
                 "%s is a run area; `fixture rebuild` builds it, and `fixture import` makes a "

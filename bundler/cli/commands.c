@@ -9,6 +9,22 @@ const Command *const commands[] = {
     &command_cache, &command_push,    &command_pull,   &command_report,  NULL,
 };
 
+/* Other tools' words for what we do. By its spelling, "unpack" would lead to "pack". */
+static const char *meaning_of(const char *name)
+{
+    static const char *const meanings[][2] = {
+        {"unpack", "verify --into"}, {"extract", "verify --into"},
+        {"check", "test"},           {"run", "test"},
+        {"validate", "list"},        {"bundle", "pack"},
+        {"publish", "push"},         {"download", "pull"},
+        {"clean", "cache"},
+    };
+    for (size_t i = 0; i < COUNT_OF(meanings); i++)
+        if (string_equal(name, meanings[i][0]))
+            return meanings[i][1];
+    return NULL;
+}
+
 bool command_find(Arena *arena, const char *name, const Command **command, Error *error)
 {
     Strings names = {0};
@@ -23,7 +39,7 @@ bool command_find(Arena *arena, const char *name, const Command **command, Error
         return FAIL(
             error, STATUS_INVALID,
             "a command comes first, and options such as \"%s\" after it; see fixture --help", name);
-    const char *const near = string_nearest(name, names);
+    const char *const near = meaning_of(name) ? meaning_of(name) : string_nearest(name, names);
     if (near)
         return FAIL(error, STATUS_INVALID, "unknown command \"%s\"; did you mean \"%s\"?", name,
                     near);

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "base/variable.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +22,7 @@ void print_colored(FILE *stream, Color color, const char *text)
         [COLOR_BAD] = "1;31",
         [COLOR_DOUBTFUL] = "33",
     };
-    const char *const refusal = getenv("NO_COLOR");
-    if (color == COLOR_PLAIN || (refusal && *refusal) || !is_terminal(stream))
+    if (color == COLOR_PLAIN || variable_value("NO_COLOR") || !is_terminal(stream))
         fputs(text, stream);
     else
         fprintf(stream, "\033[%sm%s\033[0m", codes[color], text);

@@ -67,18 +67,20 @@ static void print_paragraphs(Arena *arena, const char *text)
     }
 }
 
-void help_overview(void)
+void help_overview(FILE *stream)
 {
-    puts("fixture builds AMD GPU test fixtures to the same bytes anywhere, signs them, and\n"
-         "reruns their machine code, on a GPU or on the CPU.\n\n"
-         "Usage: fixture COMMAND [ARGUMENT...]\n"
-         "       fixture COMMAND --help\n"
-         "       fixture --version\n\n"
-         "Commands:");
+    fputs("fixture builds AMD GPU test fixtures to the same bytes anywhere, signs them, and\n"
+          "reruns their machine code, on a GPU or on the CPU.\n\n"
+          "Usage: fixture COMMAND [ARGUMENT...]\n"
+          "       fixture COMMAND --help\n"
+          "       fixture --version\n\n"
+          "Commands:\n",
+          stream);
     for (size_t i = 0; commands[i]; i++)
-        printf("  %-9s%s\n", commands[i]->name, commands[i]->summary);
-    puts("\nStart with `fixture init --help`. The manual is in fixture(1),\n"
-         "fixture-manifest(5) and fixture-bundle(5).");
+        fprintf(stream, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+    fputs("\nStart with `fixture init --help`. The manual is in fixture(1),\n"
+          "fixture-manifest(5) and fixture-bundle(5).\n",
+          stream);
 }
 
 void help_command(const Command *command)

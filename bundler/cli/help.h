@@ -1,9 +1,11 @@
-/* Help on standard output. */
+/* What --help prints. */
 #pragma once
 
 #include "cli/command.h"
 
-void help_overview(void);
+#include <stdio.h>
+
+void help_overview(FILE *stream);
 void help_command(const Command *command);
 
 /* What follows the command's name: "MANIFEST --key KEY -o FILE [OPTION...]". */

@@ -56,8 +56,10 @@ static bool asks_for_help(const char *word)
 
 static bool dispatch(Invocation *invocation, Console *console, Strings words, Error *error)
 {
-    if (words.count == 0)
-        return FAIL(error, STATUS_INVALID, "a command is missing; see fixture --help");
+    if (words.count == 0) {
+        help_overview(stderr);
+        return FAIL(error, STATUS_INVALID, "a command is missing");
+    }
     const char *const first = words.items[0];
     if (string_equal(first, "--version") || string_equal(first, "version")) {
         puts("fixture " FIXTURE_VERSION);
@@ -65,7 +67,7 @@ static bool dispatch(Invocation *invocation, Console *console, Strings words, Er
     }
     const bool wants_help = asks_for_help(first);
     if (wants_help && (words.count < 2 || asks_for_help(words.items[1]))) {
-        help_overview();
+        help_overview(stdout);
         return true;
     }
 

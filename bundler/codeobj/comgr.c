@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/folder.h"
 #include "base/interrupt.h"
+#include "base/symbols.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
@@ -17,10 +18,7 @@
 
 #define FUNCTION(name) {"amd_comgr_" #name, offsetof(ComgrApi, name)}
 
-static const struct {
-    const char *symbol;
-    size_t offset;
-} functions[] = {
+static const Symbol functions[] = {
     FUNCTION(get_version),
     FUNCTION(get_isa_count),
     FUNCTION(get_isa_name),
@@ -80,14 +78,11 @@ bool comgr_open(Arena *arena, Strings folders, Comgr *comgr, Error *error)
         dlinfo(library, RTLD_DI_LINKMAP, (void *)&loaded) == 0 ? loaded->l_name : "amd_comgr";
 
     ComgrApi *const api = ARENA_NEW(arena, ComgrApi, 1);
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        void *const function = dlsym(library, functions[i].symbol);
-        if (!function)
-            return FAIL(error, STATUS_UNABLE,
-                        "%s is too old: it lacks %s; name a newer ROCm install with --rocm", path,
-                        functions[i].symbol);
-        memcpy((char *)api + functions[i].offset, (const void *)&function, sizeof function);
-    }
+    const char *const lacking = symbols_bind(library, functions, COUNT_OF(functions), api);
+    if (lacking)
+        return FAIL(error, STATUS_UNABLE,
+                    "%s is too old: it lacks %s; name a newer ROCm install with --rocm", path,
+                    lacking);
     size_t major = 0;
     size_t minor = 0;
     api->get_version(&major, &minor);

@@ -4,9 +4,9 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/variable.h"
 #include "manifest/reader.h"
 
-#include <stdlib.h>
 #include <unistd.h>
 
 /* A file that is absent has the status `absent`; any other fault is STATUS_INVALID. */
@@ -60,8 +60,8 @@ static bool find_source(Arena *arena, const Manifest *manifest, const Fixture *f
                     : FAIL(error, STATUS_UNABLE, "%s needs a ROCm install; name one with --rocm",
                            source->label);
 
-    const char *const folder = getenv(source->variable);
-    if (!folder || !*folder)
+    const char *const folder = variable_value(source->variable);
+    if (!folder)
         return FAIL(error, STATUS_UNABLE, "%s is not set; set it to the folder that holds %s",
                     source->variable, source->path);
     if (!folder_exists(folder))

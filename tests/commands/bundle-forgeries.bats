@@ -38,6 +38,15 @@ RECORD=.predicate.buildDefinition.internalParameters.record
     accepted
 }
 
+@test "a signature verifies under another tool's key id, and in URL-safe base64" {
+    resign '.later = "~~~~~~??????"'
+    edit_index '.signatures[0].keyid = "release-key" |
+        (.payload, .signatures[0].sig) |= (split("+") | join("-") | split("/") | join("_"))'
+    repack "${MEMBERS[@]}"
+    accepted
+    exits 3 fixture verify bad.tar.zst --key other.pub
+}
+
 @test "a changed member is refused, also with SHA256SUMS brought in line" {
     flip_bit parts/out/tool.sh 15
     repack "${MEMBERS[@]}"
@@ -292,6 +301,10 @@ CASES
         repack "${MEMBERS[@]}"
         refused "past the limit of 3000 bytes"
     done
+    resign '.subject += [range(100000) | {annotations: {}}]'
+    repack "${MEMBERS[@]}"
+    refused "limit of 100000 members"
+    resign .
     edit_index '.signatures = [.signatures[0] | limit(33; repeat(.))]'
     repack "${MEMBERS[@]}"
     refused "33 signatures, and the limit is 32"
@@ -319,9 +332,11 @@ CASES
 }
 
 @test "an index that takes more memory than there is, is not called a forgery" {
-    resign '.padding = [range(900000) | {}]'
+    resign '.padding = [range(300000) | {key: "a value"}]'
     repack "${MEMBERS[@]}"
-    ulimit -v 150000
-    exits 4 fixture verify bad.tar.zst --key ci.pub
-    says "not enough memory"
+    # What jansson says depends on which of its allocations is the one that fails.
+    for megabytes in {120..127}; do
+        exits 4 prlimit --as=$((megabytes << 20)) fixture verify bad.tar.zst --key ci.pub
+        says "not enough memory"
+    done
 }

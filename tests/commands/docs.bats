@@ -19,7 +19,7 @@ load common
         exits 0 fixture "$command" --help
         says "$option"
     done < <(cat "$REPO"/README.md "$REPO"/docs/*.{md,scd} "$REPO"/ci/*.yml |
-        grep -oE '(^|[ `])fixture [a-z]+ [^`|;#]*' | sed 's/ -- .*//; s/^.\?fixture //' |
+        grep -oE '(^|[ `])fixture [a-z]+ [^`|;#]*' | sed "s/'[^']*'//g; s/ -- .*//; s/^.\?fixture //" |
         awk '{ for (i = 2; i <= NF; i++) if ($i ~ /^--[a-z-]+$/) print $1, $i }' | sort -u)
     [[ -n $output ]]
 }

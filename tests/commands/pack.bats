@@ -217,3 +217,8 @@ survives_each() {
     [[ ! -e new.tar.zst ]]
     nothing_is_left
 }
+
+@test "a bundle that is given in a manifest's place is named for what it is" {
+    exits 2 fixture test good.tar.zst
+    says 'is a bundle, not a manifest'
+}

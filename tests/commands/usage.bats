@@ -35,6 +35,10 @@ complete_in_bash() {
     says 'did you mean "verify"?'
     exits 2 fixture verify b.tar.zst --key k.pub --rebiuld
     says 'did you mean "--rebuild"?'
+    exits 2 fixture unpack b.tar.zst
+    says 'did you mean "verify --into"?'
+    exits 2 fixture verify b.tar.zst $'\xe2\x80\x93key' k.pub
+    says 'starts with a long dash'
 }
 
 @test "an option before the command is sent to its place" {
@@ -45,12 +49,15 @@ complete_in_bash() {
 @test "missing, surplus and malformed arguments exit 2 and say which" {
     exits 2 fixture
     says 'a command is missing'
+    [[ -z $output && $stderr == *Commands:* ]]
     exits 2 fixture build
     says 'MANIFEST is missing'
     exits 2 fixture keygen a b
     says '"b" is one argument too many'
     exits 2 fixture verify b.tar.zst --key
     says '--key needs'
+    exits 2 fixture verify b.tar.zst --key --json
+    holds '.error.message | contains("--key needs")'
     exits 2 fixture test m.yaml --device tpu
     says 'one of auto, gpu, cpu, none'
     exits 2 fixture build m.yaml --target gfx90a --target gfx942

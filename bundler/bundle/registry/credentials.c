@@ -5,9 +5,9 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/text.h"
+#include "base/variable.h"
 #include "bundle/base64.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -26,9 +26,9 @@ static const char *basic_of(Arena *arena, const char *user, const char *password
 
 static bool from_environment(Arena *arena, Credentials *credentials, Error *error)
 {
-    const char *const token = kept(arena, getenv(TOKEN_VARIABLE));
-    const char *const user = kept(arena, getenv(USERNAME_VARIABLE));
-    const char *const password = kept(arena, getenv(PASSWORD_VARIABLE));
+    const char *const token = variable_value(TOKEN_VARIABLE);
+    const char *const user = variable_value(USERNAME_VARIABLE);
+    const char *const password = variable_value(PASSWORD_VARIABLE);
     if (token)
         *credentials =
             (Credentials){.access_token = string_trim(arena, token), .origin = TOKEN_VARIABLE};
@@ -107,8 +107,8 @@ static bool from_helper(Arena *arena, const char *helper, const char *server,
 
 static const char *config_path(Arena *arena)
 {
-    const char *const chosen = kept(arena, getenv("DOCKER_CONFIG"));
-    const char *const home = kept(arena, getenv("HOME"));
+    const char *const chosen = variable_value("DOCKER_CONFIG");
+    const char *const home = variable_value("HOME");
     if (chosen)
         return path_join(arena, chosen, "config.json");
     return home ? path_join(arena, home, ".docker/config.json") : NULL;

@@ -1,15 +1,12 @@
 #include "bundle/registry/curl.h"
 
+#include "base/symbols.h"
+
 #include <dlfcn.h>
-#include <stddef.h>
-#include <string.h>
 
 #define FUNCTION(name) {"curl_" #name, offsetof(Curl, name)}
 
-static const struct {
-    const char *symbol;
-    size_t offset;
-} functions[] = {
+static const Symbol functions[] = {
     FUNCTION(easy_init),    FUNCTION(easy_reset),  FUNCTION(easy_setopt),   FUNCTION(easy_perform),
     FUNCTION(easy_getinfo), FUNCTION(easy_escape), FUNCTION(easy_strerror), FUNCTION(easy_cleanup),
     FUNCTION(url),          FUNCTION(url_set),     FUNCTION(url_get),       FUNCTION(url_cleanup),
@@ -22,12 +19,7 @@ bool libcurl_load(Curl *curl, Error *error)
     if (!library)
         return FAIL(error, STATUS_UNABLE, "a registry needs libcurl; install libcurl4 (%s)",
                     dlerror());
-    for (size_t i = 0; i < COUNT_OF(functions); i++) {
-        void *const address = dlsym(library, functions[i].symbol);
-        if (!address)
-            return FAIL(error, STATUS_UNABLE, "this libcurl lacks %s; 7.62 or later is needed",
-                        functions[i].symbol);
-        memcpy((char *)curl + functions[i].offset, (const void *)&address, sizeof address);
-    }
-    return true;
+    const char *const lacking = symbols_bind(library, functions, COUNT_OF(functions), curl);
+    return !lacking ||
+           FAIL(error, STATUS_UNABLE, "this libcurl lacks %s; 7.62 or later is needed", lacking);
 }

@@ -1,14 +1,12 @@
 #include "check/launcher/hip.h"
 
+#include "base/symbols.h"
+
 #include <dlfcn.h>
-#include <string.h>
 
 #define CALL(name) {#name, offsetof(Hip, name)}
 
-static const struct {
-    const char *name;
-    size_t offset;
-} calls[] = {
+static const Symbol calls[] = {
     CALL(hipGetErrorName),
     CALL(hipGetDeviceCount),
     CALL(hipModuleLoad),
@@ -25,13 +23,8 @@ bool hip_open(Hip *hip, const char *path, Error *error)
     void *const library = dlopen(path, RTLD_LAZY | RTLD_GLOBAL);
     if (!library)
         return FAIL(error, STATUS_UNABLE, "cannot load the HIP runtime: %s", dlerror());
-    for (size_t i = 0; i < COUNT_OF(calls); i++) {
-        const void *const address = dlsym(library, calls[i].name);
-        if (!address)
-            return FAIL(error, STATUS_UNABLE, "%s has no %s", path, calls[i].name);
-        memcpy((char *)hip + calls[i].offset, (const void *)&address, sizeof address);
-    }
-    return true;
+    const char *const lacking = symbols_bind(library, calls, COUNT_OF(calls), hip);
+    return !lacking || FAIL(error, STATUS_UNABLE, "%s has no %s", path, lacking);
 }
 
 int hip_launch(const Hip *hip, void *function, const PlanStep *step, void *arguments)

@@ -213,13 +213,15 @@ static void any_one_bit_of_the_file_is_caught_or_is_a_recompression(void **state
 }
 
 /* Under fresh compression zstd's checksum catches nothing. What may pass: another terminator of a
- * header's checksum, and another spelling of "keyid", which leaves a signature without its hint. */
+ * header's checksum, and another start of the key's id, which leaves a signature without its hint.
+ */
 static void any_one_bit_of_the_archive_is_caught_or_means_nothing(void **state)
 {
     enum { CHECKSUM_END = 154 };
+    static const char hint_start[] = "keyid\":\"" FINGERPRINT_PREFIX;
     AUTO(Project) project = {0};
     const Bytes tar = decompressed(&project.arena, small_bundle(&project));
-    const uint8_t *const hint = memmem(tar.data, tar.size, "keyid", strlen("keyid"));
+    const uint8_t *const hint = memmem(tar.data, tar.size, hint_start, strlen(hint_start));
     unsigned seed = 2;
     assert_true(tar_verifies(&project, tar));
     for (uint64_t offset = 0; offset < tar.size; offset += 1 + draw(&seed, 3)) {
@@ -227,7 +229,7 @@ static void any_one_bit_of_the_archive_is_caught_or_means_nothing(void **state)
         const uint8_t *const block = tar.data + offset / TAR_BLOCK * TAR_BLOCK;
         const bool in_terminator =
             memcmp(block + 257, "ustar", 5) == 0 && offset % TAR_BLOCK - CHECKSUM_END < 2;
-        const bool in_hint = (uint64_t)(tar.data + offset - hint) < strlen("keyid");
+        const bool in_hint = (uint64_t)(tar.data + offset - hint) < strlen(hint_start);
         if (tar_verifies(&project, flipped(&arena, tar, offset, draw(&seed, 8))) &&
             !in_terminator && !in_hint)
             fail_msg("a bit of byte %zu went unnoticed", (size_t)offset);

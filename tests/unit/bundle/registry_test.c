@@ -81,14 +81,16 @@ static void our_layer_is_found_among_others(void **state)
     assert_string_equal(digest_text(layer.digest).hex, DIGITS);
 }
 
-static void base64_has_one_spelling(void **state)
+static void base64_has_one_spelling_in_each_alphabet(void **state)
 {
-    static const char *const others[] = {"", "Zh==", "Zg", " Zg=", "Zg==Zg==", "====", "Z-8_"};
+    static const char *const others[] = {"", "Zh==", "Zg", " Zg=", "Zg==Zg==", "====", "Z-8/"};
     AUTO(Arena) arena = {0};
     Bytes bytes;
     assert_string_equal(base64_encode(&arena, bytes_of_string("fooba")), "Zm9vYmE=");
     assert_true(base64_decode(&arena, "Zg==", &bytes));
     assert_true(bytes_equal(bytes, bytes_of_string("f")));
+    assert_true(base64_decode(&arena, "fn5-Pz8_", &bytes));
+    assert_true(bytes_equal(bytes, bytes_of_string("~~~???")));
     for (size_t i = 0; i < COUNT_OF(others); i++)
         assert_false(base64_decode(&arena, others[i], &bytes));
 }
@@ -100,7 +102,7 @@ int main(void)
         cmocka_unit_test(a_faulty_reference_gets_its_cause),
         cmocka_unit_test(bearer_is_chosen_with_its_own_parameters),
         cmocka_unit_test(our_layer_is_found_among_others),
-        cmocka_unit_test(base64_has_one_spelling),
+        cmocka_unit_test(base64_has_one_spelling_in_each_alphabet),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
