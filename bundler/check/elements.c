@@ -29,7 +29,7 @@ static FloatLayout layout_of(const ElementType *type)
 
 static uint64_t low_bits(uint64_t value, unsigned count)
 {
-    return count < 64 ? value & ((UINT64_C(1) << count) - 1) : value;
+    return value & ((UINT64_C(1) << count) - 1);
 }
 
 /* The bits of `numerator` * 2^-precision, which is exact, and normal in all four types. */
@@ -76,9 +76,8 @@ static long double element_at(const ElementType *type, Bytes bytes, uint64_t ind
         bits |= (uint64_t)bytes.data[index * type->size + j] << (8 * j);
     if (type->class == ELEMENT_FLOAT)
         return float_value(type, bits);
-    const unsigned width = 8 * type->size;
     if (type->class == ELEMENT_SIGNED && bytes.data[(index + 1) * type->size - 1] >> 7)
-        return -(long double)low_bits(-bits, width);
+        return (long double)bits - ldexpl(1, 8 * (int)type->size);
     return (long double)bits;
 }
 

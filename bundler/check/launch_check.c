@@ -74,6 +74,8 @@ static bool size_buffers(Trial *trial, Plan *plan, Verdict *verdict)
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const LaunchArgument *const argument = &launch->arguments.items[i];
         PlanBuffer buffer = {.size = argument->is_buffer ? argument->buffer.size : 0};
+        for (size_t j = 0; j < launch->expected.count; j++)
+            buffer.output |= launch->expected.items[j].argument == i;
         if (argument->is_buffer && argument->buffer.fill == BUFFER_FILE) {
             AUTO(Fd) fd = -1;
             if (!file_open(trial_file(trial, argument->buffer.file), &fd, &buffer.size,
@@ -89,8 +91,6 @@ static bool size_buffers(Trial *trial, Plan *plan, Verdict *verdict)
         total += buffer.size;
         LIST_ADD(arena, &plan->buffers, buffer);
     }
-    for (size_t i = 0; i < launch->expected.count; i++)
-        plan->buffers.items[launch->expected.items[i].argument].output = true;
     return true;
 }
 

@@ -193,7 +193,7 @@ Y
 }
 
 @test "a reference is compared within its tolerances, and its exit line exactly" {
-    script prints <<<'echo "norm 1.0005"; exit "$1"'
+    script prints <<<"echo norm 1.0005; exit \$1"
     printf 'norm 1.0\r\nexit 3\r\n' >saved.txt
     printf 'norm 1.0\n' >headless.txt
     manifest prints <<'Y'
@@ -210,7 +210,7 @@ Y
 }
 
 @test "a wrong status or output fails, with the ends of both streams" {
-    script prints <<<'seq 10000; echo trouble >&2; exit "$1"'
+    script prints <<<"seq 10000; echo trouble >&2; exit \$1"
     seq 10000 | sed 's/^77$/78/' >expected.txt
     manifest prints <<'Y'
 status: {run: {program: prints, args: ["5"]}}

@@ -1,6 +1,6 @@
 # Shared by the tests of checks. They compile once, and their manifests copy the results in as
 # `file` fixtures.
-# shellcheck disable=SC2154 # bats sets output
+# shellcheck disable=SC2034,SC2154 # the tests read DEVICE, and bats sets output
 
 DATA=$REPO/tests/data/check
 MADE=$BATS_FILE_TMPDIR

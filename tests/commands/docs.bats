@@ -15,6 +15,7 @@ load common
 
 @test "every option that the documents give to a command is one that it has" {
     local command option
+    # shellcheck disable=SC2016 # Markdown's quotes
     while read -r command option; do
         exits 0 fixture "$command" --help
         says "$option"

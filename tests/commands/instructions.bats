@@ -10,8 +10,8 @@ llvm_mc() {
 
 # The disassembler also prints operands that no instruction can have. The assembler drops those.
 agrees_with_llvm() {
-    instructions words >words
-    llvm_mc "-mcpu=$1" --disassemble words >text
+    instructions words >encodings
+    llvm_mc "-mcpu=$1" --disassemble encodings >text
     sed -i /Invalid/d text
     llvm_mc "-mcpu=$1" --show-encoding text >listing
     exits 0 instructions compare "$1" <listing

@@ -141,12 +141,11 @@ LIST
 # survives_each SIGNAL STATUS COMMAND...: the signal comes at each write in turn, until there is none
 # left and the command succeeds. good.tar.zst is always as it was, or as whole.tar.zst.
 survives_each() {
-    local count
+    local count ended
     cp good.tar.zst before.tar.zst
     for ((count = 1; ; count++)); do
-        run signal_at "$1" write $count "${@:3}"
-        ((status != 0)) || break
-        ((status == $2))
+        signal_at "$1" write $count "${@:3}" && break || ended=$?
+        ((ended == $2))
         cmp -s good.tar.zst before.tar.zst || cmp good.tar.zst whole.tar.zst
     done
     ((count > 8))

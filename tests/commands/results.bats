@@ -101,8 +101,7 @@ LINES
 
 @test "a long summary keeps to the rows that need attention" {
     sed -i '/^checks:/,$d' project/bundle.yaml
-    printf '  f%d: {path: out/%d, file: {source: data/kept.txt}}\n' $(seq 100 | sed p) \
-        >>project/bundle.yaml
+    seq 100 | sed 's|.*|  f&: {path: out/&, file: {source: data/kept.txt}}|' >>project/bundle.yaml
     fixture pack project/bundle.yaml --key ci.key -o new.tar.zst
     exits 0 fixture verify new.tar.zst --key ci.pub --summary job.md
     grep '^| withheld | \*\*unpublished' job.md

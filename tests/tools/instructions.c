@@ -148,7 +148,7 @@ static const char *disagreement(const InstructionSet *set, char *line, Op *op)
     char *encoding = strstr(line, "; encoding: [");
     uint32_t words[4] = {0};
     unsigned size = 0;
-    for (char *at = strchr(encoding, '['); *at != ']' && size < sizeof words; size++)
+    for (char *at = strchr(encoding, '['); *at != ']' && size / 4 < COUNT_OF(words); size++)
         words[size / 4] |= (uint32_t)strtoul(at + 1, &at, 16) << 8 * (size % 4);
     *encoding = '\0';
     decode(set, words, 2, 0, op);

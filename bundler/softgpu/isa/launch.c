@@ -168,8 +168,8 @@ uint32_t launch_start_workgroup(const Launch *launch, uint64_t number, Workgroup
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t whole = dispatch->workgroup[axis];
         uint64_t count = launch->workgroups[axis];
-        workgroup->id[axis] = (uint32_t)(number < count ? number : number % count);
-        number = number < count ? 0 : number / count;
+        workgroup->id[axis] = (uint32_t)(number % count);
+        number /= count;
         uint32_t left = dispatch->grid[axis] - workgroup->id[axis] * whole;
         workgroup->size[axis] = left < whole ? left : whole;
     }

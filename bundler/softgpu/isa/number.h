@@ -195,10 +195,16 @@ static inline bool f64_signals(double value)
     return (f64_bits(value) & INT64_MAX) - 0x7ff0000000000001 < 0x7ffffffffffff;
 }
 
+/* `||` without its branch, which would keep a loop over lanes from being vectorised. */
+static inline bool either(bool a, bool b)
+{
+    return a | b;
+}
+
 static inline float f32_min(float a, float b)
 {
-    float least = a == b ? f32_of(f32_bits(a) | f32_bits(b)) : (a < b) | (b != b) ? a : b;
-    return f32_signals(a) | f32_signals(b) ? NAN : least;
+    float least = a == b ? f32_of(f32_bits(a) | f32_bits(b)) : either(a < b, b != b) ? a : b;
+    return either(f32_signals(a), f32_signals(b)) ? NAN : least;
 }
 
 static inline float f32_max(float a, float b)
@@ -209,19 +215,19 @@ static inline float f32_max(float a, float b)
 static inline float f32_median(float a, float b, float c)
 {
     float median = f32_max(f32_min(a, b), f32_min(f32_max(a, b), c));
-    return (a != a) | (b != b) | (c != c) ? f32_min(f32_min(a, b), c) : median;
+    return either(isunordered(a, b), c != c) ? f32_min(f32_min(a, b), c) : median;
 }
 
 /* IEEE 754-2019's, in which any NaN wins. */
 static inline float f32_minimum(float a, float b, float c)
 {
-    return (a != a) | (b != b) | (c != c) ? NAN : f32_min(f32_min(a, b), c);
+    return either(isunordered(a, b), c != c) ? NAN : f32_min(f32_min(a, b), c);
 }
 
 static inline double f64_min(double a, double b)
 {
-    double least = a == b ? f64_of(f64_bits(a) | f64_bits(b)) : (a < b) | (b != b) ? a : b;
-    return f64_signals(a) | f64_signals(b) ? (double)NAN : least;
+    double least = a == b ? f64_of(f64_bits(a) | f64_bits(b)) : either(a < b, b != b) ? a : b;
+    return either(f64_signals(a), f64_signals(b)) ? (double)NAN : least;
 }
 
 static inline double f64_max(double a, double b)

@@ -184,7 +184,7 @@ static uint64_t compute_with_care(const Wave *wave, const Op *op, const Source *
         else if (source->type <= TYPE_MASK || (!source->modifiers && source->part == PART_WHOLE &&
                                                !flushes(wave, source->type, DENORMAL_INPUTS)))
             continue;
-        else if (source->kind == SOURCE_VECTOR)
+        else if (rows[i] != copies[i])
             memcpy(copies[i], rows[i], words * sizeof(Row));
         modify(wave, source, copies[i]);
         rows[i] = copies[i];

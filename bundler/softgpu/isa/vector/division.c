@@ -33,8 +33,8 @@ static inline bool quotient_is_denormal(double divisor, double dividend, const F
 static inline bool scales_quotient(double divisor, double dividend, const Format *format)
 {
     return (divisor != 0) & (dividend != 0) &
-           (quotient_is_huge(divisor, dividend, format) |
-            quotient_is_denormal(divisor, dividend, format));
+           either(quotient_is_huge(divisor, dividend, format),
+                  quotient_is_denormal(divisor, dividend, format));
 }
 
 /* `operand` is the divisor or the dividend. */

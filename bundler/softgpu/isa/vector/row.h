@@ -8,6 +8,7 @@
 #include <immintrin.h>
 #endif
 
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument */
 #define EACH_LANE(lane) for (unsigned lane = 0; (lane) < WAVE_SIZE; (lane)++)
 
 static inline void row_fill(Row *row, uint32_t value)

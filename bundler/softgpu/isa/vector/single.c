@@ -4,7 +4,7 @@
 /* Zero times anything is zero. */
 static inline float legacy_product(float a, float b)
 {
-    return (a == 0) | (b == 0) ? 0 : a * b;
+    return either(a == 0, b == 0) ? 0 : a * b;
 }
 
 /* The unfused multiply-add and the approximations take and give no denormals, in any mode. */
