@@ -70,7 +70,7 @@ bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
         return false;
 
     Engine *engine = machine->engine;
-    unsigned count = engine->worker_count;
+    unsigned count = dispatch->interrupt ? 1 : engine->worker_count;
     if (launch.workgroup_count < count)
         count = (unsigned)launch.workgroup_count;
     for (unsigned i = 0; i < count; i++)

@@ -45,9 +45,9 @@ typedef struct {
     uint64_t id; /* the dispatch's number in its queue */
 
     /* Called when a wave sends the host an interrupt (s_sendmsg MSG_INTERRUPT), as the device
-     * library does after ringing a hostcall doorbell whose signal has an event mailbox. The wave
-     * waits meanwhile. Calls come from any thread, one at a time, while other waves run on.
-     * Returning false stops the dispatch with STOP_HOST. May be NULL. */
+     * library does after ringing a hostcall doorbell whose signal has an event mailbox. Such a
+     * dispatch has one thread, so that what it prints comes out in one order. Returning false
+     * stops it with STOP_HOST. May be NULL. */
     bool (*interrupt)(void *context);
     void *context;
 } Dispatch;
@@ -92,9 +92,8 @@ typedef struct {
 typedef struct {
     Architecture processor;
     const Memory *memory;
-    bool sramecc_off; /* the target says sramecc-, so a 16-bit load keeps the register's other half
-                       */
-    unsigned threads; /* at most; 0 for every processor that the process may use */
+    bool sramecc_off;           /* then a 16-bit load keeps the register's other half */
+    unsigned threads;           /* at most; 0 for every processor that the process may use */
     uint64_t instruction_limit; /* for each thread in a dispatch; 0 for none */
     uint64_t instructions;      /* wave instructions executed so far */
     struct Engine *engine;      /* decoded code and spare waves, kept between dispatches */

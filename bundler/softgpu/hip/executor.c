@@ -47,7 +47,8 @@ static void *map_own_pages(size_t size)
 static Executor *executor_new(void)
 {
     Executor *executor = allocated(calloc(1, sizeof *executor));
-    executor->machine = (Machine){runtime.architecture, .memory = &executor->memory};
+    executor->machine =
+        (Machine){runtime.architecture, &executor->memory, .threads = runtime.threads};
     executor->kernarg = map_own_pages(KERNARG_SIZE_LIMIT + KERNARG_SLACK);
     executor->grid_sync = map_own_pages(sizeof(GridSync));
     return executor;
@@ -101,8 +102,6 @@ static Executor *prepare(bool calls_host)
     if (executor->unloads != runtime.unloads)
         machine_forget_code(&executor->machine);
     executor->unloads = runtime.unloads;
-    /* What a kernel prints comes out in one order only if one thread runs it. */
-    executor->machine.threads = calls_host ? 1 : runtime.threads;
     runtime_unlock();
     return executor;
 }

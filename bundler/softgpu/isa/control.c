@@ -130,13 +130,11 @@ static Op *send_message(Wave *wave, Op *op)
 {
     if ((op->immediate & 15) != MESSAGE_INTERRUPT)
         return wave_stop(wave, op, STOP_UNSUPPORTED, "the only message is MSG_INTERRUPT");
-    Launch *launch = wave->workgroup->launch;
-    const Dispatch *dispatch = launch->dispatch;
+    const Dispatch *dispatch = wave->workgroup->launch->dispatch;
     if (!dispatch->interrupt)
         return op + 1;
-    pthread_mutex_lock(&launch->host_lock);
     bool go_on = dispatch->interrupt(dispatch->context);
-    pthread_mutex_unlock(&launch->host_lock);
+    wave->impatience = 0; /* its polls were answered, so later workgroups need not overtake it */
     return go_on ? op + 1 : wave_stop(wave, op, STOP_HOST, NULL);
 }
 

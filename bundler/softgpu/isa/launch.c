@@ -139,7 +139,6 @@ bool launch_prepare(Launch *launch, const Machine *machine, const Dispatch *disp
         .sramecc_off = machine->sramecc_off,
         .instruction_limit = machine->instruction_limit,
         .first_stopped = UINT64_MAX,
-        .host_lock = PTHREAD_MUTEX_INITIALIZER,
     };
     if (!memory_find_range(launch->memory, dispatch->descriptor, sizeof launch->descriptor))
         return refuse(stop, "its descriptor is not in the device's memory");

@@ -4,7 +4,6 @@
 
 #include "softgpu/isa/wave.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* The layout is the code object ABI's. */
@@ -67,7 +66,6 @@ typedef struct Launch {
     _Alignas(64) _Atomic uint64_t next_workgroup;
     _Alignas(64) _Atomic uint64_t first_stopped;   /* UINT64_MAX while none has */
     _Atomic uint64_t arrivals[GRID_BARRIER_COUNT]; /* of waves at each barrier, so far */
-    pthread_mutex_t host_lock;
 } Launch;
 
 MUST_CHECK bool launch_prepare(Launch *launch, const Machine *machine, const Dispatch *dispatch,

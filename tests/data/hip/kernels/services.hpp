@@ -46,6 +46,23 @@ TEST(printf_prints_as_the_hosts_does_in_the_order_of_the_grid)
     EQUAL(status, 0);
 }
 
+__global__ void keep_busy()
+{
+    for (volatile int i = 0; i < 1000; i++)
+        continue;
+}
+
+TEST(that_order_holds_after_a_kernel_that_had_several_threads)
+{
+    int status;
+    const std::string alone = output_of(STDOUT_FILENO, &status, [] { print<<<200, 50>>>(); });
+    EXPECT(alone == output_of(STDOUT_FILENO, &status, [] {
+               keep_busy<<<8, 64>>>();
+               print<<<200, 50>>>();
+           }));
+    EXPECT(!alone.empty());
+}
+
 __global__ void insist(unsigned limit)
 {
     assert(threadIdx.x < limit);
