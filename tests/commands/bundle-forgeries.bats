@@ -325,7 +325,7 @@ CASES
 }
 
 @test "a forger's text gets no line of its own" {
-    edit_index '.signatures[0].keyid = "x\nOK: signed and whole"'
+    edit_index '.signatures[0].keyid = "SHA256:x\nOK: signed and whole"'
     repack "${MEMBERS[@]}"
     exits 3 fixture verify bad.tar.zst --key ci.pub
     says 'x\x0aOK'

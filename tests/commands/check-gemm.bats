@@ -50,7 +50,7 @@ gemm() {
     done | manifest library
     exits 1 fixture test m.yaml --json
     holds '[.checks[].reason] == [range(5) | "output"]'
-    check_is WRITES_NOTHING failed output "256 of 256" "is -nan"
+    check_is WRITES_NOTHING failed output "256 of 256" "is nan"
     check_is NO_BETA failed output "256 of 256"
     check_is SKIPS_A_CORNER failed output "1 of 256" "row 15, column 15" SKIPS_A_CORNER
 }

@@ -86,10 +86,16 @@ Y
     check_is loads not-run wrong-target gfx906 gfx90a
 }
 
-@test "a target or an instruction that the CPU device lacks is unsupported, by name" {
+@test "bytes that are no instruction are a fault, as on a GPU" {
     manifest program <<<'odd: {run: {program: program, args: [undecodable]}}'
-    run --separate-stderr fixture test m.yaml --json
-    check_holds odd '.status != "passed" and (.message | test("undecodable"))'
+    exits 1 fixture test m.yaml --json
+    check_is odd failed fault undecodable ffffffff
+}
+
+@test "a target or an instruction that the CPU device lacks is unsupported, by name" {
+    manifest program <<<'halts: {run: {program: program, args: [halt]}}'
+    exits 4 fixture test m.yaml --json
+    check_is halts not-run unsupported s_sethalt
     TARGET=gfx906 manifest kernels-gfx906 <<<'old: {launch: {object: kernels-gfx906, kernel: trap, grid: [1], block: [1]}}'
     exits 4 fixture test m.yaml --json
     check_is old not-run unsupported gfx906 gfx950

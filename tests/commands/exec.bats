@@ -36,8 +36,8 @@ setup_file() {
     program_needing novel libamdhip64.so.7 hip_4.2 hipNotInventedYet
     exits 125 fixture exec --target gfx90a -- ./novel
     says hipNotInventedYet
-    exits 125 fixture exec --target gfx90a -- sh -c "'$MADE/program' undecodable; true"
-    says undecodable
+    exits 125 fixture exec --target gfx90a -- sh -c "'$MADE/program' halt; true"
+    says s_sethalt
 }
 
 @test "a wrong or unknown target, and a program that cannot start, exit 125" {

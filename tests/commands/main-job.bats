@@ -4,9 +4,10 @@
 
 load common
 
+ROCBLAS_TENSILE_LIBPATH=$("$REPO/ci/tensile-library" --debian)
+export ROCBLAS_TENSILE_LIBPATH BUNDLE=$BATS_FILE_TMPDIR/b.tar.zst KEY=$BATS_FILE_TMPDIR/k.pub
+
 setup_file() {
-    ROCBLAS_TENSILE_LIBPATH=$("$REPO/ci/tensile-library" --debian)
-    export ROCBLAS_TENSILE_LIBPATH BUNDLE=$BATS_FILE_TMPDIR/b.tar.zst KEY=$BATS_FILE_TMPDIR/k.pub
     cd "$BATS_FILE_TMPDIR" || return
     mkdir -p checkout/fixtures
     cp -r "$REPO"/{manifests,kernels} checkout

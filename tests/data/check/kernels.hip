@@ -30,6 +30,12 @@ extern "C" __global__ void undecodable()
     asm volatile(".long 0xffffffff, 0xffffffff");
 }
 
+// An instruction for debuggers, which the CPU device lacks.
+extern "C" __global__ void halt()
+{
+    asm volatile("s_sethalt 0");
+}
+
 struct Pair {
     short first;
     short second;

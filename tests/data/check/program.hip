@@ -31,6 +31,8 @@ int main(int count, char **words)
         trap<<<1, 1>>>();
     else if (mode == "undecodable")
         undecodable<<<1, 1>>>();
+    else if (mode == "halt")
+        halt<<<1, 1>>>();
     else if (mode == "careless")
         store_one<<<1, 4096>>>(nullptr); // the block is too large, and nobody looks at the error
     else if (mode == "load")

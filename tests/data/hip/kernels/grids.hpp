@@ -49,6 +49,8 @@ TEST(barriers_order_a_scan_in_dynamic_lds)
     }
 }
 
+// Unoptimised, clang 15 keeps the device library's branch for RDNA and cannot compile it.
+#if __clang_major__ > 15 || defined __OPTIMIZE__
 __global__ void vote_at_barriers(int *results)
 {
     const int count = __syncthreads_count(threadIdx.x % 3 == 0);
@@ -67,6 +69,7 @@ TEST(barriers_count_votes)
     FINISH();
     EQUAL(results[63], 6711);
 }
+#endif
 
 struct Totals {
     int sum, least, most;
