@@ -15,19 +15,16 @@
 
 // Each function of x, which lies in (0, 1), with the error allowed in units of the last place.
 // The bounds are OpenCL's, which the device library is written to.
+// clang-format off
 #define MATH_FUNCTIONS(F)                                                                          \
-    F(sqrt(x * 1000), 0)                                                                           \
-    F(cbrt(x - 2), 2)                                                                              \
-    F(1 / (x + 3), 0)                                                                              \
-    F(exp(x * 40 - 20), 3)                                                                         \
-    F(exp2(x * 9), 3)                                                                              \
-    F(expm1(x / 64), 3) F(log(x), 3) F(log2(x * 4096 + 2), 3) F(log10(x), 3) F(log1p(x), 2)        \
-        F(pow(x + 1, x * 16), 16) F(sin(x * 8), 4) F(cos(x * 0x1p40f), 4) F(tan(x), 5)             \
-            F(asin(x), 4) F(acos(x), 4) F(atan2(x, x - 1), 6) F(sinh(x * 4), 4) F(tanh(x), 5)      \
-                F(asinh(x), 4) F(erf(x), 16) F(erfc(x * 2), 16) F(tgamma(x * 8), 16)               \
-                    F(hypot(x, x + 1), 4) F(fmod(x * 1024, x + 1), 0)                              \
-                        F(remainder(x * 64, x + 1), 0) F(round(x * 64), 0) F(floor(-x * 64), 0)    \
-                            F(ldexp(x, -140), 0) F(nextafter(x, x + 1), 0) F(fma(x, x, -x), 0)
+    F(sqrt(x * 1000), 0) F(cbrt(x - 2), 2) F(1 / (x + 3), 0) F(exp(x * 40 - 20), 3)                \
+    F(exp2(x * 9), 3) F(expm1(x / 64), 3) F(log(x), 3) F(log2(x * 4096 + 2), 3) F(log10(x), 3)     \
+    F(log1p(x), 2) F(pow(x + 1, x * 16), 16) F(sin(x * 8), 4) F(cos(x * 0x1p40f), 4) F(tan(x), 5)  \
+    F(asin(x), 4) F(acos(x), 4) F(atan2(x, x - 1), 6) F(sinh(x * 4), 4) F(tanh(x), 5)              \
+    F(asinh(x), 4) F(erf(x), 16) F(erfc(x * 2), 16) F(tgamma(x * 8), 16) F(hypot(x, x + 1), 4)     \
+    F(fmod(x * 1024, x + 1), 0) F(remainder(x * 64, x + 1), 0) F(round(x * 64), 0)                 \
+    F(floor(-x * 64), 0) F(ldexp(x, -140), 0) F(nextafter(x, x + 1), 0) F(fma(x, x, -x), 0)
+// clang-format on
 
 #define EVALUATE(expression, error) *results++ = expression;
 #define BOUND(expression, error) {#expression, error},
