@@ -66,6 +66,18 @@ static void lds_and_scratch_have_bounds_also_through_flat_addresses(void **state
                   SPACE_LDS, ACCESS_WRITE, 24);
 }
 
+static void a_lane_parked_far_beyond_the_lds_reads_zero_and_writes_nothing(void **state)
+{
+    Rig *rig = rig_with("v_lshlrev_b32 v1, 2, v0\nv_cmp_gt_u32 vcc, 8, v0\n"
+                        "v_cndmask_b32 v2, 1.0, v1, vcc\nds_write_b32 v2, v0\n"
+                        "v_mov_b32 v5, 9\nds_read2_b32 v[4:5], v2 offset0:1\nds_read_b32 v6, v1");
+    assert_true(rig_run(rig));
+    assert_int_equal(rig->wave.vector[5].lane[7], 7);
+    assert_int_equal(rig->wave.vector[5].lane[8], 0);
+    assert_int_equal(rig->wave.vector[6].lane[8], 0);
+    assert_faults("v_mov_b32 v1, -4\nds_read_b32 v4, v1", SPACE_LDS, ACCESS_READ, 0);
+}
+
 static void atomics_apply_once_for_each_lane_and_must_be_aligned(void **state)
 {
     Rig *rig = rig_with("global_atomic_add v2, v1, v0, s[0:1] sc0");
@@ -116,6 +128,7 @@ int main(void)
         cmocka_unit_test(an_inactive_lane_may_hold_any_address),
         cmocka_unit_test(code_cannot_be_written_and_data_cannot_be_run),
         cmocka_unit_test(lds_and_scratch_have_bounds_also_through_flat_addresses),
+        cmocka_unit_test(a_lane_parked_far_beyond_the_lds_reads_zero_and_writes_nothing),
         cmocka_unit_test(atomics_apply_once_for_each_lane_and_must_be_aligned),
         cmocka_unit_test(a_buffer_reads_zeros_and_writes_nothing_beyond_its_range_word_by_word),
         cmocka_unit_test(a_buffer_descriptor_opens_no_memory_by_itself),

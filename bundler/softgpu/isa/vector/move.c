@@ -136,12 +136,28 @@ static inline uint64_t lanes_beyond(const Row *offsets, uint32_t size, uint32_t 
     return row_signs(&beyond);
 }
 
+/* Beyond the LDS a GPU reads 0 and writes nothing, and Tensile parks idle lanes there on purpose.
+ * An offset that is nearer than any it uses, or negative, is taken for a mistake. */
+static bool skip_parked(Move *move, const Row *offsets, uint64_t lanes)
+{
+    enum { NEAREST_PARKING = 0xf00000 };
+    for (; lanes; lanes &= lanes - 1) {
+        unsigned lane = first_lane(lanes);
+        if ((int32_t)offsets->lane[lane] < NEAREST_PARKING || move->op->encoding != DS)
+            return fault(move, SPACE_LDS, offsets->lane[lane], lane, NULL);
+        for (unsigned i = 0; move->op->memory.returns && i < words_of(move->size); i++)
+            move->loaded[i].lane[lane] = 0;
+    }
+    return true;
+}
+
 bool move_in_lds(Move *move, const Row *offsets, uint64_t lanes)
 {
     const Workgroup *workgroup = move->wave->workgroup;
     uint64_t beyond = lanes_beyond(offsets, move->size, workgroup->lds_size) & lanes;
-    if (beyond)
-        return fault(move, SPACE_LDS, offsets->lane[first_lane(beyond)], first_lane(beyond), NULL);
+    if (beyond && !skip_parked(move, offsets, beyond))
+        return false;
+    lanes &= ~beyond;
     Window window = {workgroup->lds, workgroup->lds_size - move->size};
     return !lanes || move_in_window(move, SPACE_LDS, window, offsets, lanes);
 }
