@@ -118,3 +118,13 @@ TEST(occupancy_follows_from_a_kernels_resources)
     EQUAL(block, 128);
     EXPECT(grid >= attribute(hipDeviceAttributeMultiprocessorCount));
 }
+
+extern "C" float __gnu_h2f_ieee(unsigned short half);
+extern "C" unsigned short __gnu_f2h_ieee(float value);
+
+TEST(the_runtime_converts_halves_for_older_compilers)
+{
+    EQUAL(__gnu_h2f_ieee(0xc500), -5);
+    EQUAL(__gnu_f2h_ieee(2049), 0x6800); // a tie, which goes to the even 2048
+    EQUAL(__gnu_f2h_ieee(65520), 0x7c00);
+}
