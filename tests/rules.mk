@@ -35,7 +35,4 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
 # Every compiler, target and level, each with functions of its own. SEED chooses others.
 .PHONY: expression-sweep
 expression-sweep: all $(BUILD)/tests/tools/expressions
-	@cd $(BUILD)/tests && seed=$(or $(SEED),100) && \
-	for compiler in '15 gfx90a' '22 gfx90a' '22 gfx942' '22 gfx950'; do for level in 0 1 2 3; do \
-		$(CURDIR)/tests/data/expressions/run $$compiler $$level $$((seed += 1)) 40 || exit; \
-	done; done
+	@tests/data/expressions/sweep $(SEED)

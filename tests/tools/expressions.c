@@ -47,9 +47,10 @@ static const struct {
     {INTEGER, "__builtin_popcountll(#) + __builtin_clz(u32(#) | 1)"},
     {INTEGER, "__builtin_ffsll(#) + __builtin_clzll(u64(#) | 1)"},
     {INTEGER, "__builtin_bswap32(#) ^ __builtin_bitreverse32(#)"},
-    {INTEGER, "(u64(u32(#)) * u32(#)) >> 32"},
     {INTEGER, "(i64(i32(#)) * i32(#)) >> 32"},
-    {INTEGER, "(__uint128_t(u64(#)) * u64(#)) >> 64"},
+    /* clang 15 takes these for signed products if it sees that both factors fit 24 signed bits. */
+    {INTEGER, "(u64(u32(#) ^ 1 << 30) * u32(#)) >> 32"},
+    {INTEGER, "(__uint128_t(u64(#) ^ 1 << 30 ^ 1ul << 62) * u64(#)) >> 64"},
     {INTEGER, "(u32(#) & 0xffffff) * (u32(#) & 0xffffff) + u32(#)"},
     {INTEGER, "least(most(@, T($)), @)"},
     {INTEGER, "most(most(@, @), @)"},
