@@ -15,7 +15,7 @@ setup_file() {
 # without_comgr COMMAND...
 without_comgr() {
     local library hidden=()
-    for library in $(ldconfig -p | awk '/libamd_comgr/ { print $NF }'); do
+    for library in $(/sbin/ldconfig -p | awk '/libamd_comgr/ { print $NF }'); do
         hidden+=(--ro-bind /dev/null "$(realpath "$library")")
     done
     bwrap --dev-bind / / "${hidden[@]}" "$@"

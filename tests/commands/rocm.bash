@@ -3,7 +3,7 @@
 # own_llvm DIR: a toolchain whose clang is a file in DIR, so that a sandbox must show DIR to run it.
 own_llvm() {
     "$REPO/ci/gfx950-toolchain" "$1" >/dev/null
-    ln -s /usr/lib/llvm-22/bin/{lld,clang-offload-bundler} "$1/bin"
+    ln -s /usr/lib/llvm-22/bin/{lld,clang-offload-bundler,llvm-objcopy} "$1/bin"
     ln -s /usr/lib/llvm-22/lib/clang/22 "$1/lib/clang/22"
     cp --remove-destination /usr/lib/llvm-22/bin/clang "$1/bin/clang"
     ln -sf clang "$1/bin/clang++-15"
