@@ -145,7 +145,7 @@ static bool skip_parked(Move *move, const Row *offsets, uint64_t lanes)
         unsigned lane = first_lane(lanes);
         if ((int32_t)offsets->lane[lane] < NEAREST_PARKING || move->op->encoding != DS)
             return fault(move, SPACE_LDS, offsets->lane[lane], lane, NULL);
-        for (unsigned i = 0; move->op->memory.returns && i < words_of(move->size); i++)
+        for (unsigned i = 0; i < words_of(move->size); i++)
             move->loaded[i].lane[lane] = 0;
     }
     return true;
