@@ -71,7 +71,7 @@ link_with() {
     }
     exports "$DEVICE/libamdhip64.so.5" >ours
     exports "$(cc -print-file-name=libamdhip64.so)" >real
-    exits 1 grep -v -e hip -e '^__gnu_.2._ieee' ours
+    exits 1 grep -v -e hip -e '^__gnu_f2h_ieee ' -e '^__gnu_h2f_ieee ' ours
     LC_ALL=C join ours real >both
     (($(wc -l <both) > 200))
     [[ -z $(awk '$2 != $3' both) ]]
