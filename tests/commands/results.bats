@@ -52,8 +52,8 @@ LINES
     fails_in_json 2 diff good.tar.zst absent
     fails_in_json 2 doctor --target gfx9000
     fails_in_json 2 cache --prune much
-    fails_in_json 2 pull no-host --key ci.pub -o new.tar.zst
-    fails_in_json 2 push good.tar.zst no-host
+    fails_in_json 2 pull localhost/Upper-Case --key ci.pub -o new.tar.zst
+    fails_in_json 2 push good.tar.zst localhost/Upper-Case
 }
 
 @test "every command that opens a bundle exits 3 for one that is not authentic or not whole" {
