@@ -4,7 +4,7 @@
 DEVICE_ABIS := 5 6 7
 DEVICE_LIBRARIES := $(DEVICE_ABIS:%=$(BUILD)/lib/fixture/libamdhip64.so.%)
 DEVICE_SOURCES := $(filter-out %/version.c,$(filter bundler/softgpu/hip/%,$(SOURCES)))
-DEVICE_LDLIBS := $(shell pkg-config --libs libelf $(MSGPACK) libzstd zlib) -ldl -lm
+DEVICE_LDLIBS := $(shell pkg-config --libs libelf $(MSGPACK) libzstd zlib) $(CXX_RUNTIME) -ldl -lm
 
 all: $(DEVICE_LIBRARIES)
 
