@@ -55,6 +55,7 @@ bool memory_add(Memory *memory, Allocation allocation)
     memmove(place + 1, place, (memory->count++ - index) * sizeof *place);
     allocation.read_only |= allocation.kind == ALLOCATION_CODE;
     *place = allocation;
+    memory->changes++;
     return true;
 }
 
@@ -65,6 +66,7 @@ bool memory_remove(Memory *memory, uint64_t address)
         return false;
     Allocation *next = &memory->allocations[index];
     memmove(next - 1, next, (memory->count-- - index) * sizeof *next);
+    memory->changes++;
     return true;
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     Allocation *allocations; /* in order of address */
     size_t count;
     size_t capacity;
+    uint64_t changes;
 } Memory;
 
 void Memory_cleanup(Memory *memory);
@@ -56,6 +57,22 @@ const Allocation *memory_find_range(const Memory *memory, uint64_t address, uint
 /* The one that holds `address`, else the closest on either side that is not the runtime's own.
  * NULL if there is none. */
 const Allocation *memory_nearest(const Memory *memory, uint64_t address);
+
+/* What a look-up found, for the next one to try first. Start it as `{0}`. */
+typedef struct {
+    const Allocation *allocation;
+    uint64_t changes;
+} MemoryHint;
+
+/* As memory_find. */
+static inline const Allocation *memory_find_again(const Memory *memory, uint64_t address,
+                                                  MemoryHint *hint)
+{
+    const Allocation *last = hint->changes == memory->changes ? hint->allocation : NULL;
+    if (!last || address - last->address >= last->size)
+        *hint = (MemoryHint){memory_find(memory, address), memory->changes};
+    return hint->allocation;
+}
 
 static inline uint64_t address_of(const void *pointer)
 {
