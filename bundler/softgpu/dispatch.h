@@ -54,6 +54,7 @@ typedef struct {
 
 typedef enum {
     STOP_FAULT,       /* a bad access to memory */
+    STOP_REGISTER,    /* a register that the descriptor does not allot; `detail` names it */
     STOP_TRAP,        /* s_trap: a failed assert, abort() or __builtin_trap() */
     STOP_UNSUPPORTED, /* an instruction or a mode that the GPU has and this device lacks */
     STOP_ILLEGAL,     /* bytes that are no instruction of this processor */
