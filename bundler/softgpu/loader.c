@@ -107,8 +107,13 @@ static Allocation allocation_of(const Image *image, const ElfSegment *segment)
 
 static const Allocation *segment_holding(const Image *image, uint64_t address, uint64_t size)
 {
-    Memory segments = {.allocations = image->segments.items, .count = image->segments.count};
-    return memory_find_range(&segments, address, size);
+    for (size_t i = 0; i < image->segments.count; i++) {
+        const Allocation *segment = &image->segments.items[i];
+        uint64_t offset = address - segment->address;
+        if (offset < segment->size && size <= segment->size - offset)
+            return segment;
+    }
+    return NULL;
 }
 
 static bool resolve(const Image *image, uint32_t index, uint64_t *value, Error *error)

@@ -10,16 +10,9 @@ static bool holds(const Allocation *allocation, uint64_t address)
 
 static const Allocation *find_allocation(const Launch *launch, Op *op, uint64_t address)
 {
-    const Memory *memory = launch->memory;
-    size_t guess = op->memory.allocation;
-    if (guess < memory->count && holds(&memory->allocations[guess], address))
-        return &memory->allocations[guess];
     if (holds(&launch->page_allocation, address))
         return &launch->page_allocation;
-    const Allocation *allocation = memory_find(memory, address);
-    if (allocation)
-        op->memory.allocation = (size_t)(allocation - memory->allocations);
-    return allocation;
+    return memory_find_again(launch->memory, address, &op->memory.hint);
 }
 
 bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned lane,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "softgpu/isa/instruction.h"
+#include "softgpu/memory.h"
 
 typedef enum __attribute__((packed)) {
     SOURCE_NONE,
@@ -96,8 +97,8 @@ typedef struct {
     bool returns;  /* it writes the destination */
     bool coherent; /* it sees other workgroups' stores, so a loop around it may be waiting */
     bool to_lds;
-    size_t allocation; /* a guess: where in the map it last found its memory */
-    uint64_t polled;   /* a digest of what it last read */
+    MemoryHint hint;
+    uint64_t polled; /* a digest of what it last read */
 } MemoryFields;
 
 struct Op {
