@@ -6,8 +6,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -40,18 +41,34 @@ bool draft_check_name(const char *path, Error *error)
     return true;
 }
 
+static Fd create(const char *path, mode_t mode)
+{
+    return open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, mode & ACCESSPERMS);
+}
+
+/* mkstemp takes no mode, and so leaves no say to the umask or to a folder's default ACL. */
+static const char *create_temporary(Draft *draft, const char *folder, mode_t mode)
+{
+    for (uint32_t number = (uint32_t)getpid();; number++) {
+        (void)!getrandom(&number, sizeof number, GRND_NONBLOCK);
+        const char *const name =
+            arena_printf(&draft->arena, "%s/.fixture-draft-%06" PRIx32, folder, number & 0xffffff);
+        draft->fd = create(name, mode);
+        if (draft->fd >= 0 || errno != EEXIST)
+            return draft->fd >= 0 ? name : NULL;
+    }
+}
+
 bool draft_open(Draft *draft, const char *path, mode_t mode, Error *error)
 {
     const char *const folder = path_parent(&draft->arena, path);
     if (!draft_check_name(path, error) || !folder_make(folder, error))
         return false;
-    char *const temporary = arena_printf(&draft->arena, "%s/.fixture-draft-XXXXXX", folder);
-    draft->fd = mkostemp(temporary, O_CLOEXEC);
-    if (draft->fd < 0)
-        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write %s", path);
     draft->path = arena_string(&draft->arena, path);
-    draft->temporary = temporary;
-    if (fchmod(draft->fd, mode) != 0)
+    draft->temporary = create_temporary(draft, folder, mode);
+    if (!draft->temporary)
+        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write %s", path);
+    if ((mode & MODE_EXACT) && fchmod(draft->fd, mode & ACCESSPERMS) != 0)
         return FAIL_ERRNO(error, STATUS_UNABLE, "cannot set the mode of %s", path);
     return true;
 }
@@ -89,14 +106,30 @@ bool draft_commit(Draft *draft, Error *error)
     return true;
 }
 
+/* For FAT, SMB and the like, which have no hard links: an empty file holds the name meanwhile. */
+static bool rename_to_new(const Draft *draft)
+{
+    AUTO(Fd) holder = create(draft->path, S_IRUSR | S_IWUSR);
+    if (holder < 0)
+        return false;
+    Fd_cleanup(&holder);
+    if (rename(draft->temporary, draft->path) == 0)
+        return true;
+    const int cause = errno;
+    unlink(draft->path);
+    errno = cause;
+    return false;
+}
+
 bool draft_commit_new(Draft *draft, Error *error)
 {
     if (!finish(draft, error))
         return false;
-    if (link(draft->temporary, draft->path) != 0)
+    if (link(draft->temporary, draft->path) == 0)
+        unlink(draft->temporary);
+    else if (!rename_to_new(draft))
         return FAIL_ERRNO(error, errno == EEXIST ? STATUS_INVALID : STATUS_UNABLE,
                           "cannot create %s", draft->path);
-    unlink(draft->temporary);
     draft->temporary = NULL;
     return true;
 }

@@ -6,7 +6,8 @@
 
 #include <sys/types.h>
 
-enum { MODE_FILE = 0644, MODE_PROGRAM = 0755 };
+/* The umask narrows a mode, unless MODE_EXACT is added to it. */
+enum { MODE_FILE = 0644, MODE_PROGRAM = 0755, MODE_OUTPUT = 0666, MODE_EXACT = 1 << 16 };
 
 /* Start it as `{0}`. Unless it was committed, clean-up removes it. */
 typedef struct {
@@ -20,7 +21,7 @@ void Draft_cleanup(Draft *draft);
 /* Fails, with STATUS_INVALID, for a name that no draft can take: a folder's, a device's or a
  * stream's. draft_open asks this too; ask it first where long work comes between. */
 MUST_CHECK bool draft_check_name(const char *path, Error *error);
-/* Makes the folders above `path`. The file gets exactly `mode`, whatever the umask. */
+/* Makes the folders above `path`. */
 MUST_CHECK bool draft_open(Draft *draft, const char *path, mode_t mode, Error *error);
 MUST_CHECK bool draft_write(Draft *draft, Bytes bytes, Error *error);
 Sink draft_sink(Draft *draft);

@@ -134,6 +134,19 @@ bool path_resolve_within(Arena *arena, const char *base, const char *name, const
     return true;
 }
 
+const char *path_follow(Arena *arena, const char *path)
+{
+    enum { MOST_LINKS = 40 }; /* as in Linux */
+    char target[PATH_MAX];
+    for (int links = 0; links < MOST_LINKS; links++) {
+        const ssize_t size = readlink(path, target, sizeof target);
+        if (size <= 0)
+            break;
+        path = path_join(arena, path_parent(arena, path), arena_copy(arena, target, (size_t)size));
+    }
+    return path;
+}
+
 const char *path_find_program(Arena *arena, const char *name)
 {
     if (strchr(name, '/'))

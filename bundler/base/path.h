@@ -28,6 +28,9 @@ MUST_CHECK bool path_resolve(Arena *arena, const char *path, const char **resolv
 MUST_CHECK bool path_resolve_within(Arena *arena, const char *base, const char *name,
                                     const char **resolved, Error *error);
 
+/* The name that opening `path` would reach: itself, unless it is a link. That need not exist. */
+const char *path_follow(Arena *arena, const char *path);
+
 /* The executable that `name` means under the caller's PATH, or NULL. */
 const char *path_find_program(Arena *arena, const char *name);
 /* A file that is installed with this program, by its name under the prefix: the folder above the

@@ -73,7 +73,7 @@ static bool make(const Job *job, Product *product, Error *error)
 {
     Product_cleanup(product);
     *product = (Product){0};
-    return draft_open(&product->draft, job->output, job->made->mode, error) &&
+    return draft_open(&product->draft, job->output, job->made->mode | MODE_EXACT, error) &&
            job->builder->make(job, product, error);
 }
 
@@ -146,8 +146,7 @@ bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error
 
 bool job_deliver(const Job *job, Product *product, const FixtureResult *result, Error *error)
 {
-    if (product->draft.temporary &&
-        !memo_commit(job->workshop->memo, &product->draft, product->content, error))
+    if (product->draft.temporary && !product_commit(product, job->workshop->memo, error))
         return false;
     if (result->status != OUTPUT_DIFFERS)
         reuse_remember(job, result->status == OUTPUT_BUILT);

@@ -1,9 +1,11 @@
 #include "build/product.h"
 
 #include "base/interrupt.h"
+#include "base/overwrite.h"
 #include "base/path.h"
 #include "codeobj/extract.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Between two looks at Ctrl-C. */
@@ -62,4 +64,23 @@ bool product_extract(Product *product, const Container *container, const DeviceC
         return false;
     product->content = hasher_finish(&hasher);
     return true;
+}
+
+/* Nothing is lost with a link, which is replaced and not followed, nor with the very same bytes. */
+static bool check_place(const Product *product, Error *error)
+{
+    const Draft *const draft = &product->draft;
+    struct stat status;
+    Content there = {0};
+    Error ignored;
+    return lstat(draft->path, &status) != 0 || S_ISLNK(status.st_mode) ||
+           overwrite_check(draft->path, file_kind(draft->temporary), error) ||
+           (file_digest(draft->path, &there, &ignored) &&
+            digest_equal(there.digest, product->content.digest));
+}
+
+bool product_commit(Product *product, Memo memo, Error *error)
+{
+    return check_place(product, error) &&
+           memo_commit(memo, &product->draft, product->content, error);
 }

@@ -30,3 +30,6 @@ MUST_CHECK bool product_clone(Product *product, KnownFile file, const Reporter *
 
 MUST_CHECK bool product_extract(Product *product, const Container *container,
                                 const DeviceCode *code, const Reporter *reporter, Error *error);
+
+/* Gives the draft its name, unless that would cost a key or a lock. `memo` may be NULL. */
+MUST_CHECK bool product_commit(Product *product, Memo memo, Error *error);

@@ -131,7 +131,7 @@ static const char *restore(const Job *job, Product *product)
     Error ignored;
     if (!object)
         return "the cache no longer has its bytes";
-    if (!draft_open(&product->draft, job->output, job->made->mode, &ignored) ||
+    if (!draft_open(&product->draft, job->output, job->made->mode | MODE_EXACT, &ignored) ||
         !product_copy(product, object, &ignored))
         return "it cannot be copied from the cache";
     return digest_equal(product->content.digest, wanted) ? NULL

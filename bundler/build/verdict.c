@@ -49,7 +49,7 @@ static bool set_aside(const Job *job, Product *product, const char *suffix, Fixt
     Content copied = {0};
     draft->path = path;
     if (folder ? !file_copy(draft->temporary, path, job->made->mode, &copied, error)
-               : !draft_commit(draft, error))
+               : !product_commit(product, NULL, error))
         return false;
     Draft_cleanup(draft);
     LIST_ADD(job->arena, &result->kept, path_for_user(job->arena, path));

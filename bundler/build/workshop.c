@@ -19,7 +19,7 @@ bool fixture_is_compiled(const Fixture *fixture)
     return fixture->kind == FIXTURE_PROGRAM || fixture->kind == FIXTURE_KERNEL;
 }
 
-static bool any_compiled(Fixtures fixtures)
+bool fixtures_need_compiler(Fixtures fixtures)
 {
     for (size_t i = 0; i < fixtures.count; i++)
         if (fixture_is_compiled(fixtures.items[i]))
@@ -32,8 +32,8 @@ static bool needs_toolchain(const Workshop *workshop)
 {
     const Manifest *const manifest = workshop->manifest;
     const bool demanding = manifest->toolchain.clang || manifest->toolchain.assembles.count > 0;
-    return any_compiled(workshop->request->fixtures) ||
-           (demanding && !any_compiled(manifest->fixtures));
+    return fixtures_need_compiler(workshop->request->fixtures) ||
+           (demanding && !fixtures_need_compiler(manifest->fixtures));
 }
 
 static bool open_toolchain(Workshop *workshop, Error *error)

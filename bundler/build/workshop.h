@@ -35,3 +35,4 @@ MUST_CHECK bool workshop_open(Workshop *workshop, Error *error);
 Record workshop_record(const Workshop *workshop);
 
 bool fixture_is_compiled(const Fixture *fixture);
+bool fixtures_need_compiler(Fixtures fixtures);

@@ -72,13 +72,15 @@ static bool keep_piece(void *context, Bytes piece, Error *error)
     return !keeper->file || draft_write(keeper->file, piece, error);
 }
 
-static bool take_member(BundleReader *reader, const char *tree, Text *text, Error *error)
+static bool take_member(BundleReader *reader, const char *tree, const Map *fixture_paths,
+                        Text *text, Error *error)
 {
     AUTO(Arena) arena = {0};
     AUTO(Draft) draft = {0};
     const Member *const member = &reader->members.items[reader->next];
     Keeper keeper = {tree ? &draft : NULL, text};
-    if (tree && !draft_open(&draft, path_join(&arena, tree, member->path), member->mode, error))
+    const mode_t mode = member->mode | (map_has(fixture_paths, member->path) ? MODE_EXACT : 0);
+    if (tree && !draft_open(&draft, path_join(&arena, tree, member->path), mode, error))
         return false;
     return reader_take_member(reader, (Sink){keep_piece, &keeper}, error) &&
            (!tree || draft_commit(&draft, error));
@@ -92,11 +94,13 @@ bool bundle_read(const char *path, const BundleOptions *options, Bundle *bundle,
     if ((options->unpack || options->into) && !start_tree(&reader, options->into, bundle, error))
         return false;
 
+    const Map fixture_paths = record_paths(&bundle->arena, &bundle->record);
     Text manifest = text_new(&bundle->arena);
     for (size_t i = 0; i < bundle->members.count; i++) {
         const bool is_manifest =
             string_equal(bundle->members.items[i].path, bundle->record.manifest);
-        if (!take_member(&reader, bundle->tree, is_manifest ? &manifest : NULL, error))
+        if (!take_member(&reader, bundle->tree, &fixture_paths, is_manifest ? &manifest : NULL,
+                         error))
             return false;
     }
     bundle->manifest_text = (Bytes){(const uint8_t *)manifest.data, manifest.length};

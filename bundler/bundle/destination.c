@@ -127,8 +127,7 @@ const char *destination_workplace(Arena *arena, const char *into)
     return folder;
 }
 
-static bool move_file(const Bundle *bundle, const char *into, const char *path, mode_t mode,
-                      Error *error)
+static bool move_file(const Bundle *bundle, const char *into, const char *path, Error *error)
 {
     AUTO(Arena) arena = {0};
     const char *const from = path_join(&arena, bundle->tree, path);
@@ -138,8 +137,10 @@ static bool move_file(const Bundle *bundle, const char *into, const char *path, 
         return false;
     if (rename(from, to) == 0)
         return true;
-    return errno == EXDEV ? file_copy(from, to, mode, &copied, error)
-                          : FAIL_ERRNO(error, STATUS_UNABLE, "cannot write %s", to);
+    struct stat status;
+    if (errno != EXDEV || stat(from, &status) != 0)
+        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write %s", to);
+    return file_copy(from, to, (status.st_mode & ACCESSPERMS) | MODE_EXACT, &copied, error);
 }
 
 /* Removes the files, and the folders above them that this leaves empty. */
@@ -158,14 +159,14 @@ static void take_back(Arena *arena, const char *into, Strings paths)
  * index goes last, so that a tree that has one is whole. */
 static bool move_files(const Bundle *bundle, const char *into, Error *error)
 {
-    static const Member index = {.path = BUNDLE_INDEX_NAME, .mode = MODE_FILE};
     AUTO(Arena) arena = {0};
     Strings added = {0};
     for (size_t i = 0; i <= bundle->members.count; i++) {
-        const Member *const member = i < bundle->members.count ? &bundle->members.items[i] : &index;
-        if (!file_is_regular(path_join(&arena, into, member->path)))
-            LIST_ADD(&arena, &added, member->path);
-        if (!move_file(bundle, into, member->path, member->mode, error)) {
+        const char *const path =
+            i < bundle->members.count ? bundle->members.items[i].path : BUNDLE_INDEX_NAME;
+        if (!file_is_regular(path_join(&arena, into, path)))
+            LIST_ADD(&arena, &added, path);
+        if (!move_file(bundle, into, path, error)) {
             take_back(&arena, into, added);
             return false;
         }

@@ -1,5 +1,6 @@
 #include "bundle/key.h"
 
+#include "base/bom.h"
 #include "base/digest.h"
 #include "base/draft.h"
 #include "base/quote.h"
@@ -58,14 +59,6 @@ static bool read_source(const char *source, Secret *text, Error *error)
     const char *const variable = variable_of(source);
     return variable ? secret_from_variable(text, variable, error)
                     : secret_from_file(text, source, error);
-}
-
-bool file_holds_key(const char *path)
-{
-    AUTO(Secret) text = {0};
-    Error ignored = {0};
-    return file_is_regular(path) && secret_from_file(&text, path, &ignored) &&
-           strstr((const char *)text.data, " KEY-----");
 }
 
 typedef struct {
@@ -139,31 +132,61 @@ static PublicKey public_half(const EVP_PKEY *key)
     return half;
 }
 
-static bool holds_several_keys(const Secret *text)
+static bool add_public(Arena *arena, const char *name, const Secret *text, PublicKeys *keys,
+                       Error *error)
 {
-    static const char mark[] = "BEGIN PUBLIC KEY";
-    const char *const first = strstr((const char *)text->data, mark);
-    return first && strstr(first + 1, mark);
-}
-
-bool public_key_load(const char *source, PublicKey *key, Error *error)
-{
-    AUTO(Secret) text = {0};
-    if (!read_source(source, &text, error))
-        return false;
-    if (holds_several_keys(&text))
-        return FAIL(error, STATUS_INVALID, "%s holds several keys; give each its own --key",
-                    source);
     Unlocking unlocking = {0};
-    AUTO(KeyHandle) decoded = decode(&text, &unlocking);
-    if (!unlocking.wanted && !require_ed25519(source, &text, decoded, error))
+    AUTO(KeyHandle) decoded = decode(text, &unlocking);
+    if (!unlocking.wanted && !require_ed25519(name, text, decoded, error))
         return false;
     if (unlocking.wanted || is_private(decoded))
         return FAIL(error, STATUS_INVALID,
                     "%s is a private key, and verifying takes the public one: NAME.pub, or what "
                     "`openssl pkey -pubout` prints",
-                    source);
-    *key = public_half(decoded);
+                    name);
+    LIST_ADD(arena, keys, public_half(decoded));
+    return true;
+}
+
+/* Where each key's PEM block starts. One that was commented out is no longer trusted. */
+static Strings find_blocks(Arena *arena, const char *text)
+{
+    static const char opening[] = "-----BEGIN ";
+    Strings blocks = {0};
+    for (const char *at = strstr(text, opening); at; at = strstr(at + 1, opening)) {
+        const char *const line_break = memrchr(text, '\n', (size_t)(at - text));
+        const char *const line = line_break ? line_break : text;
+        if (!memchr(line, '#', (size_t)(at - line)) &&
+            memmem(at, strcspn(at, "\n"), " KEY", strlen(" KEY")))
+            LIST_ADD(arena, &blocks, at);
+    }
+    return blocks;
+}
+
+bool public_keys_load(Arena *arena, const char *source, PublicKeys *keys, Error *error)
+{
+    AUTO(Secret) text = {0};
+    if (!read_source(source, &text, error))
+        return false;
+    const Strings blocks = find_blocks(arena, (const char *)text.data);
+    if (blocks.count == 0)
+        return add_public(arena, source, &text, keys, error);
+
+    for (size_t i = 0; i < blocks.count; i++) {
+        const char *const start = blocks.items[i];
+        AUTO(Secret) block = {.size = i + 1 < blocks.count ? (size_t)(blocks.items[i + 1] - start)
+                                                           : strlen(start)};
+        memcpy(block.data, start, block.size);
+        /* What follows the block is a comment on the next. */
+        const char *const closing = strstr((const char *)block.data, "-----END ");
+        const char *const dashes = closing ? strstr(closing + strlen("-----"), "-----") : NULL;
+        if (dashes)
+            block.size = (size_t)(dashes - (const char *)block.data) + strlen("-----");
+        const char *const name =
+            blocks.count > 1 ? arena_printf(arena, "key %zu of %s", i + 1, source) : source;
+        if (!add_public(arena, name, &block, keys, error))
+            return false;
+    }
     return true;
 }
 
@@ -180,25 +203,42 @@ static bool find_passphrase(const char *source, Secret *passphrase, Error *error
     return secret_ask(passphrase, prompt, error);
 }
 
-static bool decode_private(const char *source, const Secret *text, KeyHandle *key, Error *error)
+/* PKCS#8 ends with the ciphertext. */
+static void note_ciphertext(const Secret *text, SigningKey *key)
+{
+    const Bytes whole = bytes_without_bom((Bytes){text->data, text->size});
+    AUTO(Pem) pem = allocated(BIO_new_mem_buf(whole.data, (int)whole.size));
+    unsigned char *decoded = NULL;
+    long size = 0;
+    const Bytes der = PEM_bytes_read_bio(&decoded, &size, NULL, PEM_STRING_PKCS8, pem, NULL, NULL)
+                          ? (Bytes){decoded, (uint64_t)size}
+                          : whole;
+    key->encrypted = der.size >= CIPHERTEXT_SIZE;
+    if (key->encrypted)
+        memcpy(key->ciphertext, der.data + der.size - CIPHERTEXT_SIZE, CIPHERTEXT_SIZE);
+    OPENSSL_free(decoded);
+}
+
+static bool decode_private(const char *source, const Secret *text, SigningKey *key, Error *error)
 {
     Unlocking unlocking = {0};
-    *key = decode(text, &unlocking);
-    if (*key || !unlocking.wanted)
+    key->secret = decode(text, &unlocking);
+    if (key->secret || !unlocking.wanted)
         return true;
 
     AUTO(Secret) passphrase = {0};
     if (!find_passphrase(source, &passphrase, error))
         return FAIL_WITHIN(error, "%s is encrypted", source);
-    *key = decode(text, &(Unlocking){.passphrase = &passphrase});
-    return *key || FAIL(error, STATUS_INVALID, "the passphrase for %s is wrong", source);
+    note_ciphertext(text, key);
+    key->secret = decode(text, &(Unlocking){.passphrase = &passphrase});
+    return key->secret || FAIL(error, STATUS_INVALID, "the passphrase for %s is wrong", source);
 }
 
 bool signing_key_load(const char *source, SigningKey *key, Error *error)
 {
     AUTO(Secret) text = {0};
     const bool decoded =
-        read_source(source, &text, error) && decode_private(source, &text, &key->secret, error);
+        read_source(source, &text, error) && decode_private(source, &text, key, error);
     secret_forget_variable(PASSPHRASE_VARIABLE);
     if (variable_of(source))
         secret_forget_variable(variable_of(source));
@@ -263,6 +303,12 @@ const char *public_key_fingerprint(Arena *arena, const PublicKey *key)
     const Digest digest = hasher_finish(&hasher).digest;
     const char *const text = base64_encode(arena, (Bytes){digest.bytes, sizeof digest.bytes});
     return arena_printf(arena, FINGERPRINT_PREFIX "%.*s", (int)strcspn(text, "="), text);
+}
+
+void signing_key_bytes(const SigningKey *key, uint8_t bytes[PRIVATE_KEY_SIZE])
+{
+    size_t size = PRIVATE_KEY_SIZE;
+    EVP_PKEY_get_raw_private_key(key->secret, bytes, &size);
 }
 
 Signature signing_key_sign(const SigningKey *key, Bytes message)

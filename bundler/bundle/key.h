@@ -10,7 +10,7 @@
 #define PASSPHRASE_VARIABLE "FIXTURE_PASSPHRASE"
 #define FINGERPRINT_PREFIX "SHA256:"
 
-enum { PUBLIC_KEY_SIZE = 32, SIGNATURE_SIZE = 64 };
+enum { PUBLIC_KEY_SIZE = 32, PRIVATE_KEY_SIZE = 32, SIGNATURE_SIZE = 64, CIPHERTEXT_SIZE = 48 };
 
 typedef struct {
     uint8_t bytes[PUBLIC_KEY_SIZE];
@@ -26,13 +26,13 @@ typedef struct {
 typedef struct {
     struct evp_pkey_st *secret;
     PublicKey public_key;
+    bool encrypted;
+    uint8_t ciphertext[CIPHERTEXT_SIZE]; /* if so, the end of it, by which a copy is known */
 } SigningKey;
 void SigningKey_cleanup(SigningKey *key);
 
-/* Whether the file has a key of any kind in PEM form. */
-bool file_holds_key(const char *path);
-
-MUST_CHECK bool public_key_load(const char *source, PublicKey *key, Error *error);
+/* Adds every key of the source. One that is unreadable, or private, fails them all. */
+MUST_CHECK bool public_keys_load(Arena *arena, const char *source, PublicKeys *keys, Error *error);
 /* "SHA256:...", as ssh-keygen and cosign name the key. */
 const char *public_key_fingerprint(Arena *arena, const PublicKey *key);
 bool signature_holds(const PublicKey *key, Bytes message, const Signature *signature);
@@ -45,4 +45,6 @@ void signing_key_generate(SigningKey *key);
 /* Writes both files or neither, and never overwrites. */
 MUST_CHECK bool signing_key_save(const SigningKey *key, const char *private_path,
                                  const char *public_path, Error *error);
+/* The caller wipes them. */
+void signing_key_bytes(const SigningKey *key, uint8_t bytes[PRIVATE_KEY_SIZE]);
 Signature signing_key_sign(const SigningKey *key, Bytes message);

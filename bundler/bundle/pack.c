@@ -8,38 +8,7 @@
 #include "bundle/statement.h"
 #include "bundle/writer.h"
 
-#include <stdlib.h>
 #include <sys/stat.h>
-
-/* All that the manifest reads or writes, by paths that are absolute or start at the root. */
-static Strings files_of(Arena *arena, const Manifest *manifest)
-{
-    Strings paths = manifest_carried_files(arena, manifest);
-    for (size_t i = 0; i < manifest->fixtures.count; i++) {
-        const Fixture *const fixture = manifest->fixtures.items[i];
-        const Source *const source = &fixture->copy.source;
-        LIST_ADD(arena, &paths, fixture->path);
-        if (source->path && source->base == SOURCE_ROOT)
-            LIST_ADD(arena, &paths, source->path);
-        const char *const base = source->variable ? getenv(source->variable) : NULL;
-        const char *folder = NULL;
-        if (base && path_resolve(arena, base, &folder, &(Error){0}))
-            LIST_ADD(arena, &paths, path_join(arena, folder, source->path));
-    }
-    return paths;
-}
-
-bool pack_check_apart(const Manifest *manifest, const char *path, const char *role, Error *error)
-{
-    AUTO(Arena) arena = {0};
-    const Strings paths = files_of(&arena, manifest);
-    for (size_t i = 0; i < paths.count; i++) {
-        if (file_is_same(path, path_join(&arena, manifest->root, paths.items[i])))
-            return FAIL(error, STATUS_INVALID, "%s is %s, and may not also be %s of %s", path, role,
-                        paths.items[i], manifest->file);
-    }
-    return true;
-}
 
 /* The Content of each input, by path, as the build read it. */
 static Map recorded_contents(Arena *arena, const Record *record)
@@ -78,10 +47,9 @@ static bool list_members(Arena *arena, const PackRequest *request, Members *memb
     const Record *const record = request->record;
     LIST_ADD(arena, members, (Member){.path = BUNDLE_SUMS_NAME, .mode = MODE_FILE});
 
-    Map fixture_paths = {0};
+    const Map fixture_paths = record_paths(arena, record);
     for (size_t i = 0; i < record->fixtures.count; i++) {
         const RecordFixture *const fixture = record->fixtures.items[i];
-        map_add(arena, &fixture_paths, fixture->path, NULL);
         if (fixture->publish)
             LIST_ADD(arena, members, (Member){fixture->path, fixture->content, fixture->mode});
     }
@@ -157,7 +125,8 @@ static bool write_bundle(const PackRequest *request, const Envelope *envelope, M
     AUTO(Pump) pump = {0};
     Packing packing = {request, &writer, &pump, .done = sums.size, .total = members_size(members)};
     Sink sink;
-    if (!writer_open(&writer, request->output, envelope, request->threads, error) ||
+    const WriterOptions output = {request->output, MODE_OUTPUT, request->key, request->threads};
+    if (!writer_open(&writer, output, envelope, error) ||
         !writer_start_member(&writer, &members.items[0], &sink, error) ||
         !sink.write(sink.context, sums, error))
         return false;

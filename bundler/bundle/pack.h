@@ -13,11 +13,7 @@ typedef struct {
     const Reporter *reporter;
 } PackRequest;
 
-/* Fails if the manifest reads or writes the file at `path`, by any name. `role` says what that file
- * is, for the message. Neither the signing key nor the output may be such a file. */
-MUST_CHECK bool pack_check_apart(const Manifest *manifest, const char *path, const char *role,
-                                 Error *error);
-
 /* Fills the bundle as bundle_read would, but its record is borrowed from the request. A file whose
- * bytes are no longer those that were built, or built from, is STATUS_NO. */
+ * bytes are no longer those that were built, or built from, is STATUS_NO, and one that holds the
+ * signing key STATUS_INVALID. */
 MUST_CHECK bool bundle_pack(const PackRequest *request, Bundle *bundle, Error *error);

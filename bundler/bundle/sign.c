@@ -21,7 +21,8 @@ bool bundle_sign(const SignRequest *request, Bundle *bundle, Error *error)
     strings_sort_unique(&bundle->signers);
 
     AUTO(BundleWriter) writer = {0};
-    if (!writer_open(&writer, request->output, &envelope, processor_count(), error))
+    const WriterOptions output = {request->output, request->mode, request->key, processor_count()};
+    if (!writer_open(&writer, output, &envelope, error))
         return false;
     for (size_t i = 0; i < bundle->members.count; i++) {
         Sink sink;

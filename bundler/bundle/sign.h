@@ -9,6 +9,7 @@ typedef struct {
     const SigningKey *key;
     bool replace;       /* drop the signatures that it had */
     const char *output; /* may be the input */
+    mode_t mode;        /* of the output, before the umask */
     const Reporter *reporter;
 } SignRequest;
 

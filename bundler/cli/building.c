@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "base/variable.h"
 #include "bundle/bundle.h"
+#include "cli/outputs.h"
 #include "runarea/runarea.h"
 
 #include <string.h>
@@ -89,7 +90,7 @@ bool building_shard(const Invocation *invocation, Shard *shard, Error *error)
     return !text || shard_parse(text, shard, error);
 }
 
-bool building_load(const Invocation *invocation, const char *path, const Manifest **manifest,
+bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,
                    Error *error)
 {
     const ManifestOptions options = {
@@ -97,7 +98,8 @@ bool building_load(const Invocation *invocation, const char *path, const Manifes
         .allowed_env = option_values(invocation, &option_allow_env),
     };
     if (manifest_load(invocation->arena, path, &options, manifest, error))
-        return true;
+        return outputs_spare_manifest(invocation, *manifest,
+                                      building_lock_path(invocation, *manifest), error);
     if (string_ends_with(path, ".lock") && file_is_regular(path))
         return FAIL(error, STATUS_INVALID, "%s is a lock; name the manifest beside it", path);
     if (bundle_is_one(path))
@@ -178,7 +180,8 @@ bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest
                   Build *build, Error *error)
 {
     BuildOptions options = {0};
-    if (!building_options(invocation, &options, error))
+    if (!building_options(invocation, &options, error) ||
+        !outputs_check_fixtures(invocation, manifest, error))
         return false;
     const bool done = build_run(invocation->arena, manifest, &options, &request, build, error);
     building_add_rows(invocation, build);

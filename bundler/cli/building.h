@@ -24,8 +24,8 @@ MUST_CHECK bool building_options(const Invocation *invocation, BuildOptions *opt
 MUST_CHECK bool building_shard(const Invocation *invocation, Shard *shard, Error *error);
 
 /* Loads a manifest under --target and --allow-env. All results live in the invocation's arena. */
-MUST_CHECK bool building_load(const Invocation *invocation, const char *path,
-                              const Manifest **manifest, Error *error);
+MUST_CHECK bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,
+                              Error *error);
 /* x.lock for x.yaml, or x.T.lock under --target T. */
 const char *building_lock_path(const Invocation *invocation, const Manifest *manifest);
 /* The command line that writes it. */

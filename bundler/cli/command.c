@@ -24,11 +24,13 @@ const Option option_junit = {
     .name = "junit",
     .value = "FILE",
     .help = "write the results as JUnit XML",
+    .writes = true,
 };
 const Option option_summary = {
     .name = "summary",
     .value = "FILE",
     .help = "append the results as Markdown, for a CI job's page",
+    .writes = true,
 };
 
 Strings option_values(const Invocation *invocation, const Option *option)

@@ -12,6 +12,7 @@ typedef struct {
     const char *help;  /* one sentence, starting in lower case, with no full stop */
     bool required;
     bool repeats;
+    bool writes; /* its FILE is an output */
 } Option;
 
 /* A list of options that ends in NULL. */
@@ -40,6 +41,14 @@ typedef struct {
     const char *value; /* "" for a switch */
 } GivenOption;
 
+/* A file that the command writes or reads, and what messages call it. */
+typedef struct {
+    const char *path;
+    const char *role;
+} NamedFile;
+
+typedef LIST(NamedFile) NamedFiles;
+
 /* One run of one command. */
 struct Invocation {
     Arena *arena; /* lives as long as the run */
@@ -52,6 +61,7 @@ struct Invocation {
      * "bundle", "fixtures" and "checks" are shown as a table with a closing line, and they are
      * what --junit and --summary write. Commands `say` whatever else they have to show. */
     json_t *result;
+    NamedFiles outputs; /* see outputs.h */
     Status status;
     int program_status; /* of a command that runs a program */
 };

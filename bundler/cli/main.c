@@ -42,7 +42,7 @@ static void note_error(Invocation *invocation, const Error *error)
 static bool run_command(Invocation *invocation, Console *console, Error *error)
 {
     console->verbose = option_given(invocation, &option_verbose);
-    if (!reports_check(invocation, error))
+    if (!reports_claim(invocation, error))
         return false;
     if (!invocation->command->run(invocation, error))
         note_error(invocation, error);

@@ -1,9 +1,9 @@
 #include "cli/trust.h"
 
-#include "base/draft.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/building.h"
+#include "cli/outputs.h"
 
 #include <string.h>
 #include <strings.h>
@@ -11,14 +11,15 @@
 const Option option_public_key = {
     .name = "key",
     .value = "PUB",
-    .help = "trust this public key, a file or env:NAME; with several, one suffices",
+    .help = "trust the public keys in this file or env:NAME; of several, one suffices",
     .required = true,
     .repeats = true,
 };
 const Option option_public_key_if_any = {
     .name = "key",
     .value = "PUB",
-    .help = "for a bundle, trust this public key, a file or env:NAME; with several, one suffices",
+    .help =
+        "for a bundle, trust the public keys in this file or env:NAME; of several, one suffices",
     .repeats = true,
 };
 const Option option_name = {
@@ -41,6 +42,7 @@ const Option option_bundle_output = {
     .letter = 'o',
     .value = "FILE",
     .help = "write the bundle here",
+    .writes = true,
     .required = true,
 };
 
@@ -74,12 +76,9 @@ bool trust_from_options(const Invocation *invocation, unsigned how, Trust *trust
         (Trust){.unverified = sources.count == 0, .name = option_value(invocation, &option_name)};
     if (trust->unverified && !(how & OPEN_UNVERIFIED))
         return FAIL(error, STATUS_INVALID, "a bundle needs --key PUB: its signer's public key");
-    for (size_t i = 0; i < sources.count; i++) {
-        PublicKey key;
-        if (!public_key_load(sources.items[i], &key, error))
+    for (size_t i = 0; i < sources.count; i++)
+        if (!public_keys_load(invocation->arena, sources.items[i], &trust->keys, error))
             return false;
-        LIST_ADD(invocation->arena, &trust->keys, key);
-    }
     return read_id(invocation, trust, error);
 }
 
@@ -101,7 +100,8 @@ bool trust_open(Invocation *invocation, const char *path, unsigned how, Bundle *
     if (!trust_read(invocation, path, how, bundle, error))
         return false;
     result_set_bundle(invocation, bundle);
-    return true;
+    return !option_given(invocation, &option_into) ||
+           outputs_spare_bundle(invocation, bundle, error);
 }
 
 bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
@@ -173,14 +173,4 @@ Strings trust_arguments(const Invocation *invocation)
     Strings words = {0};
     arguments_add_given(invocation, OPTIONS(TRUST_OPTIONS, &option_public_key_if_any), &words);
     return words;
-}
-
-bool output_check_replaceable(const char *path, Error *error)
-{
-    if (string_equal(path, "-"))
-        return FAIL(error, STATUS_INVALID,
-                    "this is written to a file, not to standard output; name one in place of -");
-    if (file_holds_key(path))
-        return FAIL(error, STATUS_INVALID, "%s holds a key, and a key is never overwritten", path);
-    return draft_check_name(path, error);
 }

@@ -54,7 +54,3 @@ void arguments_add_given(const Invocation *invocation, const Option *const *opti
                          Strings *words);
 /* The options that chose the bundle (--key, --name, --id), as words for a suggested command. */
 Strings trust_arguments(const Invocation *invocation);
-
-/* For a file that an option names, before the work that fills it. It refuses what is no file, and
- * one that holds a key, which one slip of the shell's completion would otherwise destroy. */
-MUST_CHECK bool output_check_replaceable(const char *path, Error *error);

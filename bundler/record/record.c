@@ -20,6 +20,14 @@ const RecordFixture *record_find(const Record *record, const char *name)
     return map_get(&record->by_name, name);
 }
 
+Map record_paths(Arena *arena, const Record *record)
+{
+    Map paths = {0};
+    for (size_t i = 0; i < record->fixtures.count; i++)
+        map_add(arena, &paths, record->fixtures.items[i]->path, record->fixtures.items[i]);
+    return paths;
+}
+
 ToolFiles record_used(Arena *arena, const RecordFixture *fixture)
 {
     ToolFiles all = {0};
@@ -60,5 +68,5 @@ bool record_read(Arena *arena, const char *path, Record *record, Error *error)
 bool record_write(const Record *record, const char *path, Error *error)
 {
     AUTO(Arena) arena = {0};
-    return file_write(path, bytes_of_string(record_format(&arena, record)), MODE_FILE, error);
+    return file_write(path, bytes_of_string(record_format(&arena, record)), MODE_OUTPUT, error);
 }

@@ -61,6 +61,8 @@ typedef struct {
 bool record_add(Arena *arena, Record *record, RecordFixture *fixture);
 /* NULL if there is none of that name. */
 const RecordFixture *record_find(const Record *record, const char *name);
+/* Each fixture, by its path. */
+Map record_paths(Arena *arena, const Record *record);
 ToolFiles record_used(Arena *arena, const RecordFixture *fixture);
 
 /* A new object. Equal records give equal objects, with their members in one order. */

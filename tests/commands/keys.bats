@@ -96,14 +96,48 @@ at_terminal() {
     says "not a regular file"
 }
 
-@test "a key file that is empty, in UTF-16 or holds two keys gets a message that says so" {
+@test "a key file that is empty or in UTF-16 gets a message that says so" {
     : >empty.pub
     iconv -t UTF-16 ci.pub >wide.pub
-    cat other.pub ci.pub >both.pub
-    for fault in 'empty.pub is empty' 'wide.pub was saved as UTF-16' 'both.pub holds several keys'; do
+    for fault in 'empty.pub is empty' 'wide.pub was saved as UTF-16'; do
         exits 2 verify_with "${fault%% *}" good.tar.zst
         says "$fault"
     done
+}
+
+@test "a file or a variable may hold several public keys, however they were put together" {
+    cat other.pub ci.pub >plain
+    cat ci.pub other.pub ci.pub >repeated
+    { echo '# retired in May' && cat other.pub && printf '\n# current\n' && cat ci.pub; } >noted
+    for key in other ci; do printf '\xef\xbb\xbf' && sed 's/$/\r/' $key.pub; done >windows
+    printf %s "$(<other.pub)" "$(<ci.pub)" >joined
+    for keys in plain repeated noted windows joined env:KEYS; do
+        KEYS=$(<plain) exits 0 fixture verify good.tar.zst --key $keys --device none --json
+        holds '.bundle.signers | length == 1'
+    done
+    fixture sign good.tar.zst --key plain --with other.key
+    exits 0 fixture verify good.tar.zst --key plain --device none --json
+    holds '.bundle.signers | length == 2'
+}
+
+@test "among several keys, one that is commented out is not trusted, and a faulty one is named" {
+    for lines in 1 '1,$'; do
+        { cat other.pub && sed "${lines}s/^/# /" ci.pub; } >keys
+        exits 3 verify_with keys good.tar.zst
+    done
+    { cat ci.pub && sed '2s/^..../!/' other.pub; } >keys
+    exits 2 verify_with keys good.tar.zst
+    says 'key 2 of keys is not a readable'
+    cat ci.pub other.key >keys
+    exits 2 verify_with keys good.tar.zst
+    says 'key 2 of keys is a private key'
+}
+
+@test "keygen works on a file system without hard links" {
+    exits 0 strace -o /dev/null -e 'inject=?link,linkat:error=EPERM' fixture keygen new
+    openssl pkey -in new.key -pubout | cmp - new.pub
+    [[ $(stat -c %a new.key) == 600 ]]
+    nothing_is_left
 }
 
 @test "env:NAME takes either half from a variable" {

@@ -2,19 +2,30 @@
 #include "base/text.h"
 #include "cli/building.h"
 #include "cli/commands.h"
+#include "cli/outputs.h"
+
+/* A checkout may be a stranger's, so its link is followed out of the root only to a lock. */
+static bool check_link(Arena *arena, const Manifest *manifest, const char *lock, Error *error)
+{
+    const char *const followed = path_follow(arena, lock);
+    const char *folder = NULL;
+    return string_equal(followed, lock) || file_kind(lock) == FILE_LOCK ||
+           (!file_is_regular(lock) &&
+            path_resolve(arena, path_parent(arena, followed), &folder, error) &&
+            path_is_within(folder, manifest->root)) ||
+           FAIL(error, STATUS_INVALID, "%s is a link to %s, which is no lock; remove the link",
+                lock, followed);
+}
 
 /* A manifest keeps clear of x.lock by itself, but cannot know every x.TARGET.lock. */
-static bool check_name_is_free(Arena *arena, const Manifest *manifest, const char *lock,
-                               Error *error)
+static bool claim_lock(Invocation *invocation, const Manifest *manifest, const char **path,
+                       Error *error)
 {
-    const char *const path = path_normalize(
-        arena, path_join(arena, path_parent(arena, manifest->path), path_name(lock)));
-    bool taken = map_has(&manifest->mentions, path);
-    for (size_t i = 0; i < manifest->fixtures.count; i++)
-        taken |= string_equal(manifest->fixtures.items[i]->path, path);
-    return !taken ||
-           FAIL(error, STATUS_INVALID,
-                "the lock would overwrite %s, which the manifest names; rename one of them", path);
+    const NamedFile lock = {*path, "the lock"};
+    if (!manifest_check_apart(invocation, manifest, lock, error))
+        return FAIL_WITHIN(error, "the lock would overwrite %s", lock.path);
+    return check_link(invocation->arena, manifest, lock.path, error) &&
+           output_claim(invocation, path, lock.role, FILE_LOCK, error);
 }
 
 static bool run(Invocation *invocation, Error *error)
@@ -24,10 +35,11 @@ static bool run(Invocation *invocation, Error *error)
         return false;
 
     const char *const path = building_lock_path(invocation, manifest);
+    const char *file = path;
     Record record = {0};
-    if (!check_name_is_free(invocation->arena, manifest, path, error) ||
+    if (!claim_lock(invocation, manifest, &file, error) ||
         !building_build(invocation, manifest, manifest->build_order, &record, error) ||
-        !record_write(&record, path, error))
+        !record_write(&record, file, error))
         return false;
     json_set_text(invocation->result, "lock", path);
     say(invocation, "wrote %s\n", path);

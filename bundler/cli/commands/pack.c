@@ -1,8 +1,10 @@
 #include "bundle/pack.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "build/workshop.h"
 #include "cli/building.h"
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/trust.h"
 #include "sandbox/sandbox.h"
 
@@ -13,41 +15,57 @@ static const Option option_signing_key = {
     .required = true,
 };
 
-static bool check_key_is_hidden(Arena *arena, const Manifest *manifest, const char *key,
-                                Error *error)
+static bool install_shows(const Invocation *invocation, const Manifest *manifest, const char *file)
+{
+    Install install = {0};
+    Error ignored;
+    if (!fixtures_need_compiler(manifest->fixtures) ||
+        !install_find(invocation->arena, option_value(invocation, &option_rocm), &install,
+                      &ignored))
+        return false;
+    const Binds binds = install_binds(invocation->arena, &install);
+    for (size_t i = 0; i < binds.count; i++)
+        if (path_is_within(file, binds.items[i].source))
+            return true;
+    return false;
+}
+
+/* The writer finds the key in a member, but not once a compiler has disguised it. */
+static bool check_key_is_hidden(const Invocation *invocation, const Manifest *manifest,
+                                const char *key, Error *error)
 {
     const char *file = NULL;
     if (!file_is_regular(key))
         return true;
-    if (!path_resolve(arena, key, &file, error))
+    if (!path_resolve(invocation->arena, key, &file, error))
         return false;
-    if (sandbox_shows(file))
+    if (sandbox_shows(file) || install_shows(invocation, manifest, file))
         return FAIL(error, STATUS_INVALID,
-                    "the signing key %s is in a system folder, which compilers can read; move it",
-                    file);
-    return pack_check_apart(manifest, key, "the signing key", error);
+                    "the signing key %s is in %s, which compilers can read; move it", file,
+                    sandbox_shows(file) ? "a system folder" : "the ROCm install");
+    return manifest_check_apart(invocation, manifest, (NamedFile){key, "the signing key"}, error);
 }
 
 static bool run(Invocation *invocation, Error *error)
 {
     const char *const key_source = option_value(invocation, &option_signing_key);
     const char *const output = option_value(invocation, &option_bundle_output);
+    const char *file = output;
     const Manifest *manifest = NULL;
     BuildOptions options = {0};
     AUTO(SigningKey) key = {0};
     /* The key comes first, so that its variable is gone before a manifest can name it. */
-    if (!signing_key_load(key_source, &key, error) || !output_check_replaceable(output, error) ||
+    if (!signing_key_load(key_source, &key, error) ||
+        !output_claim(invocation, &file, "the bundle to write", FILE_ORDINARY, error) ||
         !building_options(invocation, &options, error) ||
         !building_load(invocation, invocation->operands.items[0], &manifest, error) ||
-        !check_key_is_hidden(invocation->arena, manifest, key_source, error))
+        !check_key_is_hidden(invocation, manifest, key_source, error))
         return false;
 
     Record record = {0};
     AUTO(Bundle) bundle = {0};
-    const PackRequest request = {manifest, &record,      &key,
-                                 output,   options.jobs, invocation->reporter};
+    const PackRequest request = {manifest, &record, &key, file, options.jobs, invocation->reporter};
     if (!building_build(invocation, manifest, manifest->build_order, &record, error) ||
-        !pack_check_apart(manifest, output, "the bundle to write", error) ||
         !bundle_pack(&request, &bundle, error))
         return false;
     result_set_bundle_file(invocation, &bundle, output);

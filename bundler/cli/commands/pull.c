@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/transferring.h"
 #include "cli/trust.h"
 
@@ -7,11 +8,11 @@ static bool run(Invocation *invocation, Error *error)
     AUTO(Bundle) bundle = {0};
     Transfer transfer = {.file = option_value(invocation, &option_bundle_output)};
     Receipt receipt = {0};
-    if (!output_check_replaceable(transfer.file, error) ||
+    if (!output_claim(invocation, &transfer.file, "the bundle to write", FILE_ORDINARY, error) ||
         !transferring_options(invocation, invocation->operands.items[0], &transfer, error) ||
         !bundle_pull(&transfer, &bundle, &receipt, error))
         return false;
-    result_set_bundle_file(invocation, &bundle, transfer.file);
+    result_set_bundle_file(invocation, &bundle, option_value(invocation, &option_bundle_output));
     transferring_conclude(invocation, &transfer, &receipt);
     return true;
 }

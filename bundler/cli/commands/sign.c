@@ -1,7 +1,12 @@
 #include "bundle/sign.h"
+#include "base/draft.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/trust.h"
+
+#include <sys/stat.h>
 
 static const Option option_with = {
     .name = "with",
@@ -18,27 +23,42 @@ static const Option option_output = {
     .letter = 'o',
     .value = "FILE",
     .help = "write the signed bundle here, and not in the place of BUNDLE",
+    .writes = true,
 };
+
+static bool check_rewritable(const char *bundle, Error *error)
+{
+    if (string_equal(bundle, "-"))
+        return FAIL(error, STATUS_INVALID,
+                    "the signed bundle is written to a file, not to standard output; name one "
+                    "with -o");
+    return draft_check_name(bundle, error);
+}
 
 static bool run(Invocation *invocation, Error *error)
 {
     const char *const input = invocation->operands.items[0];
     const char *const output = option_value(invocation, &option_output);
+    const bool in_place = !output || file_is_same(output, input);
+    struct stat status;
     AUTO(SigningKey) key = {0};
     AUTO(Bundle) bundle = {0};
     SignRequest request = {
         .input = input,
         .key = &key,
         .replace = option_given(invocation, &option_replace),
-        .output = output ? output : input,
+        .output = in_place ? path_follow(invocation->arena, input) : output,
+        .mode = in_place && stat(input, &status) == 0 ? status.st_mode & MODE_OUTPUT : MODE_OUTPUT,
         .reporter = invocation->reporter,
     };
-    if (!output_check_replaceable(request.output, error) ||
+    if (!(in_place ? check_rewritable(input, error)
+                   : output_claim(invocation, &request.output, "the bundle to write", FILE_ORDINARY,
+                                  error)) ||
         !trust_from_options(invocation, 0, &request.trust, error) ||
         !signing_key_load(option_value(invocation, &option_with), &key, error) ||
         !bundle_sign(&request, &bundle, error))
         return false;
-    result_set_bundle_file(invocation, &bundle, request.output);
+    result_set_bundle_file(invocation, &bundle, output ? output : input);
     return true;
 }
 
