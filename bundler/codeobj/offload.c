@@ -102,7 +102,8 @@ static bool add_code(Container *container, DeviceCode code, const char *id, Erro
 {
     if (code.size == 0 || string_starts_with(id, "host-"))
         return true;
-    if (!strstr(id, "-amdgcn-") || !target_parse_isa(id, &code.target)) {
+    const bool is_amd = strstr(id, "-amdgcn-") || strstr(id, "-amdgpu");
+    if (!is_amd || !target_parse_isa(id, &code.target)) {
         if (!container->absence)
             container->absence = arena_printf(&container->arena,
                                               "its bundle holds %s, which is no AMD GPU code", id);

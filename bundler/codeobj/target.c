@@ -111,7 +111,7 @@ bool target_equal(Target a, Target b)
     return string_equal(a.processor, b.processor) && a.sramecc == b.sramecc && a.xnack == b.xnack;
 }
 
-static bool feature_fits(Feature code, Feature device)
+bool feature_fits(Feature code, Feature device)
 {
     return code == FEATURE_ANY || device == FEATURE_ANY || code == device;
 }

@@ -25,6 +25,9 @@ bool processor_is_generic(const Processor *processor);
 
 typedef enum { FEATURE_ANY, FEATURE_OFF, FEATURE_ON } Feature;
 
+/* False only where one is on and the other off. */
+bool feature_fits(Feature code, Feature device);
+
 enum { PROCESSOR_NAME_SIZE = 32 };
 
 /* A plain value. One that was found in a file may name a processor that we do not know. */
@@ -43,7 +46,8 @@ typedef struct {
  * or a feature that the processor lacks, is STATUS_INVALID, with the near name if there is one. */
 MUST_CHECK bool target_parse(const char *text, Target *target, Error *error);
 /* A target as a tool wrote it, after a triple in any spelling or alone:
- * "amdgcn-amd-amdhsa--gfx90a:xnack-". The processor need not be known. */
+ * "amdgcn-amd-amdhsa--gfx90a:xnack-", "amdgpu9.0a-amd-amdhsa--gfx90a". The processor need not be
+ * known. */
 MUST_CHECK bool target_parse_isa(const char *text, Target *target);
 
 /* The normal form: lower case, sramecc before xnack. */

@@ -77,6 +77,9 @@ static void code_fits_by_processor_and_features(void **state)
         {"gfx9-4-generic", "gfx950", true},
         {"gfx9-4-generic:xnack+", "gfx942:xnack-", false},
         {"gfx9-generic", "gfx90a", false},
+        {"gfx11-generic", "gfx1154", true},
+        {"gfx11-generic", "gfx1170", false},
+        {"gfx11-7-generic", "gfx1172", true},
         {"gfx942", "gfx9-4-generic", false},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
