@@ -11,6 +11,7 @@
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <sys/prctl.h>
@@ -143,20 +144,38 @@ static bool start(Child *child, Outcome *outcome, Error *error)
     return FAIL_ERRNO(error, STATUS_UNABLE, "cannot run %s", name);
 }
 
-/* Moves what the stream holds into `kept`, and stops watching it at its end. */
-static void capture(struct pollfd *stream, Text *kept, uint64_t limit, Outcome *outcome)
+/* One of the child's two streams, and what is kept of it. */
+typedef struct {
+    struct pollfd *pipe;
+    Text kept;
+    uint64_t limit;
+    bool truncated;
+} Capture;
+
+/* Returns how much it read, and stops watching the pipe at its end. */
+static size_t capture_piece(Capture *capture)
 {
-    if (!stream->revents)
-        return;
     char piece[65536];
-    const ssize_t count = read(stream->fd, piece, sizeof piece);
+    const ssize_t count = read(capture->pipe->fd, piece, sizeof piece);
     if (count <= 0) {
-        stream->fd = -1;
-        return;
+        capture->pipe->fd = -1;
+        return 0;
     }
-    const size_t taken = MIN((size_t)count, limit - kept->length);
-    outcome->truncated |= taken < (size_t)count;
-    text_add_bytes(kept, piece, taken);
+    const size_t taken = MIN((size_t)count, capture->limit - capture->kept.length);
+    capture->truncated |= taken < (size_t)count;
+    text_add_bytes(&capture->kept, piece, taken);
+    return (size_t)count;
+}
+
+/* Takes what the pipe holds now, which may be many pieces. A process that the child left behind
+ * may write for ever, so the pipe's end is not waited for. */
+static Bytes capture_rest(Capture *capture)
+{
+    int held = 0;
+    ioctl(capture->pipe->fd, FIONREAD, &held);
+    for (size_t done = 0; done < (size_t)held && capture->pipe->fd >= 0;)
+        done += capture_piece(capture);
+    return (Bytes){(const uint8_t *)capture->kept.data, capture->kept.length};
 }
 
 static bool has_exited(pid_t id)
@@ -182,19 +201,21 @@ static void watch(Arena *arena, const Child *child, Outcome *outcome)
         [EXIT] = {.fd = exit_event, .events = POLLIN},
         [INTERRUPT] = {.fd = interrupt_event, .events = POLLIN},
     };
-    Text out = text_new(arena);
-    Text err = text_new(arena);
-    for (bool last_round = false; !last_round;) {
-        const bool exited = has_exited(child->id);
-        outcome->timed_out =
-            !exited && limits.seconds > 0 && clock_seconds() - began > limits.seconds;
-        last_round = exited || outcome->timed_out || interrupt_is_pending();
-        poll(watched, WATCHED, last_round ? 0 : TICK_MS);
-        capture(&watched[OUT], &out, output_limit, outcome);
-        capture(&watched[ERR], &err, output_limit, outcome);
+    Capture out = {&watched[OUT], text_new(arena), output_limit};
+    Capture err = {&watched[ERR], text_new(arena), output_limit};
+    while (!has_exited(child->id) && !interrupt_is_pending()) {
+        outcome->timed_out = limits.seconds > 0 && clock_seconds() - began > limits.seconds;
+        if (outcome->timed_out)
+            break;
+        poll(watched, WATCHED, TICK_MS);
+        if (watched[OUT].revents)
+            capture_piece(&out);
+        if (watched[ERR].revents)
+            capture_piece(&err);
     }
-    outcome->out = (Bytes){(const uint8_t *)out.data, out.length};
-    outcome->err = (Bytes){(const uint8_t *)err.data, err.length};
+    outcome->out = capture_rest(&out);
+    outcome->err = capture_rest(&err);
+    outcome->truncated = out.truncated || err.truncated;
 }
 
 bool process_run(Arena *arena, const Process *process, Outcome *outcome, Error *error)
