@@ -1,72 +1,105 @@
 #include "softgpu/memory.h"
 
 #include <stdlib.h>
-#include <string.h>
+
+typedef struct MemoryEntry {
+    Allocation allocation;
+    MemoryLink next[]; /* one for each of its levels */
+} MemoryEntry;
 
 void Memory_cleanup(Memory *memory)
 {
-    free(memory->allocations);
-    *memory = (Memory){0};
-}
-
-/* The index of the first allocation that starts above `address`. */
-static size_t index_above(const Memory *memory, uint64_t address)
-{
-    size_t low = 0;
-    size_t high = memory->count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (memory->allocations[middle].address <= address)
-            low = middle + 1;
-        else
-            high = middle;
+    for (MemoryEntry *entry = memory->first[0], *next = NULL; entry; entry = next) {
+        next = entry->next[0];
+        free(entry);
     }
-    return low;
+    *memory = (Memory){.removals = memory->removals + 1};
 }
 
-static bool make_room(Memory *memory)
+/* Each level has a quarter of the entries of the one below, however the addresses are spaced. */
+static size_t levels_for(uint64_t address)
 {
-    if (memory->count < memory->capacity)
-        return true;
-    size_t capacity = memory->capacity ? 2 * memory->capacity : 16;
-    Allocation *allocations = reallocarray(memory->allocations, capacity, sizeof *allocations);
-    if (!allocations)
-        return false;
-    memory->allocations = allocations;
-    memory->capacity = capacity;
-    return true;
+    const uint64_t golden_ratio = UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = address * golden_ratio;
+    hash = (hash ^ hash >> 32) * golden_ratio;
+    return 1 + (size_t)__builtin_clzll(hash | UINT64_MAX >> 2 * (MEMORY_LEVELS - 1)) / 2;
+}
+
+/* The last allocation that starts at `address` or below, and the first above. Either may be NULL.
+ */
+typedef struct {
+    const Allocation *below;
+    const Allocation *above;
+} Neighbours;
+
+static Neighbours neighbours_of(const Memory *memory, uint64_t address)
+{
+    const MemoryLink *links = memory->first;
+    const Allocation *below = NULL;
+    const MemoryEntry *next = NULL;
+    for (size_t level = MEMORY_LEVELS; level-- > 0;) {
+        for (next = links[level]; next && next->allocation.address <= address;
+             next = links[level]) {
+            below = &next->allocation;
+            links = next->next;
+        }
+    }
+    return (Neighbours){below, next ? &next->allocation : NULL};
+}
+
+/* On each level, the link to the first entry that starts at `address` or above. */
+static void find_links(Memory *memory, uint64_t address, MemoryLink *found[MEMORY_LEVELS])
+{
+    MemoryLink *links = memory->first;
+    for (size_t level = MEMORY_LEVELS; level-- > 0;) {
+        for (MemoryEntry *next = links[level]; next && next->allocation.address < address;
+             next = links[level])
+            links = next->next;
+        found[level] = &links[level];
+    }
 }
 
 bool memory_overlaps(const Memory *memory, uint64_t address, uint64_t size)
 {
-    size_t index = index_above(memory, address);
-    return memory_find(memory, address) ||
-           (index < memory->count && memory->allocations[index].address - address < size);
+    Neighbours near = neighbours_of(memory, address);
+    return (near.below && address - near.below->address < near.below->size) ||
+           (near.above && near.above->address - address < size);
 }
 
 bool memory_add(Memory *memory, Allocation allocation)
 {
     if (allocation.address + allocation.size <= allocation.address ||
-        memory_overlaps(memory, allocation.address, allocation.size) || !make_room(memory))
+        memory_overlaps(memory, allocation.address, allocation.size))
         return false;
-
-    size_t index = index_above(memory, allocation.address);
-    Allocation *place = &memory->allocations[index];
-    memmove(place + 1, place, (memory->count++ - index) * sizeof *place);
+    size_t levels = levels_for(allocation.address);
+    MemoryEntry *entry = malloc(sizeof *entry + levels * sizeof(MemoryLink));
+    if (!entry)
+        return false;
     allocation.read_only |= allocation.kind == ALLOCATION_CODE;
-    *place = allocation;
-    memory->changes++;
+    entry->allocation = allocation;
+
+    /* From the bottom up, so that a reader who finds it on one level can go on to those below. */
+    MemoryLink *links[MEMORY_LEVELS];
+    find_links(memory, allocation.address, links);
+    size_t level = 0;
+    do {
+        entry->next[level] = *links[level];
+        *links[level] = entry;
+    } while (++level < levels);
     return true;
 }
 
 bool memory_remove(Memory *memory, uint64_t address)
 {
-    size_t index = index_above(memory, address);
-    if (index == 0 || memory->allocations[index - 1].address != address)
+    MemoryLink *links[MEMORY_LEVELS];
+    find_links(memory, address, links);
+    MemoryEntry *entry = *links[0];
+    if (!entry || entry->allocation.address != address)
         return false;
-    Allocation *next = &memory->allocations[index];
-    memmove(next - 1, next, (memory->count-- - index) * sizeof *next);
-    memory->changes++;
+    for (size_t level = 0; level < MEMORY_LEVELS && *links[level] == entry; level++)
+        *links[level] = entry->next[level];
+    free(entry);
+    memory->removals++;
     return true;
 }
 
@@ -77,29 +110,33 @@ const Allocation *memory_find(const Memory *memory, uint64_t address)
 
 const Allocation *memory_find_range(const Memory *memory, uint64_t address, uint64_t size)
 {
-    size_t index = index_above(memory, address);
-    if (index == 0)
+    const Allocation *below = neighbours_of(memory, address).below;
+    if (!below)
         return NULL;
-    const Allocation *below = &memory->allocations[index - 1];
     uint64_t offset = address - below->address;
     return offset < below->size && size <= below->size - offset ? below : NULL;
 }
 
+const Allocation *memory_from(const Memory *memory, uint64_t address)
+{
+    Neighbours near = neighbours_of(memory, address);
+    return near.below && near.below->address == address ? near.below : near.above;
+}
+
 const Allocation *memory_nearest(const Memory *memory, uint64_t address)
 {
-    const Allocation *nearest = memory_find(memory, address);
-    if (nearest)
-        return nearest;
+    const Allocation *holder = memory_find(memory, address);
+    if (holder)
+        return holder;
 
-    uint64_t least = UINT64_MAX;
-    for (size_t i = 0; i < memory->count; i++) {
-        const Allocation *allocation = &memory->allocations[i];
-        uint64_t last = allocation->address + allocation->size - 1;
-        uint64_t distance = address > last ? address - last : allocation->address - address;
-        if (allocation->kind != ALLOCATION_RUNTIME && distance < least) {
-            nearest = allocation;
-            least = distance;
-        }
-    }
-    return nearest;
+    Neighbours near = neighbours_of(memory, address);
+    while (near.below && near.below->kind == ALLOCATION_RUNTIME)
+        near.below =
+            near.below->address > 0 ? neighbours_of(memory, near.below->address - 1).below : NULL;
+    while (near.above && near.above->kind == ALLOCATION_RUNTIME)
+        near.above = neighbours_of(memory, near.above->address).above;
+    if (!near.below || !near.above)
+        return near.below ? near.below : near.above;
+    uint64_t last = near.below->address + near.below->size - 1;
+    return address - last <= near.above->address - address ? near.below : near.above;
 }

@@ -1,8 +1,8 @@
 /* The map of the memory that a kernel may touch. A device address is a host address, so pinned and
  * managed memory need no copy; whatever is not in the map, the device's own state included, faults.
  *
- * The map owns neither the bytes nor the labels. Any number of threads may look things up, but
- * nothing may be added or removed meanwhile, nor while a dispatch runs. */
+ * The map owns neither the bytes nor the labels. Any number of threads may look things up while one
+ * adds, but nothing may be removed meanwhile, nor while a dispatch runs. */
 #pragma once
 
 #include "base/attributes.h"
@@ -30,12 +30,13 @@ typedef struct {
     void *owner;       /* the caller's, never read here */
 } Allocation;
 
-/* Start it as `{0}`. */
+enum { MEMORY_LEVELS = 12 };
+typedef struct MemoryEntry *_Atomic MemoryLink;
+
+/* A skip list in order of address, since that can be read while it grows. Start it as `{0}`. */
 typedef struct {
-    Allocation *allocations; /* in order of address */
-    size_t count;
-    size_t capacity;
-    uint64_t changes;
+    MemoryLink first[MEMORY_LEVELS];
+    uint64_t removals;
 } Memory;
 
 void Memory_cleanup(Memory *memory);
@@ -48,12 +49,14 @@ bool memory_remove(Memory *memory, uint64_t address);
 /* Whether any byte of the range is in an allocation. */
 bool memory_overlaps(const Memory *memory, uint64_t address, uint64_t size);
 
-/* What these return is good until the map next changes. */
+/* What these return is good until it is removed. */
 
 /* The allocation that holds `address`, or NULL. */
 const Allocation *memory_find(const Memory *memory, uint64_t address);
 /* The allocation that holds all of the range, or NULL. */
 const Allocation *memory_find_range(const Memory *memory, uint64_t address, uint64_t size);
+/* The first that starts at `address` or above, or NULL. */
+const Allocation *memory_from(const Memory *memory, uint64_t address);
 /* The one that holds `address`, else the closest on either side that is not the runtime's own.
  * NULL if there is none. */
 const Allocation *memory_nearest(const Memory *memory, uint64_t address);
@@ -61,16 +64,16 @@ const Allocation *memory_nearest(const Memory *memory, uint64_t address);
 /* What a look-up found, for the next one to try first. Start it as `{0}`. */
 typedef struct {
     const Allocation *allocation;
-    uint64_t changes;
+    uint64_t removals;
 } MemoryHint;
 
 /* As memory_find. */
 static inline const Allocation *memory_find_again(const Memory *memory, uint64_t address,
                                                   MemoryHint *hint)
 {
-    const Allocation *last = hint->changes == memory->changes ? hint->allocation : NULL;
+    const Allocation *last = hint->removals == memory->removals ? hint->allocation : NULL;
     if (!last || address - last->address >= last->size)
-        *hint = (MemoryHint){memory_find(memory, address), memory->changes};
+        *hint = (MemoryHint){memory_find(memory, address), memory->removals};
     return hint->allocation;
 }
 

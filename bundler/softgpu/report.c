@@ -14,12 +14,23 @@ enum { REPORT_LIMIT = 64 * 1024 * 1024, TEXT_LIMIT = 64 * 1024, RECORD_ALIGNMENT
 typedef struct {
     uint32_t event;
     uint32_t text_size;
-    uint64_t count;
+    uint64_t count; /* of a tally; in any other record, the identity of the standard error */
 } RecordHeader;
 
 static uint32_t padding_after(uint32_t text_size)
 {
     return -text_size % RECORD_ALIGNMENT;
+}
+
+uint64_t error_stream_identity(void)
+{
+    struct stat status;
+    return fstat(STDERR_FILENO, &status) == 0 ? (uint64_t)status.st_dev << 40 ^ status.st_ino : 0;
+}
+
+static bool fail_to_write(const ReportWriter *writer, Error *error)
+{
+    return FAIL_ERRNO(error, STATUS_UNABLE, DEVICE_REPORT_FAILURE " %s", writer->path);
 }
 
 void ReportWriter_cleanup(ReportWriter *writer)
@@ -39,18 +50,18 @@ static bool open_for_this_process(ReportWriter *writer, Error *error)
     writer->process = getpid();
     /* There are two because Linux ignores pwrite's offset under O_APPEND. */
     writer->appending = open(writer->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    if (writer->appending < 0)
+        return fail_to_write(writer, error);
     writer->updating = open(writer->path, O_WRONLY | O_CLOEXEC);
-    if (writer->appending < 0 || writer->updating < 0)
-        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot open the report %s", writer->path);
-    return true;
+    return writer->updating >= 0 || fail_to_write(writer, error);
 }
 
 /* One write, so that the records of several processes never mingle. */
-static bool append(ReportWriter *writer, DeviceEvent event, const char *text, off_t *start,
+static bool append(ReportWriter *writer, RecordHeader header, const char *text, off_t *start,
                    Error *error)
 {
     AUTO(Arena) arena = {0};
-    RecordHeader header = {event, (uint32_t)strnlen(text, TEXT_LIMIT), 1};
+    header.text_size = (uint32_t)strnlen(text, TEXT_LIMIT);
     size_t size = sizeof header + header.text_size + padding_after(header.text_size);
     char *record = ARENA_NEW(&arena, char, size);
     memcpy(record, &header, sizeof header);
@@ -58,7 +69,7 @@ static bool append(ReportWriter *writer, DeviceEvent event, const char *text, of
 
     errno = ENOSPC; /* what a short write means */
     if (write(writer->appending, record, size) != (ssize_t)size)
-        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write the report %s", writer->path);
+        return fail_to_write(writer, error);
     *start = lseek(writer->appending, 0, SEEK_CUR) - (off_t)size;
     return true;
 }
@@ -66,11 +77,13 @@ static bool append(ReportWriter *writer, DeviceEvent event, const char *text, of
 bool report_writer_add(ReportWriter *writer, DeviceEvent event, const char *text, Error *error)
 {
     off_t start = 0;
+    RecordHeader header = {event, .count = error_stream_identity()};
     return !writer->path ||
-           (open_for_this_process(writer, error) && append(writer, event, text, &start, error));
+           (open_for_this_process(writer, error) && append(writer, header, text, &start, error));
 }
 
-bool report_writer_count(ReportWriter *writer, ReportTally *tally, const char *kernel, Error *error)
+bool report_writer_count(ReportWriter *writer, ReportTally *tally, DeviceEvent event,
+                         const char *kernel, int change, Error *error)
 {
     if (!writer->path)
         return true;
@@ -78,13 +91,15 @@ bool report_writer_count(ReportWriter *writer, ReportTally *tally, const char *k
         return false;
     if (tally->process != writer->process) {
         *tally = (ReportTally){.process = writer->process, .count = 1};
-        return append(writer, EVENT_DISPATCHED, kernel, &tally->offset, error);
+        return append(writer, (RecordHeader){event, .count = 1}, kernel, &tally->offset, error);
     }
-    tally->count++;
+    bool was_zero = tally->count == 0;
+    tally->count += change;
+    if (event == EVENT_UNFINISHED && !was_zero && tally->count > 0)
+        return true;
     off_t place = tally->offset + (off_t)offsetof(RecordHeader, count);
-    if (pwrite(writer->updating, &tally->count, sizeof tally->count, place) < 0)
-        return FAIL_ERRNO(error, STATUS_UNABLE, "cannot write the report %s", writer->path);
-    return true;
+    return pwrite(writer->updating, &tally->count, sizeof tally->count, place) >= 0 ||
+           fail_to_write(writer, error);
 }
 
 typedef struct {
@@ -92,6 +107,9 @@ typedef struct {
     DeviceReport *report;
     Map loaded;
     Map watched;
+    Map unfinished;
+    Map refused;
+    Map complaints;
     Map kernels; /* to a size_t, the index in report->kernels */
 } Reading;
 
@@ -125,10 +143,18 @@ static bool keep_first(const char **message, const char *text)
     return true;
 }
 
+static bool add_complaint(Reading *reading, const char **first, Complaint complaint)
+{
+    if (map_add(reading->arena, &reading->complaints, complaint.text, NULL))
+        LIST_ADD(reading->arena, &reading->report->complaints, complaint);
+    return keep_first(first, complaint.text);
+}
+
 /* False if no device wrote it. */
 static bool take_record(Reading *reading, RecordHeader header, const char *text)
 {
     DeviceReport *report = reading->report;
+    Complaint complaint = {text, header.count};
     switch (header.event) {
     case EVENT_OPENED:
         report->opened = true;
@@ -142,13 +168,24 @@ static bool take_record(Reading *reading, RecordHeader header, const char *text)
     case EVENT_DISPATCHED:
         return add_dispatches(reading, text, header.count);
     case EVENT_FAULT:
-        return keep_first(&report->fault, text);
+        return add_complaint(reading, &report->fault, complaint);
     case EVENT_TRAP:
-        return keep_first(&report->trap, text);
+        return add_complaint(reading, &report->trap, complaint);
     case EVENT_UNSUPPORTED:
-        return keep_first(&report->unsupported, text);
+        return add_complaint(reading, &report->unsupported, complaint);
     case EVENT_WRONG_TARGET:
-        return keep_first(&report->wrong_target, text);
+        return add_complaint(reading, &report->wrong_target, complaint);
+    case EVENT_EXHAUSTED:
+        return add_complaint(reading, &report->exhausted, complaint);
+    case EVENT_UNFINISHED:
+        if (header.count > 0)
+            add_once(reading->arena, &reading->unfinished, &report->unfinished, text);
+        return true;
+    case EVENT_REFUSED:
+        add_once(reading->arena, &reading->refused, &report->refused, text);
+        return true;
+    case EVENT_NO_MEMORY:
+        return keep_first(&report->no_memory, text);
     case EVENT_HIDDEN:
         return keep_first(&report->hidden, text);
     default:

@@ -28,6 +28,9 @@ enum { DEVICE_OLDEST_ABI = 5, DEVICE_NEWEST_ABI = 7 };
 /* The exit status of a program that the device stopped because it cannot go on. */
 enum { DEVICE_STOP_STATUS = 125 };
 
+/* How its last line on standard error then starts, if the report itself is the trouble. */
+#define DEVICE_REPORT_FAILURE "the CPU device cannot write its report"
+
 /* The numbers are stored. */
 typedef enum {
     EVENT_OPENED = 1,       /* a process began to use the device; the text is its target */
@@ -39,6 +42,11 @@ typedef enum {
     EVENT_UNSUPPORTED = 7,  /* an instruction, call or target; it ends with DEVICE_STOP_STATUS */
     EVENT_WRONG_TARGET = 8, /* a load or launch failed with HIP's error, and the program goes on */
     EVENT_HIDDEN = 9,       /* a *_VISIBLE_DEVICES variable hides the device; the program goes on */
+    EVENT_UNFINISHED = 10,  /* the kernel's name; the count is 0 once all its launches have ended */
+    EVENT_REFUSED = 11,     /* a launch failed with HIP's error, and the program goes on */
+    EVENT_NO_MEMORY = 12,   /* so did an allocation, though a GPU might have had the memory */
+    EVENT_EXHAUSTED = 13,   /* the host cannot keep the device going; as EVENT_UNSUPPORTED */
+    EVENT_END,
 } DeviceEvent;
 
 typedef struct {
@@ -46,21 +54,35 @@ typedef struct {
     uint64_t count;
 } KernelDispatches;
 
-/* The texts come from the program, so they may hold any bytes but NUL. */
+/* A message that the device also wrote to the standard error of its process. */
+typedef struct {
+    const char *text;
+    uint64_t stream; /* that process's error_stream_identity() */
+} Complaint;
+
+/* Equal in two processes whose standard error is the same file, pipe or terminal. */
+uint64_t error_stream_identity(void);
+
+/* The texts come from the program, so they may hold any bytes but NUL. Lists are in order, and
+ * without repeats. */
 typedef struct {
     bool opened;
-    Strings loaded;                 /* in order, without repeats */
+    Strings loaded;
     Strings watched;                /* the lines of DEVICE_WATCH_VARIABLE whose files were loaded */
     uint64_t dispatches;            /* that the program asked for and the device started */
-    LIST(KernelDispatches) kernels; /* in the order of their first dispatch */
+    LIST(KernelDispatches) kernels; /* by their first dispatch */
+    Strings unfinished;             /* kernels that were queued or running when a process ended */
+    Strings refused;                /* launches, each with the rule that it broke */
 
-    /* The first of each kind as a whole message, or NULL. The first four also went to the
-     * program's standard error. */
+    /* The first of each kind as a whole message, or NULL. */
     const char *fault;        /* kernel, instruction, work-item, address and nearest allocation */
     const char *trap;         /* with the assertion's text, if there is one */
     const char *unsupported;  /* by name */
     const char *wrong_target; /* the file's targets, the device's, and the flag that mends it */
-    const char *hidden;       /* names the variable */
+    const char *exhausted;
+    LIST(Complaint) complaints; /* all of the five kinds above */
+    const char *no_memory;
+    const char *hidden; /* names the variable */
 } DeviceReport;
 
 /* An absent or empty file is an empty report, and a last event that a kill cut short is left out.
@@ -81,11 +103,12 @@ void ReportWriter_cleanup(ReportWriter *writer);
 typedef struct {
     pid_t process;
     off_t offset;
-    uint64_t count;
+    int64_t count;
 } ReportTally;
 
 MUST_CHECK bool report_writer_add(ReportWriter *writer, DeviceEvent event, const char *text,
                                   Error *error);
-/* Counts one dispatch. The file grows only with a kernel's first. */
-MUST_CHECK bool report_writer_count(ReportWriter *writer, ReportTally *tally, const char *kernel,
-                                    Error *error);
+/* Changes a kernel's count of EVENT_DISPATCHED or EVENT_UNFINISHED. The file grows only with a
+ * tally's first change. */
+MUST_CHECK bool report_writer_count(ReportWriter *writer, ReportTally *tally, DeviceEvent event,
+                                    const char *kernel, int change, Error *error);

@@ -53,6 +53,32 @@ link_with() {
     says "ROCm 7, status 0, count 1, device memory 2, last error 101, gfx950:sramecc+:xnack-"
 }
 
+@test "the types of a graph's nodes count from 1 up to ROCm 5.2, and from 0 after it" {
+    # empty_is NUMBER ABI [FLAG...]
+    empty_is() {
+        cc "$REPO/tests/data/hip/node_type.c" "$DEVICE/libamdhip64.so.$2" "${@:3}" -o typed
+        exits 0 fixture exec --target gfx90a ./typed
+        [[ $output == "$1" ]]
+    }
+    empty_is 6 5
+    empty_is 6 5 -DCOMPILER='"AMD clang version 14.0.0 (llvm-project roc-5.2.3 22324)"'
+    empty_is 5 5 -DCOMPILER='"AMD clang version 15.0.0 (llvm-project roc-5.3.0 22362)"'
+    empty_is 5 5 -DCOMPILER='"Debian clang version 17.0.6 (22)"'
+    empty_is 5 5 -DIMPORT=hipModuleLaunchCooperativeKernel
+    empty_is 5 5 -Wl,-rpath,/opt/rocm-5.7.1/lib
+    empty_is 5 6
+}
+
+@test "a program from the new offload driver with relocatable device code runs" {
+    local toolchain
+    toolchain=$("$REPO/ci/gfx950-toolchain")
+    "$toolchain/bin/hipcc" --offload-arch=gfx90a --offload-new-driver -fgpu-rdc \
+        "$DATA/program.hip" -o program
+    nm --dynamic program | grep -q __hipRegisterTexture
+    exits 0 fixture exec --target gfx90a ./program
+    says "sum 64"
+}
+
 @test "each of the three variables hides the device, unless it lists the first" {
     link_with 6
     for variable in {HIP,ROCR,CUDA}_VISIBLE_DEVICES; do

@@ -3,31 +3,26 @@
 #include "softgpu/hip/runtime.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
-enum { GAP_SIZE = 16 * 1024, HUGE_PAGE_THRESHOLD = 4 * 1024 * 1024 };
-
-void *pages_map(size_t size)
-{
-    void *pages = mmap(NULL, size + GAP_SIZE, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    return pages == MAP_FAILED ? NULL : pages;
-}
-
-void pages_unmap(void *pages, size_t size)
-{
-    munmap(pages, size + GAP_SIZE);
-}
-
-static bool add(Allocation allocation, unsigned flags)
+static bool add(Allocation allocation, Block facts)
 {
     Block *block = allocated(malloc(sizeof *block));
-    *block = (Block){.flags = flags, .id = ++runtime.memory_changes};
+    *block = facts;
+    block->id = ++runtime.blocks_made;
     allocation.owner = block;
     if (memory_add(&runtime.memory, allocation))
         return true;
     free(block);
     return false;
+}
+
+HipError block_refuse(size_t size, const char *call)
+{
+    /* Whoever asks for more means to see the error. */
+    const uint64_t beyond_any_gpu = UINT64_C(512) << 30;
+    if (size < beyond_any_gpu)
+        runtime_note(EVENT_NO_MEMORY, "the host had no memory for a %s of %zu bytes", call, size);
+    return HIP_OUT_OF_MEMORY;
 }
 
 HipError block_allocate(void **pointer, size_t size, AllocationKind kind, unsigned flags,
@@ -38,17 +33,17 @@ HipError block_allocate(void **pointer, size_t size, AllocationKind kind, unsign
     *pointer = NULL;
     if (size == 0)
         return HIP_SUCCESS;
-    void *pages = size <= runtime.memory_size - runtime.memory_used ? pages_map(size) : NULL;
-    if (!pages)
-        return HIP_OUT_OF_MEMORY;
-    if (!add((Allocation){address_of(pages), size, kind, .label = label}, flags)) {
-        pages_unmap(pages, size);
-        return HIP_OUT_OF_MEMORY;
+    bool fits = size <= runtime.memory_size - runtime.memory_used;
+    Slot slot = fits ? slots_take(&runtime.slots, size) : (Slot){0};
+    if (!slot.start)
+        return block_refuse(size, label);
+    if (!add((Allocation){address_of(slot.start), size, kind, .label = label},
+             (Block){.flags = flags, .in_slab = slot.in_slab})) {
+        slots_give_back(&runtime.slots, slot, size);
+        return block_refuse(size, label);
     }
-    if (size >= HUGE_PAGE_THRESHOLD)
-        madvise(pages, size, MADV_HUGEPAGE);
     runtime.memory_used += size;
-    *pointer = pages;
+    *pointer = slot.start;
     return HIP_SUCCESS;
 }
 
@@ -56,21 +51,26 @@ HipError block_register(void *pointer, size_t size, unsigned flags)
 {
     Allocation allocation = {address_of(pointer), size, ALLOCATION_REGISTERED,
                              .label = "hipHostRegister"};
-    return add(allocation, flags) ? HIP_SUCCESS : HIP_HOST_MEMORY_ALREADY_REGISTERED;
+    if (add(allocation, (Block){.flags = flags}))
+        return HIP_SUCCESS;
+    return memory_overlaps(&runtime.memory, allocation.address, size)
+               ? HIP_HOST_MEMORY_ALREADY_REGISTERED
+               : block_refuse(size, allocation.label);
 }
 
 static void remove_now(const void *data)
 {
     const Allocation *allocation = data;
+    Block *block = allocation->owner;
     runtime_lock();
     memory_remove(&runtime.memory, allocation->address);
-    runtime.memory_changes++;
     if (allocation->kind != ALLOCATION_REGISTERED) {
-        pages_unmap(pointer_to(allocation->address), allocation->size);
+        Slot slot = {pointer_to(allocation->address), block->in_slab};
+        slots_give_back(&runtime.slots, slot, allocation->size);
         runtime.memory_used -= allocation->size;
     }
-    free(((Block *)allocation->owner)->advice);
-    free(allocation->owner);
+    free(block->advice);
+    free(block);
     runtime_unlock();
 }
 
@@ -94,9 +94,16 @@ HipError block_release(const Allocation *allocation, Stream *stream, Timing timi
 
 void blocks_release_all(void)
 {
-    for (size_t i = runtime.memory.count; i-- > 0;)
-        block_release(&runtime.memory.allocations[i], NULL, ASYNCHRONOUS);
+    for (const Allocation *each = memory_from(&runtime.memory, 0); each;
+         each = memory_from(&runtime.memory, each->address + 1))
+        block_release(each, NULL, ASYNCHRONOUS);
     queue_drain();
+}
+
+void allocation_expose(Allocation allocation)
+{
+    if (allocation.size > 0 && !memory_add(&runtime.memory, allocation))
+        runtime_give_up("the CPU device has no memory for %s", allocation.label);
 }
 
 const Allocation *allocation_at(const void *pointer)

@@ -9,14 +9,13 @@ typedef struct {
     unsigned flags; /* the program's */
     bool released;  /* the queue has yet to remove it */
     bool permanent; /* a __managed__ variable */
+    bool in_slab;
     uint64_t id;
     uint8_t *advice; /* for each page; NULL until there is some */
 } Block;
 
-/* Zeroed pages, followed by some that are in no allocation, so that an overrun faults. NULL if the
- * host has none left. These two need no lock. */
-void *pages_map(size_t size);
-void pages_unmap(void *pages, size_t size);
+/* Notes that a call found no memory, and returns HIP's error for that. */
+HipError block_refuse(size_t size, const char *call);
 
 /* The label must be a literal. A size of 0 gives NULL. */
 HipError block_allocate(void **pointer, size_t size, AllocationKind kind, unsigned flags,
@@ -27,6 +26,8 @@ HipError block_release(const Allocation *allocation, Stream *stream, Timing timi
 /* The same for all but the permanent ones. */
 void blocks_release_all(void);
 
+/* Lets kernels touch memory of the runtime's own or of a module, unless it is empty. */
+void allocation_expose(Allocation allocation);
 /* What holds the address, be it a block or a module's variables; NULL for the program's ordinary
  * memory. It is good until the lock is next given up. */
 const Allocation *allocation_at(const void *pointer);

@@ -25,10 +25,6 @@ typedef struct {
 
 typedef struct Executor {
     Machine machine;
-    /* A copy of the runtime's map, so that the program can allocate while a kernel runs, with the
-     * executor's own memory added. */
-    Memory memory;
-    uint64_t memory_changes;
     uint64_t unloads;
     uint64_t dispatches;
     uint8_t *kernarg;
@@ -36,11 +32,12 @@ typedef struct Executor {
     Hostcall hostcall;
 } Executor;
 
-static void *map_own_pages(size_t size)
+static void *map_own_pages(size_t size, bool read_only, const char *label)
 {
     void *pages = pages_map(size);
     if (!pages)
-        runtime_stop("the CPU device has run out of memory");
+        runtime_give_up("the CPU device has no memory for %s", label);
+    allocation_expose((Allocation){address_of(pages), size, ALLOCATION_RUNTIME, read_only, label});
     return pages;
 }
 
@@ -48,30 +45,11 @@ static Executor *executor_new(void)
 {
     Executor *executor = allocated(calloc(1, sizeof *executor));
     executor->machine =
-        (Machine){runtime.architecture, &executor->memory, .threads = runtime.threads};
-    executor->kernarg = map_own_pages(KERNARG_SIZE_LIMIT + KERNARG_SLACK);
-    executor->grid_sync = map_own_pages(sizeof(GridSync));
+        (Machine){runtime.architecture, &runtime.memory, .threads = runtime.threads};
+    executor->kernarg =
+        map_own_pages(KERNARG_SIZE_LIMIT + KERNARG_SLACK, true, "the kernel's arguments");
+    executor->grid_sync = map_own_pages(sizeof(GridSync), false, "the grid's barrier");
     return executor;
-}
-
-static void expose(Executor *executor, Allocation allocation)
-{
-    if (allocation.size > 0 && !memory_add(&executor->memory, allocation))
-        runtime_stop("the CPU device has run out of memory");
-}
-
-static void copy_map(Executor *executor)
-{
-    executor->memory_changes = runtime.memory_changes;
-    executor->memory.count = 0;
-    for (size_t i = 0; i < runtime.memory.count; i++)
-        expose(executor, runtime.memory.allocations[i]);
-    expose(executor, (Allocation){address_of(executor->kernarg), KERNARG_SIZE_LIMIT + KERNARG_SLACK,
-                                  ALLOCATION_RUNTIME, true, "the kernel's arguments"});
-    expose(executor, (Allocation){address_of(executor->grid_sync), sizeof(GridSync),
-                                  ALLOCATION_RUNTIME, false, "the grid's barrier"});
-    expose(executor, hostcall_buffer(&executor->hostcall));
-    expose(executor, heap_allocation(&executor->hostcall.heap));
 }
 
 bool argument_is_hidden(const KernelArgument *argument)
@@ -95,10 +73,9 @@ static Executor *prepare(bool calls_host)
     Executor *executor = runtime.executor;
     if (calls_host && !executor->hostcall.buffer) {
         hostcall_open(&executor->hostcall, runtime.limits[LIMIT_HEAP]);
-        runtime.memory_changes++;
+        allocation_expose(hostcall_buffer(&executor->hostcall));
+        allocation_expose(heap_allocation(&executor->hostcall.heap));
     }
-    if (executor->memory_changes != runtime.memory_changes)
-        copy_map(executor);
     if (executor->unloads != runtime.unloads)
         machine_forget_code(&executor->machine);
     executor->unloads = runtime.unloads;
@@ -168,6 +145,18 @@ static void fill_hidden_arguments(Executor *executor, const Packet *packet)
     }
 }
 
+static void count_unfinished(const Packet *packet, int change)
+{
+    Function *function = packet->function;
+    if (packet->is_reported)
+        runtime_count(&function->unfinished, EVENT_UNFINISHED, function->name, change);
+}
+
+static void announce(const void *packet)
+{
+    count_unfinished(packet, 1);
+}
+
 static void execute(const void *data)
 {
     const Packet *packet = data;
@@ -187,12 +176,13 @@ static void execute(const void *data)
         dispatch.context = &executor->hostcall;
     }
     if (packet->is_reported)
-        runtime_count_dispatch(&function->tally, function->name);
+        runtime_count(&function->dispatches, EVENT_DISPATCHED, function->name, 1);
     executor->machine.sramecc_off = function->module->object.target.sramecc == FEATURE_OFF;
     Stop stop;
     if (!machine_dispatch(&executor->machine, &dispatch, &stop))
-        stop_program(&stop, function, &executor->memory,
+        stop_program(&stop, function, &runtime.memory,
                      calls_host ? executor->hostcall.last_error_output : "");
+    count_unfinished(packet, -1);
 }
 
 size_t packet_size(const Function *function)
@@ -202,5 +192,5 @@ size_t packet_size(const Function *function)
 
 Work packet_work(const Packet *packet)
 {
-    return (Work){WORK_KERNEL, execute, packet, packet_size(packet->function)};
+    return (Work){WORK_KERNEL, execute, packet, packet_size(packet->function), announce};
 }

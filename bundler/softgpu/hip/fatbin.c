@@ -144,13 +144,21 @@ static void register_variable(FatBinary *binary, const void *shadow, const char 
 }
 EXPORT_AS(register_variable, __hipRegisterVar);
 
+/* Under the new offload driver a program imports these two whether or not it has a texture or a
+ * surface. One that uses any needs other calls as well, and is refused for those. */
+static void register_image(void)
+{
+}
+EXPORT_AS(register_image, __hipRegisterSurface);
+EXPORT_AS(register_image, __hipRegisterTexture);
+
 /* The host may use the variable before it makes any call, so it is allocated now. */
 static void register_managed(FatBinary *binary, void **pointer, const void *initial,
                              const char *name, size_t size)
 {
     call_begin();
     if (block_allocate(pointer, size, ALLOCATION_MANAGED, 0, "a __managed__ variable") || !*pointer)
-        runtime_stop("no memory for the managed variable %s", name);
+        runtime_give_up("no memory for the managed variable %s", name);
     Block *block = allocation_at(*pointer)->owner;
     block->permanent = true;
     memcpy(*pointer, initial, size);

@@ -1,7 +1,7 @@
 #include "softgpu/hip/heap.h"
 
 #include "base/arena.h"
-#include "softgpu/hip/block.h"
+#include "softgpu/hip/slots.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "softgpu/hip/hostcall.h"
 
 #include "softgpu/device_printf.h"
-#include "softgpu/hip/block.h"
 #include "softgpu/hip/runtime.h"
 
 #include <inttypes.h>
@@ -50,7 +49,7 @@ void hostcall_open(Hostcall *hostcall, size_t heap_size)
 {
     HostcallBuffer *buffer = pages_map(sizeof *buffer);
     if (!buffer)
-        runtime_stop("the CPU device has no memory for a kernel's printf");
+        runtime_give_up("the CPU device has no memory for a kernel's printf");
     buffer->headers_address = address_of(buffer->headers);
     buffer->payloads_address = address_of(buffer->payloads);
     buffer->doorbell_address = address_of(&buffer->doorbell);
@@ -62,6 +61,8 @@ void hostcall_open(Hostcall *hostcall, size_t heap_size)
     }
     hostcall->buffer = buffer;
     heap_open(&hostcall->heap, heap_size);
+    if (!hostcall->heap.start)
+        runtime_note(EVENT_NO_MEMORY, "the host had no memory for the heap of malloc in kernels");
 }
 
 Allocation hostcall_buffer(const Hostcall *hostcall)
@@ -112,7 +113,7 @@ static void serve_printf(Hostcall *hostcall, uint64_t *slot)
     uint64_t id = piece & PIECE_BEGINS ? open_message(hostcall) : piece >> PIECE_ID_SHIFT;
     HostcallMessage *message = id < hostcall->messages.count ? &hostcall->messages.items[id] : NULL;
     if (!message || !message->open || message->bytes.length > MESSAGE_SIZE_LIMIT)
-        runtime_abort(EVENT_TRAP, "a kernel sent the host a malformed printf");
+        runtime_abort(EVENT_TRAP, "a kernel sent the host a malformed printf", "");
     size_t words = (piece >> PIECE_LENGTH_SHIFT) % SLOT_WORDS;
     text_add_bytes(&message->bytes, slot + 1, words * sizeof *slot);
     slot[0] = id << PIECE_ID_SHIFT;

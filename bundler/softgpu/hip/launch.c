@@ -1,9 +1,11 @@
 #include "softgpu/hip/launch.h"
 
+#include "base/demangle.h"
 #include "base/text.h"
 #include "softgpu/hip/executor.h"
 #include "softgpu/hip/runtime.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 /* Where a GPU would overrun the default stack unnoticed, we would fault. So we give more. */
@@ -38,29 +40,76 @@ uint32_t resident_workgroups(const Function *function, uint32_t workgroup_size, 
     return by_lds < count ? by_lds : count;
 }
 
+/* Few programs look at a launch's error, so the report gets the reason. */
+PRINTF_LIKE(3, 4)
+static HipError refuse(const Launch *launch, HipError result, const char *format, ...)
+{
+    AUTO(Arena) arena = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    runtime_note(EVENT_REFUSED, "the device refused to launch %s: %s",
+                 symbol_text(&arena, launch->function->name),
+                 arena_vprintf(&arena, format, arguments));
+    va_end(arguments);
+    return result;
+}
+
+HipError launch_refuse_unknown(HipError result)
+{
+    runtime_note(EVENT_REFUSED, "the device refused to launch a kernel that no loaded code holds");
+    return result;
+}
+
 static HipError check_shape(const Launch *launch)
 {
     const uint64_t *grid = launch->grid;
     Dim3 block = launch->block;
     bool like_cuda = launch->from_host_stub && HIP_ABI_VERSION >= 7;
-    if (grid[0] > UINT32_MAX || grid[1] > UINT32_MAX || grid[2] > UINT32_MAX)
-        return HIP_INVALID_CONFIGURATION;
-    if (!grid[0] || !grid[1] || !grid[2] || !block.x || !block.y || !block.z)
-        return like_cuda || HIP_ABI_VERSION == 6 ? HIP_INVALID_CONFIGURATION : HIP_INVALID_VALUE;
+    for (size_t axis = 0; axis < 3; axis++)
+        if (grid[axis] > UINT32_MAX)
+            return refuse(launch, HIP_INVALID_CONFIGURATION,
+                          "its grid has %" PRIu64 " work-items along %c, and the limit is %" PRIu32,
+                          grid[axis], "xyz"[axis], UINT32_MAX);
+    bool has_block = block.x && block.y && block.z;
+    if (!has_block || !grid[0] || !grid[1] || !grid[2])
+        return refuse(launch,
+                      like_cuda || HIP_ABI_VERSION == 6 ? HIP_INVALID_CONFIGURATION
+                                                        : HIP_INVALID_VALUE,
+                      "its %s has a size of 0, and the least is 1", has_block ? "grid" : "block");
     uint64_t plane = (uint64_t)block.x * block.y;
     if (plane > WORKGROUP_SIZE_LIMIT || plane * block.z > WORKGROUP_SIZE_LIMIT)
-        return like_cuda ? HIP_INVALID_CONFIGURATION : HIP_INVALID_VALUE;
-    if (launch->dynamic_lds > launch->function->dynamic_lds_limit)
-        return HIP_INVALID_VALUE;
+        return refuse(launch, like_cuda ? HIP_INVALID_CONFIGURATION : HIP_INVALID_VALUE,
+                      "its block has %.0f work-items (%" PRIu32 " x %" PRIu32 " x %" PRIu32
+                      "), and the limit is %d",
+                      (double)plane * block.z, block.x, block.y, block.z, WORKGROUP_SIZE_LIMIT);
+    return HIP_SUCCESS;
+}
 
-    uint32_t size = block.x * block.y * block.z;
-    if (size > launch->function->metadata.max_workgroup_size)
-        return HIP_LAUNCH_FAILURE;
+static HipError check_resources(const Launch *launch)
+{
+    const Function *function = launch->function;
+    if (launch->dynamic_lds > function->dynamic_lds_limit)
+        return refuse(launch, HIP_INVALID_VALUE,
+                      "it asks for %zu bytes of dynamic LDS beside its fixed %" PRIu32
+                      ", and the limit is %" PRIu32 " in all",
+                      launch->dynamic_lds, function->metadata.group_segment_size,
+                      architecture_lds_size(runtime.architecture));
+
+    uint32_t size = launch->block.x * launch->block.y * launch->block.z;
+    if (size > function->metadata.max_workgroup_size)
+        return refuse(launch, HIP_LAUNCH_FAILURE,
+                      "its block has %" PRIu32
+                      " work-items, and the kernel's launch bounds allow %" PRIu32,
+                      size, function->metadata.max_workgroup_size);
+    if (!launch->cooperative)
+        return HIP_SUCCESS;
+    const uint64_t *grid = launch->grid;
     double workgroups = (double)grid[0] * (double)grid[1] * (double)grid[2] / size;
-    if (launch->cooperative &&
-        workgroups >
-            COMPUTE_UNITS * resident_workgroups(launch->function, size, launch->dynamic_lds))
-        return HIP_COOPERATIVE_LAUNCH_TOO_LARGE;
+    uint32_t resident = COMPUTE_UNITS * resident_workgroups(function, size, launch->dynamic_lds);
+    if (workgroups > resident)
+        return refuse(launch, HIP_COOPERATIVE_LAUNCH_TOO_LARGE,
+                      "its cooperative grid has %.0f blocks, and %" PRIu32 " can be resident",
+                      workgroups, resident);
     return HIP_SUCCESS;
 }
 
@@ -129,22 +178,27 @@ static Packet *packet_new(Arena *arena, const Launch *launch)
 HipError launch_work(Arena *arena, const Launch *launch, Work *work)
 {
     HipError result = check_shape(launch);
+    if (result == HIP_SUCCESS)
+        result = check_resources(launch);
     if (result != HIP_SUCCESS)
         return result;
     Packet *packet = packet_new(arena, launch);
     packet->is_reported = true;
     packet->cooperative = launch->cooperative;
     *work = packet_work(packet);
-    return copy_arguments(launch, packet->kernarg);
+    result = copy_arguments(launch, packet->kernarg);
+    return result == HIP_SUCCESS
+               ? result
+               : refuse(launch, result, "its arguments are absent, or given in two ways");
 }
 
 HipError launch_submit(const Launch *launch)
 {
     if (!function_is_valid(launch->function))
-        return HIP_INVALID_HANDLE;
+        return launch_refuse_unknown(HIP_INVALID_HANDLE);
     if (!stream_is_valid(launch->stream) || (launch->start && !event_is_valid(launch->start)) ||
         (launch->stop && !event_is_valid(launch->stop)))
-        return HIP_INVALID_VALUE;
+        return refuse(launch, HIP_INVALID_VALUE, "its stream or one of its events does not exist");
     AUTO(Arena) arena = {0};
     Work work;
     HipError result = launch_work(&arena, launch, &work);

@@ -1,5 +1,7 @@
 #include "softgpu/hip/module.h"
 
+#include "codeobj/sanitizer.h"
+#include "softgpu/hip/block.h"
 #include "softgpu/hip/launch.h"
 #include "softgpu/hip/runtime.h"
 #include "softgpu/hip/watch.h"
@@ -17,7 +19,6 @@ static void destroy(Module *module)
         registry_remove(&runtime.functions, module->function_list.items[i]);
     for (size_t i = 0; i < module->image.segments.count; i++)
         memory_remove(&runtime.memory, module->image.segments.items[i].address);
-    runtime.memory_changes++;
     runtime.unloads++;
     Image_cleanup(&module->image);
     CodeObject_cleanup(&module->object);
@@ -31,7 +32,10 @@ static void destroy(Module *module)
 static HipError refuse(HipError result, const Error *error)
 {
     runtime_tell(error->message);
-    return error->status == STATUS_UNABLE ? HIP_OUT_OF_MEMORY : result;
+    if (error->status != STATUS_UNABLE)
+        return result;
+    runtime_note(EVENT_NO_MEMORY, "%s", error->message);
+    return HIP_OUT_OF_MEMORY;
 }
 
 static HipError choose_code(Module *module, DeviceCode *code)
@@ -73,13 +77,14 @@ static bool lay_out(Module *module, const DeviceCode *code, Fd file, Error *erro
     if (!target_fits(module->object.target, runtime.target))
         return FAIL(error, STATUS_INVALID, "its entry for %s holds code for %s",
                     target_text(code->target).id, target_text(module->object.target).id);
+    /* Such code reads the sanitizer's shadow of memory, which is in no allocation. */
+    if (code_object_is_sanitized(&module->object))
+        runtime_stop("%s " SANITIZED_CODE_PROBLEM, module->container.name);
     if (!image_load(&module->image, &module->object, backing, error) ||
         !code_object_kernels(&module->arena, &module->object, &module->kernels, error))
         return false;
     for (size_t i = 0; i < module->image.segments.count; i++)
-        if (!memory_add(&runtime.memory, module->image.segments.items[i]))
-            return FAIL(error, STATUS_UNABLE, "no memory for its segments");
-    runtime.memory_changes++;
+        allocation_expose(module->image.segments.items[i]);
     return true;
 }
 
@@ -93,7 +98,8 @@ static void run_if_present(Module *module, const char *kernel)
 
 static HipError load_from_container(Module *module, Fd file, const char *path)
 {
-    if (module->container.kind == CONTAINER_HOST)
+    if (module->container.kind != CONTAINER_CODE_OBJECT &&
+        module->container.kind != CONTAINER_BUNDLES)
         return HIP_INVALID_IMAGE;
     DeviceCode code = {0};
     HipError result = choose_code(module, &code);

@@ -17,7 +17,8 @@ typedef struct {
     KernelMetadata metadata;
     uint32_t kernarg_size; /* that holds every argument */
     uint32_t dynamic_lds_limit;
-    ReportTally tally;
+    ReportTally dispatches;
+    ReportTally unfinished;
 } Function;
 
 typedef struct Module {

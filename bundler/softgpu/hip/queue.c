@@ -15,13 +15,24 @@ typedef struct Job {
     max_align_t data[];
 } Job;
 
+static bool *thread_runs_work(void)
+{
+    static _Thread_local bool runs_work;
+    return &runs_work;
+}
+
 static void run_unlocked(void (*run)(const void *data), const void *data)
 {
     Queue *queue = &runtime.queue;
     queue->busy = true;
     runtime_unlock();
+    *thread_runs_work() = true;
     run(data);
+    *thread_runs_work() = false;
     runtime_lock();
+    if (queue->skipped_wait)
+        runtime_stop("a stream's callback made a HIP call that waits for the device, which HIP "
+                     "does not allow");
     queue->busy = false;
     queue->completed++;
     pthread_cond_broadcast(&queue->work_is_done);
@@ -53,7 +64,7 @@ static void start_thread(void)
     int failure = pthread_create(&thread, NULL, serve, NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (failure)
-        runtime_stop("the CPU device cannot start a thread: %s", strerror(failure));
+        runtime_give_up("the CPU device cannot start a thread: %s", strerror(failure));
     pthread_detach(thread);
     runtime.queue.has_thread = true;
 }
@@ -63,6 +74,8 @@ Ticket queue_submit(Work work)
     Queue *queue = &runtime.queue;
     if (!queue->has_thread)
         start_thread();
+    if (work.announce)
+        work.announce(work.data);
     Job *job = allocated(malloc(sizeof *job + work.size));
     *job = (Job){.run = work.run};
     memcpy(job->data, work.data, work.size);
@@ -74,13 +87,20 @@ Ticket queue_submit(Work work)
 
 void queue_throttle(void)
 {
-    if (runtime.queue.submitted - runtime.queue.completed > BACKLOG_LIMIT)
+    if (runtime.queue.submitted - runtime.queue.completed > BACKLOG_LIMIT && !*thread_runs_work())
         queue_wait(runtime.queue.submitted - BACKLOG_LIMIT / 2);
 }
 
 void queue_perform(Work work)
 {
     Queue *queue = &runtime.queue;
+    if (*thread_runs_work()) {
+        queue->skipped_wait = true;
+        runtime_unlock();
+        work.run(work.data);
+        runtime_lock();
+        return;
+    }
     if (!queue_has_done(queue->submitted)) {
         queue_wait(queue_submit(work));
         return;
@@ -98,6 +118,10 @@ bool queue_has_done(Ticket ticket)
 
 void queue_wait(Ticket ticket)
 {
+    if (*thread_runs_work()) {
+        runtime.queue.skipped_wait |= !queue_has_done(ticket);
+        return;
+    }
     while (!queue_has_done(ticket))
         pthread_cond_wait(&runtime.queue.work_is_done, &runtime.lock);
 }

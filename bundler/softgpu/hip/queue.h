@@ -2,7 +2,11 @@
  * honours every dependency that streams and events can state, and it is the same in every run.
  *
  * A thread of the device's own runs the work, so the program goes on meanwhile, as beside a GPU.
- * Every function here is called with the runtime's lock held, and gives it up while it waits. */
+ * Every function here is called with the runtime's lock held, and gives it up while it waits.
+ *
+ * The work that is running cannot wait for the queue. A callback may still come to do so, through
+ * the handlers that `exit` runs, so there a wait returns at once. Such a callback may not return.
+ */
 #pragma once
 
 #include "softgpu/hip/abi.h"
@@ -31,6 +35,7 @@ typedef struct {
     void (*run)(const void *data); /* called without the lock; NULL if there is nothing to do */
     const void *data;
     size_t size;
+    void (*announce)(const void *data); /* called when it is submitted; may be NULL */
 } Work;
 
 typedef struct {
@@ -40,6 +45,7 @@ typedef struct {
     Ticket completed;
     bool busy;
     bool has_thread;
+    bool skipped_wait; /* the running work did */
     pthread_cond_t work_is_ready;
     pthread_cond_t work_is_done;
 } Queue;

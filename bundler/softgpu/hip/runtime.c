@@ -9,7 +9,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { THREAD_LIMIT = 1024 };
+enum { THREAD_LIMIT = 1024, NOTE_LIMIT = 16 };
 
 Runtime runtime = {
     .lock = PTHREAD_MUTEX_INITIALIZER,
@@ -52,12 +52,31 @@ void runtime_record(DeviceEvent event, const char *text)
     pthread_mutex_unlock(&runtime.report_lock);
 }
 
-void runtime_count_dispatch(ReportTally *tally, const char *kernel)
+void runtime_count(ReportTally *tally, DeviceEvent event, const char *kernel, int change)
 {
     Error error;
     pthread_mutex_lock(&runtime.report_lock);
-    stop_unless_reported(report_writer_count(&runtime.report, tally, kernel, &error), &error);
+    stop_unless_reported(report_writer_count(&runtime.report, tally, event, kernel, change, &error),
+                         &error);
     pthread_mutex_unlock(&runtime.report_lock);
+}
+
+void runtime_note(DeviceEvent event, const char *format, ...)
+{
+    AUTO(Arena) arena = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(&arena, format, arguments);
+    va_end(arguments);
+
+    pthread_mutex_lock(&runtime.report_lock);
+    Strings *notes = &runtime.notes[event];
+    bool is_news = notes->count < NOTE_LIMIT && !strings_contain(*notes, text);
+    if (is_news)
+        LIST_ADD(&runtime.arena, notes, arena_string(&runtime.arena, text));
+    pthread_mutex_unlock(&runtime.report_lock);
+    if (is_news)
+        runtime_record(event, text);
 }
 
 void runtime_complain(DeviceEvent event, const char *message)
@@ -76,9 +95,22 @@ void runtime_stop(const char *format, ...)
     _exit(DEVICE_STOP_STATUS);
 }
 
-void runtime_abort(DeviceEvent event, const char *message)
+void runtime_give_up(const char *format, ...)
 {
-    runtime_complain(event, message);
+    AUTO(Arena) arena = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    runtime_complain(EVENT_EXHAUSTED, arena_vprintf(&arena, format, arguments));
+    va_end(arguments);
+    _exit(DEVICE_STOP_STATUS);
+}
+
+void runtime_abort(DeviceEvent event, const char *message, const char *last_words)
+{
+    AUTO(Arena) arena = {0};
+    runtime_record(event,
+                   *last_words ? arena_printf(&arena, "%s: %s", message, last_words) : message);
+    runtime_tell(message);
     abort();
 }
 
@@ -181,7 +213,7 @@ Target runtime_full_target(void)
     if (target.sramecc == FEATURE_ANY)
         target.sramecc = FEATURE_ON;
     if (target.xnack == FEATURE_ANY)
-        target.xnack = FEATURE_OFF;
+        target.xnack = string_equal(getenv("HSA_XNACK"), "1") ? FEATURE_ON : FEATURE_OFF;
     return target;
 }
 

@@ -5,6 +5,7 @@
 #include "softgpu/dispatch.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/registry.h"
+#include "softgpu/hip/slots.h"
 #include "softgpu/report.h"
 
 /* Programs size their grids by this. Every workgroup that they then expect to be resident is. */
@@ -31,8 +32,10 @@ typedef struct {
     size_t limits[LIMIT_COUNT];
     unsigned device_flags;
 
+    /* A running kernel reads it without the lock, so only the queue's work removes from it. */
     Memory memory;
-    uint64_t memory_changes; /* counts them */
+    Slots slots;
+    uint64_t blocks_made;
     uint64_t memory_used;
     Memory reserved;  /* the addresses of virtual memory */
     Memory mapped;    /* the parts of them that have memory */
@@ -45,6 +48,8 @@ typedef struct {
     Registry events;
     Registry graphs;
     Registry nodes;
+    bool knows_node_types;
+    unsigned first_node_type;
     Registry captures;
     uint64_t captures_begun;
     Registry pools;
@@ -54,8 +59,9 @@ typedef struct {
     Registry functions;
     Registry host_symbols;
 
-    pthread_mutex_t report_lock; /* guards `report` instead, and is taken last */
+    pthread_mutex_t report_lock; /* guards the rest instead, and is taken last */
     ReportWriter report;
+    Strings notes[EVENT_END]; /* what runtime_note has recorded */
 } Runtime;
 
 extern Runtime runtime;
@@ -93,12 +99,17 @@ Target runtime_full_target(void);
 /* These work with or without the lock. */
 
 void runtime_record(DeviceEvent event, const char *text);
-void runtime_count_dispatch(ReportTally *tally, const char *kernel);
+void runtime_count(ReportTally *tally, DeviceEvent event, const char *kernel, int change);
+/* Records why a call failed. A program may fail in a loop, so only the first few causes count. */
+PRINTF_LIKE(2, 3) void runtime_note(DeviceEvent event, const char *format, ...);
 /* Writes a line to standard error. */
 void runtime_tell(const char *message);
 /* Records a problem, and tells it. */
 void runtime_complain(DeviceEvent event, const char *message);
 /* Ends the program over something that the device cannot do. */
 _Noreturn PRINTF_LIKE(1, 2) void runtime_stop(const char *format, ...);
-/* Ends it as the real runtime does after a fault or a trap. */
-_Noreturn void runtime_abort(DeviceEvent event, const char *message);
+/* The same where the host has no memory or threads left for it. */
+_Noreturn PRINTF_LIKE(1, 2) void runtime_give_up(const char *format, ...);
+/* Ends it as the real runtime does after a fault or a trap. `last_words` is what the kernel itself
+ * has just written to standard error, or "". */
+_Noreturn void runtime_abort(DeviceEvent event, const char *message, const char *last_words);

@@ -1,5 +1,6 @@
 #include "softgpu/hip/stop.h"
 
+#include "base/demangle.h"
 #include "base/text.h"
 #include "softgpu/hip/runtime.h"
 
@@ -47,7 +48,7 @@ static void add_indices(Text *text, const char *name, const uint32_t indices[3])
 
 static void add_culprit(Text *text, const Stop *stop, const Function *function)
 {
-    text_printf(text, "kernel %s, ", function->name);
+    text_printf(text, "kernel %s, ", symbol_text(text->arena, function->name));
     add_instruction(text, stop, function);
     add_indices(text, ", work-item", stop->work_item);
     add_indices(text, " of workgroup", stop->workgroup);
@@ -97,6 +98,8 @@ static const char *opening_of(StopKind kind)
     switch (kind) {
     case STOP_FAULT:
         return "Memory access fault by GPU node-1 (the CPU device) in ";
+    case STOP_REGISTER:
+        return "Register fault in ";
     case STOP_TRAP:
         return "Trap in ";
     case STOP_ILLEGAL:
@@ -116,19 +119,20 @@ void stop_program(const Stop *stop, const Function *function, const Memory *memo
     Text text = text_new(&arena);
     text_add(&text, opening_of(stop->kind));
     if (stop->kind == STOP_INVALID || stop->kind == STOP_RESOURCES)
-        text_printf(&text, "kernel %s", function->name);
+        text_printf(&text, "kernel %s", symbol_text(&arena, function->name));
     else
         add_culprit(&text, stop, function);
     if (stop->kind == STOP_FAULT)
         add_fault(&text, stop, memory);
     if (*stop->detail)
         text_printf(&text, "; %s", stop->detail);
-    if (stop->kind == STOP_TRAP && *last_words)
-        text_printf(&text, ": %s", string_trim(&arena, last_words));
 
-    if (stop->kind == STOP_FAULT)
-        runtime_abort(EVENT_FAULT, text.data);
+    if (stop->kind == STOP_FAULT || stop->kind == STOP_REGISTER)
+        runtime_abort(EVENT_FAULT, text.data, "");
     if (stop->kind == STOP_TRAP || stop->kind == STOP_ILLEGAL)
-        runtime_abort(EVENT_TRAP, text.data);
+        runtime_abort(EVENT_TRAP, text.data,
+                      stop->kind == STOP_TRAP ? string_trim(&arena, last_words) : "");
+    if (stop->kind == STOP_RESOURCES)
+        runtime_give_up("%s", text.data);
     runtime_stop("%s", text.data);
 }

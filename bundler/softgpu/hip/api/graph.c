@@ -1,5 +1,6 @@
 /* Graphs as a whole: their edges, and making and launching executable ones. */
 #include "softgpu/hip/api/api.h"
+#include "softgpu/hip/release.h"
 #include "softgpu/hip/stream.h"
 
 typedef enum { UPDATED = 0, TOPOLOGY_CHANGED = 2, NODE_TYPE_CHANGED = 3 } UpdateResult;
@@ -45,10 +46,19 @@ EXPORT HipError hipGraphNodeFindInClone(Node **found, const Node *node, const Gr
                                  : HIP_INVALID_VALUE);
 }
 
-/* The header of ROCm 5.2 counts them from 1. */
+/* Up to ROCm 5.2 they count from 1. A process has one release, so its first caller tells. */
+static unsigned first_node_type(const void *caller)
+{
+    if (!runtime.knows_node_types)
+        runtime.first_node_type = HIP_ABI_VERSION == 5 && !caller_is_after_rocm_5_2(caller);
+    runtime.knows_node_types = true;
+    return runtime.first_node_type;
+}
+
 EXPORT HipError hipGraphNodeGetType(const Node *node, unsigned *type)
 {
-    return NODE_CALL(node, STORE(type, node->work.kind + (HIP_ABI_VERSION == 5)));
+    const void *caller = __builtin_return_address(0);
+    return NODE_CALL(node, STORE(type, first_node_type(caller) + node->work.kind));
 }
 
 static HipError set_edges(Graph *graph, Node *const *from, Node *const *to, size_t count,

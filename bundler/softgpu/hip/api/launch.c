@@ -60,8 +60,9 @@ static HipError launch_stub(const void *stub, Dim3 grid, Dim3 block, Launch laun
 {
     launch.from_host_stub = true;
     launch_set_grid(&launch, grid, block);
-    return HIP_CALL(fatbin_function(stub, &launch.function) ? HIP_INVALID_DEVICE_FUNCTION
-                                                            : launch_submit(&launch));
+    return HIP_CALL(fatbin_function(stub, &launch.function)
+                        ? launch_refuse_unknown(HIP_INVALID_DEVICE_FUNCTION)
+                        : launch_submit(&launch));
 }
 
 EXPORT HipError hipLaunchKernel(const void *stub, Dim3 grid, Dim3 block, void **arguments,

@@ -76,7 +76,7 @@ static HipError put_kernel(Place place, const KernelParameters *given)
                      .arguments = given->arguments,
                      .extra = given->extra};
     if (!launch.function && fatbin_function(given->function, &launch.function) != HIP_SUCCESS)
-        return HIP_INVALID_DEVICE_FUNCTION;
+        return launch_refuse_unknown(HIP_INVALID_DEVICE_FUNCTION);
     launch_set_grid(&launch, given->grid, given->block);
     AUTO(Arena) arena = {0};
     Work work;

@@ -1,5 +1,6 @@
 /* Virtual memory: the program reserves addresses, makes memory, and puts the one at the other. */
 #include "softgpu/hip/api/api.h"
+#include "softgpu/hip/block.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -29,11 +30,11 @@ EXPORT HipError hipMemGetAllocationGranularity(size_t *size, const void *propert
 static HipError create(Physical **result, size_t size)
 {
     if (size > runtime.memory_size - runtime.memory_used)
-        return HIP_OUT_OF_MEMORY;
+        return block_refuse(size, "hipMemCreate");
     void *pages =
         mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED)
-        return HIP_OUT_OF_MEMORY;
+        return block_refuse(size, "hipMemCreate");
     runtime.memory_used += size;
     *result = registry_add(&runtime.physicals, NULL, sizeof **result);
     **result = (Physical){*result, pages, size};
@@ -70,7 +71,7 @@ static HipError reserve(void **result, size_t size, size_t alignment, void *wish
                          ? mmap(wish, size + slack, PROT_NONE, UNUSED_PAGES, -1, 0)
                          : MAP_FAILED;
     if (pages == MAP_FAILED)
-        return HIP_OUT_OF_MEMORY;
+        return block_refuse(size, "hipMemAddressReserve");
     size_t before = -address_of(pages) % (slack + page);
     munmap(pages, before);
     munmap(pages + before + size, slack - before);
@@ -136,7 +137,7 @@ static HipError map(void *start, size_t size, const Physical *physical)
     if (mremap(physical->pages, 0, size, MREMAP_MAYMOVE | MREMAP_FIXED, start) != MAP_FAILED)
         return HIP_SUCCESS;
     memory_remove(&runtime.mapped, address_of(start));
-    return HIP_OUT_OF_MEMORY;
+    return block_refuse(size, LABEL);
 }
 
 EXPORT HipError hipMemMap(void *start, size_t size, size_t offset, const Physical *physical,
@@ -152,36 +153,80 @@ static MemoryAccess access_of(const Allocation *mapping)
     return (MemoryAccess)address_of(mapping->owner);
 }
 
-/* Neighbours with the same access become one allocation, so that a copy or a load may span them. */
-static HipError publish(void)
+/* Neighbours with the same access are one allocation, so that a copy or a load may span them. */
+static const Allocation *run_at(uint64_t address)
 {
-    for (size_t i = runtime.memory.count; i-- > 0;)
-        if (runtime.memory.allocations[i].label == LABEL)
-            memory_remove(&runtime.memory, runtime.memory.allocations[i].address);
-    runtime.memory_changes++;
+    const Allocation *run = memory_find(&runtime.memory, address);
+    return run && run->label == LABEL ? run : NULL;
+}
 
-    const Allocation *mappings = runtime.mapped.allocations;
-    for (size_t i = 0; i < runtime.mapped.count;) {
-        MemoryAccess access = access_of(&mappings[i]);
-        Allocation run = {mappings[i].address, 0, ALLOCATION_DEVICE, access == MEMORY_READ, LABEL};
-        while (i < runtime.mapped.count && mappings[i].address == run.address + run.size &&
-               access_of(&mappings[i]) == access)
-            run.size += mappings[i++].size;
-        if (access != MEMORY_NO_ACCESS && !memory_add(&runtime.memory, run))
-            return HIP_OUT_OF_MEMORY;
+static void add_run(uint64_t start, uint64_t end, bool read_only)
+{
+    allocation_expose((Allocation){start, end - start, ALLOCATION_DEVICE, read_only, LABEL});
+}
+
+static void hide(const Allocation *mapping)
+{
+    const Allocation *found = run_at(mapping->address);
+    if (!found)
+        return;
+    Allocation run = *found;
+    memory_remove(&runtime.memory, run.address);
+    add_run(run.address, mapping->address, run.read_only);
+    add_run(mapping->address + mapping->size, run.address + run.size, run.read_only);
+}
+
+static void show(const Allocation *mapping)
+{
+    bool read_only = access_of(mapping) == MEMORY_READ;
+    uint64_t start = mapping->address;
+    uint64_t end = start + mapping->size;
+    const Allocation *before = run_at(start - 1);
+    if (before && before->read_only == read_only) {
+        start = before->address;
+        memory_remove(&runtime.memory, start);
     }
-    return HIP_SUCCESS;
+    const Allocation *after = run_at(end);
+    if (after && after->read_only == read_only) {
+        end += after->size;
+        memory_remove(&runtime.memory, after->address);
+    }
+    add_run(start, end, read_only);
+}
+
+typedef struct {
+    const void *start;
+    size_t size;
+    MemoryAccess access;
+    HipError *result;
+} AccessChange;
+
+static void change_access(const void *data)
+{
+    const AccessChange *change = data;
+    runtime_lock();
+    HipError result = valid_if(is_tiled_by(&runtime.mapped, change->start, change->size));
+    for (size_t done = 0; result == HIP_SUCCESS && done < change->size;) {
+        Allocation mapping = *memory_find(&runtime.mapped, address_of(change->start) + done);
+        mapping.owner = pointer_to(change->access);
+        memory_remove(&runtime.mapped, mapping.address);
+        hide(&mapping);
+        if (!memory_add(&runtime.mapped, mapping))
+            result = block_refuse(mapping.size, LABEL);
+        else if (change->access != MEMORY_NO_ACCESS)
+            show(&mapping);
+        done += mapping.size;
+    }
+    *change->result = result;
+    runtime_unlock();
 }
 
 static HipError set_access(const void *start, size_t size, MemoryAccess access)
 {
-    queue_drain();
-    if (!is_tiled_by(&runtime.mapped, start, size))
-        return HIP_INVALID_VALUE;
-    for (size_t i = 0; i < runtime.mapped.count; i++)
-        if (runtime.mapped.allocations[i].address - address_of(start) < size)
-            runtime.mapped.allocations[i].owner = pointer_to(access);
-    return publish();
+    HipError result = HIP_SUCCESS;
+    AccessChange change = {start, size, access, &result};
+    queue_perform((Work){WORK_CHORE, change_access, &change, sizeof change});
+    return result;
 }
 
 EXPORT HipError hipMemSetAccess(const void *start, size_t size, const AccessGrant *grants,
@@ -207,9 +252,10 @@ static HipError unmap(void *start, size_t size)
     HipError result = set_access(start, size, MEMORY_NO_ACCESS);
     if (result != HIP_SUCCESS)
         return result;
-    for (size_t i = runtime.mapped.count; i-- > 0;)
-        if (runtime.mapped.allocations[i].address - address_of(start) < size)
-            memory_remove(&runtime.mapped, runtime.mapped.allocations[i].address);
+    for (const Allocation *mapping = memory_from(&runtime.mapped, address_of(start));
+         mapping && mapping->address - address_of(start) < size;
+         mapping = memory_from(&runtime.mapped, address_of(start)))
+        memory_remove(&runtime.mapped, mapping->address);
     return valid_if(mmap(start, size, PROT_NONE, UNUSED_PAGES | MAP_FIXED, -1, 0) != MAP_FAILED);
 }
 
