@@ -6,8 +6,10 @@
 #include "base/text.h"
 #include "check/cpu_device.h"
 #include "check/kinds.h"
+#include "check/pins.h"
 #include "check/placement.h"
 
+#include <stdatomic.h>
 #include <sys/param.h>
 
 enum { TAIL_SIZE = 8192 };
@@ -39,7 +41,9 @@ typedef struct {
     const CheckOptions *options;
     Hardware *hardware;
     Map missing;
+    Memo memo;
     CheckResult *results;
+    atomic_size_t unfinished; /* checks */
 } Session;
 
 static bool has_fixtures(const Session *session, Trial *trial, Verdict *verdict)
@@ -50,6 +54,7 @@ static bool has_fixtures(const Session *session, Trial *trial, Verdict *verdict)
     for (size_t i = 0; i < fixtures.count; i++) {
         const Fixture *const fixture = fixtures.items[i];
         if (map_has(&session->missing, fixture->name) ||
+            !map_has(&session->options->recorded, fixture->name) ||
             !file_is_regular(trial_file(trial, fixture->path)))
             LIST_ADD(arena, &absent, arena_printf(arena, "%s (%s)", fixture->name, fixture->path));
     }
@@ -61,13 +66,16 @@ static bool has_fixtures(const Session *session, Trial *trial, Verdict *verdict)
                   remedy ? "; recreate with:\n" : "", remedy ? remedy : "");
 }
 
-static bool has_files(Trial *trial, Strings paths, Verdict *verdict)
+static bool has_files(const Session *session, Strings paths, CheckResult *result, Verdict *verdict)
 {
     for (size_t i = 0; i < paths.count; i++) {
         const char *file = NULL;
-        if (!manifest_find_file(&trial->arena, trial->options->manifest, paths.items[i], &file,
-                                &verdict->error))
+        Content content;
+        if (!manifest_find_file(session->arena, session->options->manifest, paths.items[i], &file,
+                                &verdict->error) ||
+            !memo_digest(session->memo, file, &content, &verdict->error))
             return REJECT_AS(verdict, REASON_MISSING_INPUT);
+        LIST_ADD(session->arena, &result->files, (CheckFile){paths.items[i], content.digest});
     }
     return true;
 }
@@ -95,6 +103,10 @@ static void conclude(Arena *arena, const Trial *trial, const Verdict *verdict, C
     result->device = trial->placement.device;
     if (result->device != DEVICE_NONE)
         result->target = arena_string(arena, target_text(trial->placement.target).id);
+    result->simulated =
+        result->device == DEVICE_GPU && trial->placement.runtime && !trial->placement.gpu;
+    for (size_t i = 0; i < trial->report.refused.count; i++)
+        LIST_ADD(arena, &result->refused, arena_string(arena, trial->report.refused.items[i]));
     result->counted = trial->counted;
     result->dispatches = trial->dispatches;
     strings_add_all(arena, &result->unchecked, trial->unchecked);
@@ -110,23 +122,45 @@ static void conclude(Arena *arena, const Trial *trial, const Verdict *verdict, C
     result->err = tail_of(arena, trial->outcome.err);
 }
 
+/* The checks that run at once share the processors that -j allows. */
+static unsigned thread_share(const Session *session)
+{
+    const CheckOptions *const options = session->options;
+    const unsigned threads = MIN(options->jobs, processor_count());
+    const size_t at_once = options->isolated ? atomic_load(&session->unfinished) : 1;
+    return at_once < threads ? threads / (unsigned)at_once : 1;
+}
+
+static bool try_check(const Session *session, Trial *trial, CheckResult *result, Verdict *verdict)
+{
+    const Check *const check = trial->check;
+    Pins pins = {0};
+    if (!interrupt_check(&verdict->error) || !has_fixtures(session, trial, verdict) ||
+        !has_files(session, check->inputs, result, verdict) ||
+        !has_files(session, check->expected, result, verdict) ||
+        !pins_take(trial, session->memo, &pins, verdict))
+        return false;
+    const bool passed =
+        hardware_place(session->hardware, trial, verdict) && kinds[check->kind](trial, verdict);
+    if (!passed)
+        trial_blame_host(trial, verdict);
+    return pins_hold(trial, session->memo, pins, verdict) && passed;
+}
+
 static void run_one(void *context, size_t index)
 {
-    const Session *const session = context;
+    Session *const session = context;
     CheckResult *const result = &session->results[index];
-    const Check *const check = result->check;
     const double began = clock_seconds();
     /* Until something runs, it is known that nothing was dispatched. */
     AUTO(Trial) trial = {.options = session->options,
-                         .check = check,
+                         .check = result->check,
                          .placement = {.device = DEVICE_NONE},
+                         .threads = thread_share(session),
                          .counted = true};
     Verdict verdict = {0};
-    const bool passed =
-        interrupt_check(&verdict.error) && has_fixtures(session, &trial, &verdict) &&
-        has_files(&trial, check->inputs, &verdict) &&
-        has_files(&trial, check->expected, &verdict) &&
-        hardware_place(session->hardware, &trial, &verdict) && kinds[check->kind](&trial, &verdict);
+    const bool passed = try_check(session, &trial, result, &verdict);
+    session->unfinished--;
     conclude(session->arena, &trial, passed ? NULL : &verdict, result);
     result->seconds = clock_seconds() - began;
 }
@@ -135,12 +169,15 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
                 Error *error)
 {
     *results = (CheckResults){0};
-    for (size_t i = 0; i < checks.count; i++)
-        LIST_ADD(arena, results,
-                 (CheckResult){.check = checks.items[i],
-                               .status = CHECK_SKIPPED,
-                               .device = DEVICE_NONE,
-                               .counted = true});
+    const CheckFile manifest = {options->manifest->path, digest_of(options->manifest->text)};
+    for (size_t i = 0; i < checks.count; i++) {
+        CheckResult result = {.check = checks.items[i],
+                              .status = CHECK_SKIPPED,
+                              .device = DEVICE_NONE,
+                              .counted = true};
+        LIST_ADD(arena, &result.files, manifest);
+        LIST_ADD(arena, results, result);
+    }
     if (options->device == DEVICE_NONE || checks.count == 0)
         return true;
     const char *tools = NULL;
@@ -149,8 +186,13 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
 
     AUTO(Hardware) hardware = {0};
     hardware_open(&hardware, options);
-    Session session = {
-        .arena = arena, .options = options, .hardware = &hardware, .results = results->items};
+    AUTO(Memo) memo = memo_open(options->cache);
+    Session session = {.arena = arena,
+                       .options = options,
+                       .hardware = &hardware,
+                       .memo = memo,
+                       .results = results->items,
+                       .unfinished = checks.count};
     for (size_t i = 0; i < options->missing.count; i++)
         map_add(arena, &session.missing, options->missing.items[i], NULL);
     parallel_for(checks.count, options->jobs, run_one, &session);

@@ -1,6 +1,7 @@
 /* Runs a manifest's checks on a tree, in parallel, each in a sandbox of its own. */
 #pragma once
 
+#include "base/digest.h"
 #include "base/reporter.h"
 #include "check/verdict.h"
 #include "check/wrapper.h"
@@ -16,6 +17,8 @@ typedef struct {
     const char *root;   /* absolute, with links resolved */
     Strings missing;    /* names of fixtures that no check may use, whatever is at their paths */
     const char *remedy; /* the command line that makes a missing fixture, or NULL */
+    Map recorded;       /* a fixture's name, to the Digest that its file must have */
+    const char *cache;  /* the folder that remembers files' digests, or NULL */
 
     DeviceChoice device;
     const char *rocm; /* --rocm, or NULL. No install is sought unless a GPU is to be used. */
@@ -31,15 +34,23 @@ typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_NOT_RUN, CHECK_SKIPPED } CheckS
 const char *check_status_name(CheckStatus status);
 
 typedef struct {
+    const char *path;
+    Digest digest;
+} CheckFile;
+
+typedef struct {
     const Check *check;
     CheckStatus status;
     Reason reason;       /* of one that failed or was not run */
     const char *message; /* what went wrong, or what was proved; may be NULL */
     DeviceChoice device; /* DEVICE_NONE if none was chosen */
     const char *target;  /* the device's; NULL if none was chosen */
+    bool simulated;      /* its GPU was the wrapper's */
     bool counted;        /* false where the device cannot observe dispatches */
     uint64_t dispatches;
-    Strings unchecked; /* the expectations that the device cannot observe */
+    Strings unchecked;     /* the expectations that the device cannot observe */
+    Strings refused;       /* the launches that the device refused, each with its reason */
+    LIST(CheckFile) files; /* what defined it: the manifest, its inputs and its expected files */
     double seconds;
     const char *out; /* the ends of what a check that did not pass wrote; NULL if nothing */
     const char *err;

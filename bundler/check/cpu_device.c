@@ -1,8 +1,9 @@
 #include "check/cpu_device.h"
 
+#include "base/demangle.h"
 #include "base/path.h"
 #include "check/environment.h"
-#include "softgpu/report.h"
+#include "codeobj/sanitizer.h"
 
 #include <unistd.h>
 
@@ -28,7 +29,7 @@ bool cpu_device_for(Target wanted, Target *device, Verdict *verdict)
 bool cpu_device_folder(Arena *arena, const char **folder, Error *error)
 {
     Strings names = {0};
-    LIST_ADD(arena, &names, "launcher");
+    STRINGS_ADD(arena, &names, "launcher", "starter");
     for (int abi = DEVICE_OLDEST_ABI; abi <= DEVICE_NEWEST_ABI; abi++)
         LIST_ADD(arena, &names, arena_printf(arena, DEVICE_LIBRARY_PREFIX "%d", abi));
 
@@ -60,6 +61,17 @@ void cpu_device_select(Arena *arena, Strings *environment, Target target, const 
     environment_set(arena, environment, DEVICE_REPORT_VARIABLE, report);
 }
 
+const char *unfinished_kernels_text(Arena *arena, const DeviceReport *report)
+{
+    const Strings kernels = report->unfinished;
+    if (kernels.count == 0 || report->fault || report->trap)
+        return NULL;
+    const char *const first = symbol_text(arena, kernels.items[0]);
+    return kernels.count == 1 ? arena_printf(arena, "while kernel %s was unfinished", first)
+                              : arena_printf(arena, "while kernel %s and %zu more were unfinished",
+                                             first, kernels.count - 1);
+}
+
 bool code_runs_on(const Container *code, const char *name, Target device, Verdict *verdict)
 {
     AUTO(Arena) arena = {0};
@@ -69,4 +81,20 @@ bool code_runs_on(const Container *code, const char *name, Target device, Verdic
                   "%s holds code for %s, and the device is %s; build it with --offload-arch=%s",
                   name, container_targets_text(&arena, code), target_text(device).id,
                   device.processor);
+}
+
+bool cpu_device_accepts(const Container *code, const char *name, Target device, Verdict *verdict)
+{
+    AUTO(Arena) arena = {0};
+    const DeviceCodes fitting = container_fitting(&arena, code, device);
+    for (size_t i = 0; i < fitting.count; i++) {
+        AUTO(LoadedCode) loaded = {0};
+        AUTO(CodeObject) object = {0};
+        Error ignored = {0}; /* whatever loads it will say what is wrong with it */
+        if (fitting.items[i].target.xnack == FEATURE_ON &&
+            container_load(code, &fitting.items[i], &loaded, &ignored) &&
+            code_object_open(&object, loaded.bytes, &ignored) && code_object_is_sanitized(&object))
+            return REJECT(verdict, REASON_UNSUPPORTED, "%s " SANITIZED_CODE_PROBLEM, name);
+    }
+    return code_runs_on(code, name, device, verdict);
 }

@@ -3,12 +3,13 @@
 
 #include "check/verdict.h"
 #include "codeobj/container.h"
+#include "softgpu/report.h"
 
 /* The device that runs code for `wanted`, which may be generic. Else the verdict is "unsupported".
  */
 MUST_CHECK bool cpu_device_for(Target wanted, Target *device, Verdict *verdict);
 
-/* The folder that holds the device and the launcher. It fails if one of their files is absent. */
+/* The folder that holds the device, the launcher and the starter. It fails if one is absent. */
 MUST_CHECK bool cpu_device_folder(Arena *arena, const char **folder, Error *error);
 /* A link to it in `scratch`, since the dynamic linker cannot take a path with a space or colon. */
 MUST_CHECK bool cpu_device_link(Arena *arena, const char *scratch, const char **link, Error *error);
@@ -17,7 +18,13 @@ MUST_CHECK bool cpu_device_link(Arena *arena, const char *scratch, const char **
 void cpu_device_select(Arena *arena, Strings *environment, Target target, const char *folder,
                        const char *report);
 
+/* "while kernel K was unfinished". NULL if none was, or if a kernel itself ended the program. */
+const char *unfinished_kernels_text(Arena *arena, const DeviceReport *report);
+
 /* Whether a file's device code, if it has any, runs on `device`. Else the verdict is
  * "wrong-target". This holds for a GPU just as well. */
 MUST_CHECK bool code_runs_on(const Container *code, const char *name, Target device,
                              Verdict *verdict);
+/* The same for the CPU device, for which code with AddressSanitizer is "unsupported". */
+MUST_CHECK bool cpu_device_accepts(const Container *code, const char *name, Target device,
+                                   Verdict *verdict);

@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/variable.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -50,16 +51,41 @@ static const char *obstacle_at(Arena *arena, const char *file)
     return arena_printf(arena, "cannot open %s: %s; %s", file, strerror(errno), remedy);
 }
 
+/* 9.0.10 is gfx90a. */
+static const char *processor_name(Arena *arena, uint64_t major, uint64_t minor, uint64_t stepping)
+{
+    return arena_printf(arena, "gfx%" PRIu64 "%" PRIx64 "%" PRIx64, major, minor, stepping);
+}
+
+const char *override_processor(Arena *arena, const char *value)
+{
+    const Strings parts = strings_split(arena, value, ".");
+    uint64_t numbers[3];
+    if (parts.count != COUNT_OF(numbers))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        if (!string_to_u64(parts.items[i], &numbers[i]) || numbers[i] > UINT8_MAX)
+            return NULL;
+    return processor_name(arena, numbers[0], numbers[1], numbers[2]);
+}
+
+static void apply_override(Arena *arena, Gpu *gpu)
+{
+    const char *const own = arena_printf(arena, OVERRIDE_VARIABLE "_%u", gpu->node);
+    gpu->override = variable_value(variable_value(own) ? own : OVERRIDE_VARIABLE);
+    const char *const processor = gpu->override ? override_processor(arena, gpu->override) : NULL;
+    if (processor)
+        gpu->processor = processor;
+}
+
 static Gpu describe(Arena *arena, unsigned node, Strings properties, const char *device_folder)
 {
-    /* 90010 is major 9, minor 0 and stepping 10, the last two of which are named in hexadecimal. */
-    const unsigned version = (unsigned)property(properties, "gfx_target_version");
+    const uint64_t version = property(properties, "gfx_target_version");
     const uint64_t simds_per_unit = property(properties, "simd_per_cu");
     Gpu gpu = {
         .node = node,
         .unique_id = property(properties, "unique_id"),
-        .processor =
-            arena_printf(arena, "gfx%u%x%x", version / 10000, version / 100 % 100, version % 100),
+        .processor = processor_name(arena, version / 10000, version / 100 % 100, version % 100),
         .sramecc = property(properties, "capability") & CAPABILITY_SRAM_EDC,
         .chip_id = (uint32_t)property(properties, "device_id"),
         .compute_units = simds_per_unit > 0
@@ -72,30 +98,47 @@ static Gpu describe(Arena *arena, unsigned node, Strings properties, const char 
     gpu.obstacle = obstacle_at(arena, gpu.driver_file);
     if (!gpu.obstacle)
         gpu.obstacle = obstacle_at(arena, gpu.render_file);
+    apply_override(arena, &gpu);
     return gpu;
+}
+
+typedef struct {
+    const char *topology;
+    const char *devices;
+} DriverFolders;
+
+static DriverFolders driver_folders(Arena *arena)
+{
+    const char *topology = variable_value(TOPOLOGY_VARIABLE);
+    if (!topology)
+        return (DriverFolders){"/sys/class/kfd/kfd/topology", "/dev"};
+    Error ignored = {0};
+    const char *resolved = NULL;
+    if (path_resolve(arena, topology, &resolved, &ignored))
+        topology = resolved;
+    return (DriverFolders){topology, path_join(arena, topology, "dev")};
+}
+
+const char *gpus_out_of_reach(Arena *arena)
+{
+    if (access(path_join(arena, driver_folders(arena).devices, "dxg"), F_OK) != 0)
+        return NULL;
+    return "this is WSL, which offers its GPU through /dev/dxg and has no amdgpu driver to name "
+           "its target, so checks cannot use it";
 }
 
 Gpus gpus_find(Arena *arena)
 {
-    const char *topology = "/sys/class/kfd/kfd/topology";
-    const char *device_folder = "/dev";
-    const char *const named = getenv(TOPOLOGY_VARIABLE);
-    Error ignored = {0};
+    const DriverFolders folders = driver_folders(arena);
     Gpus gpus = {0};
-    if (named && *named) {
-        if (!path_resolve(arena, named, &topology, &ignored))
-            return gpus;
-        device_folder = path_join(arena, topology, "dev");
-    }
-
     for (unsigned node = 0, usable = 0;; node++) {
-        const char *const folder = arena_printf(arena, "%s/nodes/%u", topology, node);
+        const char *const folder = arena_printf(arena, "%s/nodes/%u", folders.topology, node);
         if (node > 0 && !folder_exists(folder))
             return gpus;
         const Strings properties = read_properties(arena, path_join(arena, folder, "properties"));
         if (property(properties, "gfx_target_version") == 0)
             continue;
-        Gpu gpu = describe(arena, node, properties, device_folder);
+        Gpu gpu = describe(arena, node, properties, folders.devices);
         gpu.ordinal = usable;
         usable += !gpu.obstacle;
         LIST_ADD(arena, &gpus, gpu);

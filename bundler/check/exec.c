@@ -1,5 +1,6 @@
 #include "check/exec.h"
 
+#include "base/demangle.h"
 #include "base/folder.h"
 #include "base/path.h"
 #include "check/cpu_device.h"
@@ -28,7 +29,7 @@ static bool holds_code_for(const Linking *program, Target device, Verdict *verdi
     AUTO(Container) code = {0};
     Error ignored = {0}; /* a script holds no code */
     return !container_open(&code, program->file, &ignored) ||
-           code_runs_on(&code, program->name, device, verdict);
+           cpu_device_accepts(&code, program->name, device, verdict);
 }
 
 static bool prepare(Arena *arena, Target wanted, const char *scratch, const char *report_file,
@@ -45,6 +46,38 @@ static bool prepare(Arena *arena, Target wanted, const char *scratch, const char
     cpu_device_select(arena, &process->environment, device, linking.device, report_file);
     return holds_code_for(&linking, device, verdict) &&
            linking_prepare(arena, &linking, &process->environment, verdict);
+}
+
+/* The device has told each complaint already, unless a script sent that elsewhere. */
+static void tell(Arena *arena, const DeviceReport *seen, const Reporter *reporter)
+{
+    for (size_t i = 0; i < seen->complaints.count; i++)
+        if (seen->complaints.items[i].stream != error_stream_identity())
+            report(reporter, REPORT_WARNING, "%s", seen->complaints.items[i].text);
+    for (size_t i = 0; i < seen->refused.count; i++)
+        report(reporter, REPORT_WARNING, "%s", seen->refused.items[i]);
+    for (size_t i = 0; i < seen->kernels.count; i++)
+        report(reporter, REPORT_DETAIL, "%" PRIu64 " x %s", seen->kernels.items[i].count,
+               symbol_text(arena, seen->kernels.items[i].name));
+}
+
+static bool judge(Arena *arena, const char *name, const DeviceReport *seen, int status,
+                  const Reporter *reporter, Error *error)
+{
+    if (seen->unsupported || seen->exhausted)
+        return FAIL(error, STATUS_UNABLE, "the CPU device stopped %s, for the reason above", name);
+    if (seen->wrong_target)
+        return FAIL(error, STATUS_UNABLE, "%s used code for another target, as said above", name);
+    const char *const unfinished = unfinished_kernels_text(arena, seen);
+    if (unfinished && status == 0)
+        return FAIL(error, STATUS_UNABLE, "%s ended %s", name, unfinished);
+    if (unfinished)
+        report(reporter, REPORT_WARNING, "%s ended %s", name, unfinished);
+    if (seen->no_memory && status != 0)
+        report(reporter, REPORT_WARNING, "%s", seen->no_memory);
+    if (seen->dispatches == 0 && status == 0)
+        report(reporter, REPORT_NOTE, "%s made 0 dispatches", name);
+    return true;
 }
 
 bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int *status,
@@ -68,14 +101,7 @@ bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int
     if (!process_run(&arena, &process, &outcome, error) ||
         !device_report_read(&arena, report_file, &seen, error))
         return false;
-    if (seen.unsupported)
-        return FAIL(error, STATUS_UNABLE, "%s was stopped: %s", arguments.items[0],
-                    seen.unsupported);
-    for (size_t i = 0; i < seen.kernels.count; i++)
-        report(reporter, REPORT_DETAIL, "%" PRIu64 " x %s", seen.kernels.items[i].count,
-               seen.kernels.items[i].name);
-    if (seen.dispatches == 0 && outcome.exit_code == 0)
-        report(reporter, REPORT_NOTE, "%s made 0 dispatches", arguments.items[0]);
+    tell(&arena, &seen, reporter);
     *status = outcome.exit_code;
-    return true;
+    return judge(&arena, arguments.items[0], &seen, *status, reporter, error);
 }

@@ -6,6 +6,7 @@
 #include "codeobj/target.h"
 
 /* `*status` is the program's, as a shell gives it. It fails if the program cannot start on the
- * device, or met an instruction or a call that the device lacks. */
+ * device, if any of its processes met something that the device lacks or code for another target,
+ * or if it claims success with a kernel unfinished. */
 MUST_CHECK bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int *status,
                             Error *error);

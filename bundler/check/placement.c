@@ -13,9 +13,13 @@ void Hardware_cleanup(Hardware *hardware)
 void hardware_open(Hardware *hardware, const CheckOptions *options)
 {
     *hardware = (Hardware){.options = options, .lock = PTHREAD_MUTEX_INITIALIZER};
-    if (options->device == DEVICE_AUTO || options->device == DEVICE_GPU)
-        hardware->gpus =
-            gpus_visible(&hardware->arena, gpus_find(&hardware->arena), &hardware->hiding_variable);
+    if (options->device != DEVICE_AUTO && options->device != DEVICE_GPU)
+        return;
+    const Gpus all = gpus_find(&hardware->arena);
+    hardware->gpus = gpus_visible(&hardware->arena, all, &hardware->hiding_variable);
+    hardware->out_of_reach = all.count == 0 ? gpus_out_of_reach(&hardware->arena) : NULL;
+    if (hardware->out_of_reach && options->device == DEVICE_AUTO)
+        report(options->reporter, REPORT_NOTE, "taking the CPU device: %s", hardware->out_of_reach);
 }
 
 /* The fixtures whose device code a check is known to use. The first is the one that it starts. */
@@ -67,12 +71,36 @@ static bool subjects_open(Subjects *subjects, Trial *trial, Error *error)
     return true;
 }
 
-static bool subjects_run_on(const Subjects *subjects, Target device, Verdict *verdict)
+static bool subjects_run_on(const Subjects *subjects, DeviceChoice kind, Target device,
+                            Verdict *verdict)
 {
     for (size_t i = 0; i < subjects->fixtures.count; i++)
-        if (!code_runs_on(&subjects->code[i], subjects->fixtures.items[i]->path, device, verdict))
+        if (!(kind == DEVICE_CPU ? cpu_device_accepts : code_runs_on)(
+                &subjects->code[i], subjects->fixtures.items[i]->path, device, verdict))
             return false;
     return true;
+}
+
+static Feature xnack_wanted(const Check *check)
+{
+    const char *const value = environment_get(check->environment, "HSA_XNACK");
+    return !value ? FEATURE_ANY : string_equal(value, "1") ? FEATURE_ON : FEATURE_OFF;
+}
+
+/* Where there is code for both settings of a feature that the device leaves open, the device
+ * takes the usual one, so that one object fits. */
+static Target settled(Trial *trial, const Subjects *subjects, Target device)
+{
+    const DeviceCodes fitting = container_fitting(&trial->arena, &subjects->code[0], device);
+    for (size_t i = 1; i < fitting.count; i++) {
+        const Target first = fitting.items[0].target;
+        const Target other = fitting.items[i].target;
+        if (!feature_fits(first.xnack, other.xnack))
+            device.xnack = xnack_wanted(trial->check) == FEATURE_ON ? FEATURE_ON : FEATURE_OFF;
+        if (!feature_fits(first.sramecc, other.sramecc))
+            device.sramecc = FEATURE_ON;
+    }
+    return device;
 }
 
 /* The CPU device can be any of its processors, so it becomes one that the manifest declares. */
@@ -92,8 +120,8 @@ static bool place_on_cpu(Trial *trial, const Subjects *subjects, Verdict *verdic
         Verdict later = {0};
         Verdict *const heard = i == 0 ? verdict : &later;
         if (cpu_device_for(subjects->declared.items[i], &target, heard) &&
-            subjects_run_on(subjects, target, heard)) {
-            placement->target = target;
+            subjects_run_on(subjects, DEVICE_CPU, target, heard)) {
+            placement->target = settled(trial, subjects, target);
             *verdict = (Verdict){0};
             return true;
         }
@@ -101,24 +129,31 @@ static bool place_on_cpu(Trial *trial, const Subjects *subjects, Verdict *verdic
     return false;
 }
 
-/* Whether memory is retried on a fault is chosen by each process, so code may ask for either. */
-static Target gpu_target(const Gpu *gpu, const Check *check)
+static const char *override_for(const Gpu *gpu, const Check *check)
 {
+    const char *const own = environment_get(check->environment, OVERRIDE_VARIABLE);
+    return own ? own : gpu ? gpu->override : NULL;
+}
+
+/* Whether memory is retried on a fault is chosen by each process, so code may ask for either. */
+static Target gpu_target(const Gpu *gpu, Trial *trial)
+{
+    const char *const override = override_for(gpu, trial->check);
+    const char *const overridden = override ? override_processor(&trial->arena, override) : NULL;
     Target target = {0};
-    if (!target_parse_isa(gpu->processor, &target))
+    if (!target_parse_isa(overridden ? overridden : gpu->processor, &target))
         return target;
-    const Processor *const processor = processor_named(gpu->processor);
+    const Processor *const processor = processor_named(target.processor);
     if (processor && processor->has_sramecc)
         target.sramecc = gpu->sramecc ? FEATURE_ON : FEATURE_OFF;
-    const char *const xnack = environment_get(check->environment, "HSA_XNACK");
-    if (processor && processor->has_xnack && xnack)
-        target.xnack = string_equal(xnack, "1") ? FEATURE_ON : FEATURE_OFF;
+    if (processor && processor->has_xnack)
+        target.xnack = xnack_wanted(trial->check);
     return target;
 }
 
 static bool fits_gpu(const Subjects *subjects, Target *device, Verdict *verdict)
 {
-    if (!subjects_run_on(subjects, *device, verdict))
+    if (!subjects_run_on(subjects, DEVICE_GPU, *device, verdict))
         return false;
     for (size_t i = 0; i < subjects->declared.count; i++) {
         const Target declared = subjects->declared.items[i];
@@ -160,7 +195,9 @@ static bool probe(Hardware *hardware, Placement *placement, Verdict *verdict)
     placement->install = &hardware->install;
     placement->runtime = hardware->runtime;
 
-    const char *const key = placement->gpu ? placement->gpu->render_file : "simulated";
+    const char *const key = arena_printf(&hardware->arena, "%s %s",
+                                         placement->gpu ? placement->gpu->render_file : "simulated",
+                                         placement->override ? placement->override : "");
     if (!map_has(&hardware->probes, key)) {
         CheckOptions options = *hardware->options;
         if (placement->gpu)
@@ -183,7 +220,10 @@ static bool probe(Hardware *hardware, Placement *placement, Verdict *verdict)
 static bool take_gpu(Hardware *hardware, Trial *trial, const Gpu *gpu, Target target,
                      Verdict *verdict)
 {
-    trial->placement = (Placement){.device = DEVICE_GPU, .target = target, .gpu = gpu};
+    trial->placement = (Placement){.device = DEVICE_GPU,
+                                   .target = target,
+                                   .gpu = gpu,
+                                   .override = override_for(gpu, trial->check)};
     if (gpu && gpu->obstacle)
         return REJECT(verdict, REASON_NO_DEVICE, "there is a %s GPU, but we %s", gpu->processor,
                       gpu->obstacle);
@@ -198,8 +238,10 @@ static bool place_without_gpu(Hardware *hardware, Trial *trial, const Subjects *
 {
     const Target target = subjects->declared.items[0];
     if (hardware->options->wrapper.words.count > 0)
-        return subjects_run_on(subjects, target, verdict) &&
-               take_gpu(hardware, trial, NULL, target, verdict);
+        return subjects_run_on(subjects, DEVICE_GPU, target, verdict) &&
+               take_gpu(hardware, trial, NULL, settled(trial, subjects, target), verdict);
+    if (hardware->out_of_reach)
+        return REJECT(verdict, REASON_NO_DEVICE, "%s; use --device cpu", hardware->out_of_reach);
     if (hardware->hiding_variable)
         return REJECT(verdict, REASON_NO_DEVICE,
                       "%s hides every GPU; unset it, or use --device cpu",
@@ -215,12 +257,18 @@ static bool place_on_gpu(Hardware *hardware, Trial *trial, const Subjects *subje
     bool one_fits = false;
     for (size_t i = 0; i < hardware->gpus.count; i++) {
         const Gpu *const gpu = &hardware->gpus.items[i];
-        Target target = gpu_target(gpu, trial->check);
+        const char *const override = override_for(gpu, trial->check);
+        if (override && !override_processor(&trial->arena, override))
+            return REJECT(verdict, REASON_NO_DEVICE,
+                          "the runtime would refuse " OVERRIDE_VARIABLE
+                          "=%s; write three numbers, such as 10.3.0 for gfx1030",
+                          override);
+        Target target = gpu_target(gpu, trial);
         Verdict misfit = {0};
         if (fits_gpu(subjects, &target, &misfit)) {
             one_fits = true;
             *verdict = (Verdict){0};
-            if (take_gpu(hardware, trial, gpu, target, verdict))
+            if (take_gpu(hardware, trial, gpu, settled(trial, subjects, target), verdict))
                 return true;
         } else if (!one_fits && i == 0) {
             trial->placement = (Placement){.device = DEVICE_GPU, .target = target};

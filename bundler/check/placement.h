@@ -11,11 +11,12 @@ typedef struct {
     Arena arena;
     Gpus gpus; /* those that the user's *_VISIBLE_DEVICES variables leave */
     const char *hiding_variable;
+    const char *out_of_reach; /* why there are none, though the machine has one; or NULL */
 
     pthread_mutex_t lock; /* over the rest, which is found out when a check first needs it */
     Install install;
     const char *runtime;
-    Map probes; /* a GPU's render file, to NULL or why the runtime cannot use it */
+    Map probes; /* a GPU's render file and override, to NULL or why the runtime cannot use it */
 } Hardware;
 void Hardware_cleanup(Hardware *hardware);
 

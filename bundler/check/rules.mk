@@ -1,7 +1,12 @@
-# The launcher runs inside a check's sandbox, so it needs no library but libc.
+# These two run inside a check's sandbox, so they need no library but libc.
 LAUNCHER := $(BUILD)/lib/fixture/launcher
+STARTER := $(BUILD)/lib/fixture/starter
 
-all: $(LAUNCHER)
+all: $(LAUNCHER) $(STARTER)
+
+$(STARTER): $(call objects,bundler/check/starter/main.c)
+	@mkdir -p $(@D)
+	$(LINK) -o $@ $^
 
 $(LAUNCHER): $(call objects,bundler/check/launcher/main.c) $(ARCHIVE)
 	@mkdir -p $(@D)

@@ -1,5 +1,6 @@
 /* A `run` check: a program, judged by its status, its output and what the device saw of it. */
 #include "base/text.h"
+#include "check/cpu_device.h"
 #include "check/environment.h"
 #include "check/kinds.h"
 #include "check/linking.h"
@@ -88,6 +89,11 @@ static bool judge_device(Trial *trial, Verdict *verdict)
     Arena *const arena = &trial->arena;
     const RunCheck *const run = &trial->check->run;
     const DeviceReport *const seen = &trial->report;
+    const char *const unfinished = unfinished_kernels_text(arena, seen);
+    if (unfinished)
+        return REJECT(verdict, REASON_DISPATCHES,
+                      "%s ended %s; wait for it, as hipDeviceSynchronize does", run->program->name,
+                      unfinished);
     if (seen->dispatches < run->dispatches)
         return REJECT(verdict, REASON_DISPATCHES,
                       "%s made %" PRIu64 " dispatch%s, and the check expects at least %" PRIu64

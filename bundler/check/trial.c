@@ -5,12 +5,15 @@
 #include "base/text.h"
 #include "check/cpu_device.h"
 #include "check/environment.h"
+#include "check/symptoms.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <string.h>
 
 static const char tools_inside[] = "/run/device";
 static const char report_name[] = "report";
+static const char start_mark_name[] = "started";
 
 void Trial_cleanup(Trial *trial)
 {
@@ -67,6 +70,13 @@ static bool show_tools(Trial *trial, Error *error)
     return true;
 }
 
+/* The check's own `env` comes first. */
+static void set_default(Trial *trial, const char *name, const char *value)
+{
+    if (!environment_get(trial->command.environment, name))
+        environment_set(&trial->arena, &trial->command.environment, name, value);
+}
+
 static void set_environment(Trial *trial)
 {
     Arena *const arena = &trial->arena;
@@ -80,11 +90,8 @@ static void set_environment(Trial *trial)
         else
             LIST_ADD(arena, environment, given.items[i]);
     }
-
-    static const char *const defaults[][2] = {{"PATH", "/usr/bin:/bin"}, {"TZ", "UTC0"}};
-    for (size_t i = 0; i < COUNT_OF(defaults); i++)
-        if (!environment_get(*environment, defaults[i][0]))
-            environment_set(arena, environment, defaults[i][0], defaults[i][1]);
+    set_default(trial, "PATH", "/usr/bin:/bin");
+    set_default(trial, "TZ", "UTC0");
 }
 
 static void select_cpu(Trial *trial)
@@ -94,18 +101,20 @@ static void select_cpu(Trial *trial)
     cpu_device_select(arena, environment, trial->placement.target, trial->tools,
                       path_join(arena, trial->stage.side_inside, report_name));
     environment_set(arena, environment, DEVICE_THREADS_VARIABLE,
-                    arena_printf(arena, "%u", trial->options->jobs));
+                    arena_printf(arena, "%u", trial->threads));
 }
 
 static void select_gpu(Trial *trial)
 {
     Arena *const arena = &trial->arena;
     const Placement *const placement = &trial->placement;
-    Strings *const environment = &trial->command.environment;
     install_prepare_run(arena, placement->install, &trial->command);
-    if (placement->target.xnack != FEATURE_ANY && !environment_get(*environment, "HSA_XNACK"))
-        environment_set(arena, environment, "HSA_XNACK",
-                        placement->target.xnack == FEATURE_ON ? "1" : "0");
+    /* ROCm 7 would otherwise leave a fault to the program, which may not look. */
+    set_default(trial, "HIP_SKIP_ABORT_ON_GPU_ERROR", "0");
+    if (placement->target.xnack != FEATURE_ANY)
+        set_default(trial, "HSA_XNACK", placement->target.xnack == FEATURE_ON ? "1" : "0");
+    if (placement->override)
+        set_default(trial, OVERRIDE_VARIABLE, placement->override);
 
     const Gpu *const gpu = placement->gpu;
     if (!gpu)
@@ -115,9 +124,8 @@ static void select_gpu(Trial *trial)
     bind_at(trial, BIND_DEVICE, gpu->render_file,
             path_join(arena, "/dev/dri", path_name(gpu->render_file)));
     bind_at(trial, BIND_READ, "/sys", NULL);
-    if (!trial->options->isolated && !environment_get(*environment, "ROCR_VISIBLE_DEVICES"))
-        environment_set(arena, environment, "ROCR_VISIBLE_DEVICES",
-                        arena_printf(arena, "%u", gpu->ordinal));
+    if (!trial->options->isolated)
+        set_default(trial, "ROCR_VISIBLE_DEVICES", arena_printf(arena, "%u", gpu->ordinal));
 }
 
 static bool run_in_sandbox(void *context, const Process *process, Outcome *outcome, Error *error)
@@ -175,21 +183,14 @@ static bool read_report(Trial *trial, Verdict *verdict)
     const char *file = NULL;
     if (!stage_collect_side(&trial->stage, report_name, &file, &verdict->error) ||
         (file && !device_report_read(&trial->arena, file, &trial->report, &verdict->error))) {
+        if (verdict->error.status == STATUS_UNABLE)
+            return false;
         error_add_context(&verdict->error, "the program damaged the device's report");
         return REJECT_AS(verdict, REASON_DISPATCHES);
     }
     trial->counted = true;
     trial->dispatches = trial->report.dispatches;
     return true;
-}
-
-/* The line with which the real runtime reports a fault before it aborts, or NULL. */
-static const char *gpu_fault(Trial *trial)
-{
-    static const char words[] = "Memory access fault by GPU";
-    const Bytes err = trial->outcome.err;
-    const char *const line = memmem(err.data, err.size, words, strlen(words));
-    return line ? arena_copy(&trial->arena, line, strcspn(line, "\n")) : NULL;
 }
 
 static void show_output(const Trial *trial, Bytes output)
@@ -199,37 +200,104 @@ static void show_output(const Trial *trial, Bytes output)
                (int)(output.size - (output.data[output.size - 1] == '\n')), output.data);
 }
 
-bool trial_run(Trial *trial, Strings arguments, int expected_exit, Verdict *verdict)
+static Strings wrapped(Trial *trial, Strings arguments)
 {
     Arena *const arena = &trial->arena;
-    SandboxCommand command = trial->command;
-    strings_add_all(arena, &command.arguments, trial->options->wrapper.words);
-    strings_add_all(arena, &command.arguments, arguments);
-    report(trial->options->reporter, REPORT_DETAIL, "%s", quote_command(arena, command.arguments));
-    const bool on_cpu = trial->placement.device == DEVICE_CPU;
-    trial->counted = false;
-    if (!sandbox_run(arena, &trial->stage, &command, &trial->outcome, &verdict->error) ||
-        (on_cpu && !read_report(trial, verdict)))
-        return false;
-    show_output(trial, trial->outcome.out);
-    show_output(trial, trial->outcome.err);
+    Strings words = {0};
+    strings_add_all(arena, &words, trial->options->wrapper.words);
+    if (words.count > 0)
+        STRINGS_ADD(arena, &words, path_join(arena, trial->tools, "starter"),
+                    path_join(arena, trial->stage.side_inside, start_mark_name));
+    strings_add_all(arena, &words, arguments);
+    return words;
+}
 
-    const DeviceReport *const seen = &trial->report;
-    const char *const fault = on_cpu ? seen->fault : gpu_fault(trial);
+static bool judge_start(Trial *trial, Verdict *verdict)
+{
+    const Strings wrapper = trial->options->wrapper.words;
+    if (wrapper.count == 0 ||
+        file_is_regular(path_join(&trial->arena, trial->stage.side, start_mark_name)))
+        return true;
+    return REJECT(verdict, REASON_EXIT,
+                  "the wrapper %s %s before its work was done: it never started the check's "
+                  "program, which follows its own arguments",
+                  wrapper.items[0], trial_ending(trial));
+}
+
+static bool judge_kernels(Trial *trial, int expected_exit, Verdict *verdict)
+{
+    const char *fault = trial->report.fault;
+    const char *trap = trial->report.trap;
+    if (trial->placement.device == DEVICE_GPU) {
+        const char *const line = symptom_of_gpu_fault(&trial->arena, &trial->outcome);
+        *(line && symptom_is_trap(line) ? &trap : &fault) = line;
+    }
     if (fault)
         return REJECT(verdict, REASON_FAULT, "%s", fault);
-    if (seen->trap && (expected_exit == 0 || trial->outcome.exit_code != expected_exit))
-        return REJECT(verdict, REASON_FAULT, "%s", seen->trap);
+    if (trap && (expected_exit == 0 || trial->outcome.exit_code != expected_exit))
+        return REJECT(verdict, REASON_FAULT, "%s", trap);
+    return true;
+}
+
+static bool judge_device(Trial *trial, Verdict *verdict)
+{
+    const DeviceReport *const seen = &trial->report;
     if (seen->unsupported)
         return REJECT(verdict, REASON_UNSUPPORTED, "%s", seen->unsupported);
     if (seen->wrong_target)
         return REJECT(verdict, REASON_WRONG_TARGET, "%s", seen->wrong_target);
-    if (trial->outcome.timed_out)
-        return REJECT(verdict, REASON_TIMEOUT,
-                      "it had not ended after %g s, so all its processes were stopped; if it needs "
-                      "longer, raise the check's timeout",
-                      trial->check->timeout);
-    return true;
+    return !seen->exhausted || REJECT(verdict, REASON_HOST, "%s", seen->exhausted);
+}
+
+static bool judge_time(Trial *trial, Verdict *verdict)
+{
+    if (!trial->outcome.timed_out)
+        return true;
+    const char *const unfinished = unfinished_kernels_text(&trial->arena, &trial->report);
+    return REJECT(verdict, REASON_TIMEOUT,
+                  "it had not ended after %g s, so all its processes were stopped%s%s; if it needs "
+                  "longer, raise the check's timeout",
+                  trial->check->timeout, unfinished ? " " : "", unfinished ? unfinished : "");
+}
+
+bool trial_run(Trial *trial, Strings arguments, int expected_exit, Verdict *verdict)
+{
+    Arena *const arena = &trial->arena;
+    SandboxCommand command = trial->command;
+    command.arguments = wrapped(trial, arguments);
+    report(trial->options->reporter, REPORT_DETAIL, "%s", quote_command(arena, command.arguments));
+    trial->counted = false;
+    const uint64_t earlier_kills = host_memory_kills();
+    if (!sandbox_run(arena, &trial->stage, &command, &trial->outcome, &verdict->error))
+        return false;
+    trial->killed_for_memory =
+        trial->outcome.exit_code == 128 + SIGKILL && host_memory_kills() > earlier_kills;
+    show_output(trial, trial->outcome.out);
+    show_output(trial, trial->outcome.err);
+
+    /* Its report then has a gap, so nothing may be concluded from it. */
+    const char *const starved = symptom_of_starved_device(arena, &trial->outcome);
+    if (starved)
+        return REJECT(verdict, REASON_HOST, "%s", starved);
+    return (trial->placement.device != DEVICE_CPU || read_report(trial, verdict)) &&
+           judge_kernels(trial, expected_exit, verdict) && judge_device(trial, verdict) &&
+           judge_time(trial, verdict) && judge_start(trial, verdict);
+}
+
+void trial_blame_host(Trial *trial, Verdict *verdict)
+{
+    Arena *const arena = &trial->arena;
+    const char *cause = trial->report.no_memory;
+    if (!cause && verdict->reason == REASON_EXIT)
+        cause = trial->killed_for_memory ? "the host ran out of memory, and killed it"
+                                         : symptom_of_starved_program(arena, &trial->outcome);
+    if (!cause || !reason_is_failure(verdict->reason))
+        return;
+    const uint64_t limit = trial->options->memory_limit;
+    const char *const advice =
+        limit > 0 ? arena_printf(arena, " (--memory-limit is %" PRIu64 " MiB)", limit >> 20) : "";
+    (void)REJECT(verdict, REASON_HOST, "the host could not give it what it needs%s: %s\nthen: %s",
+                 advice, cause, verdict->error.message);
 }
 
 const char *trial_ending(Trial *trial)

@@ -15,16 +15,18 @@ typedef struct {
     DeviceChoice device; /* DEVICE_CPU or DEVICE_GPU; DEVICE_NONE until one is chosen */
     Target target;
     /* Of DEVICE_GPU: */
-    const Gpu *gpu; /* NULL where the wrapper is to simulate one */
+    const Gpu *gpu;       /* NULL where the wrapper is to simulate one */
+    const char *override; /* its HSA_OVERRIDE_GFX_VERSION, or NULL */
     const Install *install;
     const char *runtime; /* the path of its libamdhip64 */
 } Placement;
 
-/* Fill in `options`, `check` and `placement`, and zero the rest. */
+/* Fill in `options`, `check`, `placement` and `threads`, and zero the rest. */
 typedef struct {
     const CheckOptions *options;
     const Check *check;
     Placement placement;
+    unsigned threads; /* its share of the processors */
 
     Arena arena;
     Stage stage;
@@ -32,7 +34,8 @@ typedef struct {
     const char *tools;      /* the launcher's and the CPU device's folder, as a command sees it */
 
     Outcome outcome;
-    DeviceReport report; /* empty on a GPU */
+    DeviceReport report;    /* empty on a GPU */
+    bool killed_for_memory; /* by the host */
     bool counted;
     uint64_t dispatches;
     Strings unchecked;
@@ -51,9 +54,12 @@ MUST_CHECK bool trial_open(Trial *trial, Verdict *verdict);
 Linking trial_linking(Trial *trial, const char *name, const char *path);
 
 /* Runs a command once, under the wrapper. It rejects what no kind of check survives: a fault, a
- * timeout, and whatever the CPU device could not run. A kernel's trap is a fault unless it leads to
- * `expected_exit`. */
+ * timeout, a wrapper that did not start it, and whatever the CPU device could not run. A kernel's
+ * trap is a fault unless it leads to `expected_exit`. */
 MUST_CHECK bool trial_run(Trial *trial, Strings arguments, int expected_exit, Verdict *verdict);
+
+/* Turns a failure that came of the host's lack of memory, threads or disk into "host". */
+void trial_blame_host(Trial *trial, Verdict *verdict);
 
 /* "exited with status 3", "was ended by SIGSEGV (status 139)" */
 const char *trial_ending(Trial *trial);

@@ -23,7 +23,7 @@ C
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     export FIXTURE_KFD_TOPOLOGY=$PWD/topology
-    unset ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES
+    unset ROCR_VISIBLE_DEVICES HIP_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES HSA_OVERRIDE_GFX_VERSION
     gpus
 }
 
@@ -124,6 +124,90 @@ Y
     check_is sums passed
     check_holds sums '.device == "gpu" and .dispatches == null and .unchecked == ["dispatches", "loads"]'
     check_is faults failed fault "Memory access fault"
+    check_holds sums .simulated
+    exits 0 fixture test m.yaml sums --device gpu --rocm "$MADE/simulated" \
+        --wrap 'env FIXTURE_DEVICE_TARGET=gfx90a'
+    says "passed under a wrapper that simulated a GPU"
+    never_says "on a GPU"
+}
+
+@test "a kernel's failure is a fault in each of the runtime's wordings, though the program goes on" {
+    gpus 90010
+    # shellcheck disable=SC2016 # the scripts expand them
+    script tells <<<'echo "$1" >&2; exit "${2:-0}"'
+    # shellcheck disable=SC2016
+    script rocm7 <<<'[ "${HIP_SKIP_ABORT_ON_GPU_ERROR:-1}" != 0 ] || kill -ABRT $$'
+    manifest tells rocm7 <<'Y'
+page: {run: {program: tells, args: ["Memory access fault by GPU node-1 on address (nil)."]}}
+hang: {run: {program: tells, args: ["HW Exception by GPU node-1 reason :GPU Hang"]}}
+queue: {run: {program: tells, args: [":0: Queue 0x1 aborting with error : HSA_STATUS_ERROR_ILLEGAL_INSTRUCTION"]}}
+trap: {run: {program: tells, args: [&trap "Queue 0x1 aborting with error : HSA_STATUS_ERROR_EXCEPTION"]}}
+meant: {run: {program: tells, args: [*trap, "134"]}, expect: {exit: 134}}
+silent: {run: {program: rocm7}}
+Y
+    exits 1 fixture test m.yaml --device gpu --rocm "$MADE/rocm" --json
+    check_is page failed fault "on address (nil)"
+    check_is hang failed fault "GPU Hang"
+    check_is queue failed fault "Queue 0x1" ILLEGAL_INSTRUCTION
+    check_is trap failed fault EXCEPTION
+    check_is meant passed
+    check_is silent failed exit SIGABRT
+    check_holds meant 'has("simulated") | not'
+}
+
+@test "HSA_OVERRIDE_GFX_VERSION changes a GPU's target, and reaches the runtime" {
+    gpus 100301
+    # shellcheck disable=SC2016 # the script expands it
+    script shows <<<'echo "as $HSA_OVERRIDE_GFX_VERSION"'
+    TARGET=gfx1030 manifest shows <<'Y'
+ours: {run: {program: shows}, expect: &shown {stdout: {contains: as 10.3.0}}}
+own: {run: {program: shows, env: {HSA_OVERRIDE_GFX_VERSION: 10.3.0}}, expect: *shown}
+Y
+    local command=(fixture test m.yaml --device gpu --rocm "$MADE/rocm" --json)
+    exits 4 "${command[@]}"
+    check_is ours not-run wrong-target "device is gfx1031"
+    check_is own passed
+    HSA_OVERRIDE_GFX_VERSION=10.3.0 exits 0 "${command[@]}"
+    check_holds ours '.target == "gfx1030"'
+    HSA_OVERRIDE_GFX_VERSION=9.0.10 exits 4 "${command[@]}"
+    check_is ours not-run wrong-target "device is gfx90a"
+    HSA_OVERRIDE_GFX_VERSION=9.0.10 HSA_OVERRIDE_GFX_VERSION_1=10.3.0 exits 0 "${command[@]}"
+    HSA_OVERRIDE_GFX_VERSION=gfx1030 exits 4 "${command[@]}"
+    check_is ours not-run no-device "three numbers"
+}
+
+@test "on WSL the message says why the GPU is not used" {
+    rm -r topology/nodes topology/dev/*
+    touch topology/dev/dxg
+    tuner_and_launch
+    exits 4 fixture test m.yaml --device gpu --json
+    check_is tunes not-run no-device WSL /dev/dxg
+    exits 0 fixture test m.yaml
+    says WSL
+}
+
+@test "of code for both settings of xnack, each device runs that for its own" {
+    local sign
+    for sign in + -; do
+        echo "kernel void k(global int *p) { *p = ${sign}1; }" |
+            clang-22 -x cl -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx90a:xnack$sign - -o "k$sign"
+    done
+    clang-offload-bundler-22 --type=o --output=both --input=/dev/null --input=k+ --input=k- \
+        --targets=host-x86_64-unknown-linux-gnu-,hipv4-amdgcn-amd-amdhsa--gfx90a:xnack+,hipv4-amdgcn-amd-amdhsa--gfx90a:xnack-
+    cc "$DATA/loader.c" "$DEVICE/libamdhip64.so.6" -o loader
+    from_hex minus.bin ffffffff
+    manifest both loader <<'Y'
+launched:
+  launch: {object: both, kernel: k, grid: 1, block: 1, args: [{buffer: x, size: 4}]}
+  expect: {buffers: {x: {file: minus.bin}}}
+off: {run: {program: loader, args: &k [{path_of: both}, k]}, expect: {stdout: {contains: stored -1}}}
+on: {run: {program: loader, args: *k, env: {HSA_XNACK: "1"}}, expect: {stdout: {contains: stored 1}}}
+Y
+    exits 0 fixture test m.yaml --json
+    check_holds launched '.target == "gfx90a:xnack-"'
+    gpus 90010
+    exits 0 fixture test m.yaml launched --device gpu --rocm "$MADE/rocm" --json
+    check_holds launched '.target == "gfx90a:sramecc-:xnack-"'
 }
 
 @test "a wrapper that offers no device leaves the real runtime with none" {

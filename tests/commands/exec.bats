@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets stderr
 
 load common
 load checks
@@ -37,7 +38,14 @@ setup_file() {
     exits 125 fixture exec --target gfx90a -- ./novel
     says hipNotInventedYet
     exits 125 fixture exec --target gfx90a -- sh -c "'$MADE/program' halt; true"
-    says s_sethalt
+    (($(grep -c s_sethalt <<<"$stderr") == 1))
+}
+
+@test "a wrong target behind a script is our failure, even if the script hides it" {
+    for script in "'$MADE/program'; true" "'$MADE/program' 2>/dev/null || true"; do
+        exits 125 fixture exec --target gfx942 -- sh -c "$script"
+        (($(grep -c 'holds code for gfx90a' <<<"$stderr") == 1))
+    done
 }
 
 @test "a wrong or unknown target, and a program that cannot start, exit 125" {

@@ -110,6 +110,45 @@ both_hold() {
     [[ ! -e site ]]
 }
 
+@test "results from before a check, an input or an expected file changed are refused" {
+    printf '#!/bin/sh\ncat input\n' >shows
+    chmod +x shows
+    echo same | tee input >expected
+    cat >m.yaml <<'MANIFEST'
+schema: 1
+name: changing
+target: gfx90a
+fixtures: {shows: {path: out/shows, file: {source: shows}}}
+checks: {shows: {run: {program: shows, inputs: [input]}, expect: {stdout: {file: expected}}}}
+MANIFEST
+    fixture test m.yaml --json >results.json
+    # page_exits STATUS RESULTS
+    page_exits() {
+        fixture pack m.yaml --key "$BATS_FILE_TMPDIR/ci.key" -o b.tar.zst
+        exits "$1" fixture report b.tar.zst --key "$KEY" --results "$2" -o site
+    }
+    page_exits 0 results.json
+    grep -q 'class="verdict good"' site/index.html
+
+    # The first release named no files.
+    jq 'del(.checks[].files)' results.json >older.json
+    page_exits 0 older.json
+    says "do not say which manifest"
+    both_hold '1 result may be from before a check was changed'
+    grep -q 'class="verdict doubtful"' site/index.html
+    jq '.checks[0].name = "renamed"' older.json >renamed.json
+    page_exits 2 renamed.json
+    says 'no check "renamed"'
+
+    for file in input expected m.yaml; do
+        cp $file kept
+        sed -i 's/^same$/other/; s/expect: {/&exit: 3, /' $file
+        page_exits 2 results.json
+        says "ran with another $file"
+        mv kept $file
+    done
+}
+
 @test "a bundle that is not authentic gets no page" {
     fixture keygen other
     exits 3 fixture report "$BUNDLE" --key other.pub -o site

@@ -24,9 +24,9 @@ const Command command_exec = {
     .description =
         "Runs an unmodified HIP program, or a script that starts some, with its kernels executed "
         "on the CPU. It is not sandboxed: it keeps your terminal, folder and environment.\n\n"
-        "The status is the program's own. It is 125 if the program holds no code for the target, "
-        "needs a library that is absent, or uses an instruction or a HIP call that the device "
-        "lacks.",
+        "The status is the program's own. It is 125 if the program, or one that it starts, has no "
+        "code for the target or uses an instruction or a HIP call that the device lacks; if it "
+        "needs a library that is absent; or if it exits with 0 while a kernel is unfinished.",
     .example = "fixture exec --target gfx90a -- ./vector_add 1024",
     .options = OPTIONS(&option_device_target),
     .runs_program = true,

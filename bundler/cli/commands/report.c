@@ -2,6 +2,7 @@
 #include "base/draft.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "cli/outputs.h"
 #include "cli/page/page.h"
 #include "cli/trust.h"
 
@@ -43,6 +44,12 @@ static bool run(Invocation *invocation, Error *error)
     Arena *const arena = invocation->arena;
     const char *const file = invocation->operands.items[0];
     const char *const folder = option_value(invocation, &option_folder);
+    const char *html = path_join(arena, folder, "index.html");
+    const char *markdown = path_join(arena, folder, "REPRODUCE.md");
+    if (!output_claim(invocation, &html, "the page", FILE_ORDINARY, error) ||
+        !output_claim(invocation, &markdown, "the page's Markdown", FILE_ORDINARY, error))
+        return false;
+
     AUTO(Bundle) bundle = {0};
     AUTO(Json) kept = allocated(json_array());
     const Manifest *manifest = NULL;
@@ -53,11 +60,13 @@ static bool run(Invocation *invocation, Error *error)
         page_new(arena, &bundle, manifest, file, option_values(invocation, &option_public_key));
     if (!add_results(&page, option_values(invocation, &option_results), kept, error))
         return false;
+    if (page.untied > 0)
+        report(invocation->reporter, REPORT_WARNING,
+               "some results do not say which manifest and expected files they used, and the page "
+               "says so; run the checks again with this release");
 
-    const char *const html = path_join(arena, folder, "index.html");
-    const char *const markdown = path_join(arena, folder, "REPRODUCE.md");
-    if (!file_write(html, bytes_of_string(page_html(&page)), MODE_FILE, error) ||
-        !file_write(markdown, bytes_of_string(page_markdown(&page)), MODE_FILE, error))
+    if (!file_write(html, bytes_of_string(page_html(&page)), MODE_OUTPUT, error) ||
+        !file_write(markdown, bytes_of_string(page_markdown(&page)), MODE_OUTPUT, error))
         return false;
     json_set_text(invocation->result, "html", html);
     json_set_text(invocation->result, "markdown", markdown);
@@ -75,7 +84,8 @@ const Command command_report = {
         "what is built from what, each file with its digest, the command that recreates the "
         "unpublished ones, and the toolchain.\n\n"
         "It runs no check. Give --results once for each run or shard to show their outcome; "
-        "results of another bundle are refused. The commands on the page use the file names of "
+        "results of another bundle, or from before the manifest or an expected file changed, are "
+        "refused. The commands on the page use the file names of "
         "BUNDLE and of the keys, without their folders.",
     .example = "fixture verify gemm.tar.zst --key ci.pub --rebuild --json > results.json\n"
                "fixture report gemm.tar.zst --key ci.pub --results results.json -o site",

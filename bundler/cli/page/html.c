@@ -49,15 +49,15 @@ static void add_record_files(Arena *arena, Text *html, RecordFiles files)
 
 static void add_row_details(Arena *arena, Text *html, const json_t *row)
 {
-    const Strings details = row_details(arena, row);
+    const Strings details = row_details(arena, row, NULL);
     if (details.count > 0)
         html_add(html, "<pre>%s</pre>\n", strings_join(arena, details, "\n"));
 }
 
 static const char *overall_tone(const Page *page)
 {
-    const char *tone =
-        page_unjudged_checks(page).count > 0 || page->failures.count > 0 ? "doubtful" : "good";
+    const size_t doubts = page_unjudged_checks(page).count + page->failures.count + page->untied;
+    const char *tone = doubts > 0 ? "doubtful" : "good";
     for (size_t i = 0; i < page->rebuilds.count; i++)
         if (row_color(page->rebuilds.items[i]) == COLOR_BAD)
             return "bad";

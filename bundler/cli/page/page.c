@@ -45,10 +45,33 @@ static bool add_fixture_result(Page *page, const json_t *row, Error *error)
     return true;
 }
 
+/* `by_id` is whether the results name this very bundle. */
+static bool add_check_result(Page *page, const json_t *row, bool by_id, Error *error)
+{
+    const char *const name = row_text(row, "name");
+    if (!manifest_check(page->manifest, name))
+        return FAIL(error, STATUS_INVALID, "this bundle has no check \"%s\"", name);
+    json_t *const files = json_object_get(row, "files");
+    for (void *each = json_object_iter(files); each; each = json_object_iter_next(files, each)) {
+        const char *const path = json_object_iter_key(each);
+        const Member *const member = bundle_member(page->bundle, path);
+        if (!member ||
+            !string_equal(row_text(files, path), digest_text(member->content.digest).hex))
+            return FAIL(error, STATUS_INVALID,
+                        "its check \"%s\" ran with another %s than this bundle holds; run the "
+                        "checks again, as with `fixture verify --json`",
+                        name, path);
+    }
+    page->untied += !by_id && json_object_size(files) == 0;
+    LIST_ADD(page->arena, &page->checks, row);
+    file_row(page->arena, &page->checks_by_name, row);
+    return true;
+}
+
 static bool add_results(Page *page, const json_t *results, Error *error)
 {
     const char *const id = json_get_text(json_object_get(results, "bundle"), "id");
-    const char *const failure = json_get_text(json_object_get(results, "error"), "message");
+    const char *const failure = result_error(results);
     const Rows fixtures = result_rows(page->arena, results, "fixtures");
     const Rows checks = result_rows(page->arena, results, "checks");
     if (!json_is_boolean(json_object_get(results, "ok")))
@@ -63,8 +86,8 @@ static bool add_results(Page *page, const json_t *results, Error *error)
             return false;
     }
     for (size_t i = 0; i < checks.count; i++) {
-        LIST_ADD(page->arena, &page->checks, checks.items[i]);
-        file_row(page->arena, &page->checks_by_name, checks.items[i]);
+        if (!add_check_result(page, checks.items[i], id != NULL, error))
+            return false;
     }
     if (failure)
         LIST_ADD(page->arena, &page->failures, failure);
@@ -119,6 +142,10 @@ const char *page_summary(const Page *page)
         LIST_ADD(
             arena, &parts,
             arena_printf(arena, "%s cut short", count_text(arena, page->failures.count, "run")));
+    if (page->untied > 0)
+        LIST_ADD(arena, &parts,
+                 arena_printf(arena, "%s may be from before a check was changed",
+                              count_text(arena, page->untied, "result")));
     if (parts.count > 0 && unjudged > 0)
         LIST_ADD(arena, &parts,
                  arena_printf(arena, "%s without a result", count_text(arena, unjudged, "check")));

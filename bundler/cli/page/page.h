@@ -18,6 +18,8 @@ typedef struct {
     /* From the results. A name leads to its Rows, since several runs may have judged one thing. */
     Rows checks;
     Map checks_by_name;
+    size_t
+        untied; /* of those rows, how many name neither the bundle nor the files that they used */
     Rows rebuilds; /* of the fixtures that were reproduced, or differed */
     Map rebuilds_by_name;
     Strings failures; /* the errors that cut runs short */
@@ -27,7 +29,7 @@ typedef struct {
 Page page_new(Arena *arena, const Bundle *bundle, const Manifest *manifest, const char *file,
               Strings keys);
 /* Takes what `verify`, `test` or `rebuild` printed under --json. Results that are about another
- * bundle or other bytes are STATUS_INVALID. `name` is for messages. */
+ * bundle, other bytes or other checks are STATUS_INVALID. `name` is for messages. */
 MUST_CHECK bool page_add_results(Page *page, const json_t *results, const char *name, Error *error);
 
 const char *page_html(const Page *page);

@@ -19,11 +19,15 @@ static const char *device_phrase(Arena *arena, const json_t *check)
     const char *const device = json_get_text(check, "device");
     if (!device || (!row_has_status(check, "passed") && !row_has_status(check, "failed")))
         return "";
+    if (json_is_true(json_object_get(check, "simulated")))
+        return " under a wrapper that simulated a GPU";
     return arena_printf(arena, " on %s", string_equal(device, "cpu") ? "the CPU device" : "a GPU");
 }
 
 static const char *outcome_phrase(Arena *arena, const json_t *row)
 {
+    if (json_is_true(json_object_get(row, "copied")))
+        return "only copied";
     const char *const status = row_has_status(row, "not-run")   ? "not run"
                                : row_has_status(row, "differs") ? "different"
                                                                 : row_text(row, "status");

@@ -29,7 +29,7 @@ static void add_case(Suite *suite, const char *group, const json_t *row, Verdict
                 json_number_value(json_object_get(row, "seconds")));
 
     const char *const details =
-        quote_markup(arena, strings_join(arena, row_details(arena, row), "\n"));
+        quote_markup(arena, strings_join(arena, row_details(arena, row, NULL), "\n"));
     if (verdict != PASSED)
         text_printf(&suite->cases, "      <%s message=\"%s\">%s</%s>\n", elements[verdict],
                     quote_markup(arena, row_verdict(arena, row)), details, elements[verdict]);
@@ -51,7 +51,7 @@ const char *result_junit(Arena *arena, const json_t *result, const char *title)
                      verdict_of(rows.items[i]));
     }
 
-    const char *const message = json_get_text(json_object_get(result, "error"), "message");
+    const char *const message = result_error(result);
     if (message) {
         AUTO(Json) row = allocated(
             json_pack("{ssssss}", "name", "fixture", "status", "stopped", "message", message));

@@ -22,7 +22,7 @@ static Rows rows_to_show(Arena *arena, Rows all)
 }
 
 static void add_table(Text *page, const char *heading, const char *noun, Rows all,
-                      const char *(*third)(Arena *, const json_t *))
+                      const char *(*third)(Arena *, const json_t *), const char *error)
 {
     Arena *const arena = page->arena;
     const Rows rows = rows_to_show(arena, all);
@@ -31,11 +31,11 @@ static void add_table(Text *page, const char *heading, const char *noun, Rows al
     for (size_t i = 0; i < rows.count; i++) {
         const json_t *const row = rows.items[i];
         const char *const stress = row_color(row) == COLOR_GOOD ? "" : "**";
-        text_printf(page, "| %s | %s%s%s | %s | %s |\n%s",
-                    quote_markdown(arena, row_text(row, "name")), stress,
-                    quote_markdown(arena, row_verdict(arena, row)), stress,
-                    quote_markdown(arena, third(arena, row)),
-                    lines_in_one(arena, row_details(arena, row)), i + 1 == rows.count ? "\n" : "");
+        text_printf(
+            page, "| %s | %s%s%s | %s | %s |\n%s", quote_markdown(arena, row_text(row, "name")),
+            stress, quote_markdown(arena, row_verdict(arena, row)), stress,
+            quote_markdown(arena, third(arena, row)),
+            lines_in_one(arena, row_details(arena, row, error)), i + 1 == rows.count ? "\n" : "");
     }
     if (rows.count < all.count)
         text_printf(page, "Not listed: %s.\n\n", count_text(arena, all.count - rows.count, noun));
@@ -51,7 +51,7 @@ const char *result_markdown(Arena *arena, const json_t *result, const char *titl
     Text page = text_new(arena);
     text_printf(&page, "### %s: %s\n\n", quote_markdown(arena, title), status_word(status));
 
-    const char *const message = json_get_text(json_object_get(result, "error"), "message");
+    const char *const message = result_error(result);
     const char *const summary = message ? message : result_conclusion(arena, result);
     if (summary)
         text_printf(&page, "%s\n\n", lines_in_one(arena, strings_split(arena, summary, "\n")));
@@ -60,8 +60,8 @@ const char *result_markdown(Arena *arena, const json_t *result, const char *titl
         text_printf(&page, "Bundle %s\n\n", quote_markdown(arena, id));
 
     add_table(&page, "| Check | Status | Device | Details |", "check",
-              result_rows(arena, result, "checks"), row_evidence);
+              result_rows(arena, result, "checks"), row_evidence, message);
     add_table(&page, "| Fixture | Status | SHA-256 | Details |", "fixture",
-              result_rows(arena, result, "fixtures"), digest_of_row);
+              result_rows(arena, result, "fixtures"), digest_of_row, message);
     return page.data;
 }

@@ -10,6 +10,9 @@ typedef LIST(const json_t *) Rows;
 /* The rows under "fixtures" or "checks" that have a status. */
 Rows result_rows(Arena *arena, const json_t *result, const char *key);
 
+/* The message of the error that cut the command short, or NULL. */
+const char *result_error(const json_t *result);
+
 /* A member's string, or "". */
 const char *row_text(const json_t *row, const char *key);
 bool row_has_status(const json_t *row, const char *status);
@@ -19,8 +22,9 @@ Color row_color(const json_t *row);
 const char *row_verdict(Arena *arena, const json_t *row);
 /* Where a check ran and what was seen: "cpu gfx90a, 2 dispatches". */
 const char *row_evidence(Arena *arena, const json_t *row);
-/* What else there is to say about a fixture or check, a line each. */
-Strings row_details(Arena *arena, const json_t *row);
+/* What else there is to say about a fixture or check, a line each. What `error` says already is
+ * left out; pass NULL unless that is shown too. */
+Strings row_details(Arena *arena, const json_t *row, const char *error);
 
 /* "1 check not run, 2 passed on the CPU device" */
 const char *rows_tally(Arena *arena, Rows rows, const char *noun);

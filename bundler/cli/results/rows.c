@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <string.h>
+
 Rows result_rows(Arena *arena, const json_t *result, const char *key)
 {
     Rows rows = {0};
@@ -45,6 +47,8 @@ const char *row_evidence(Arena *arena, const json_t *row)
     if (!row_has_status(row, "passed") && !row_has_status(row, "failed"))
         return "";
     Text text = text_new(arena);
+    if (json_is_true(json_object_get(row, "simulated")))
+        text_add(&text, "simulated ");
     text_add(&text, row_text(row, "device"));
     if (json_get_text(row, "target"))
         text_printf(&text, " %s", row_text(row, "target"));
@@ -62,7 +66,39 @@ static void add_lines(Arena *arena, Strings *lines, const char *prefix, const ch
         LIST_ADD(arena, lines, arena_printf(arena, "%s%s", prefix, pieces.items[i]));
 }
 
-Strings row_details(Arena *arena, const json_t *row)
+/* Whether `part` is all of `line`, or some of the clauses that ": " parts it into. */
+static bool has_clauses(Arena *arena, const char *line, const char *part)
+{
+    return strstr(arena_printf(arena, ": %s: ", line), arena_printf(arena, ": %s: ", part)) != NULL;
+}
+
+/* A message is often made of what the device or the launcher wrote there. */
+static void add_error_output(Arena *arena, Strings *lines, const json_t *row)
+{
+    const Strings said = strings_split(arena, row_text(row, "message"), "\r\n");
+    const Strings written = strings_split(arena, row_text(row, "stderr"), "\r\n");
+    for (size_t i = 0; i < written.count; i++) {
+        const char *const line = written.items[i];
+        bool is_repeat = false;
+        for (size_t j = 0; j < said.count && !is_repeat; j++)
+            is_repeat =
+                has_clauses(arena, said.items[j], line) || has_clauses(arena, line, said.items[j]);
+        if (!is_repeat)
+            add_lines(arena, lines, "stderr| ", line);
+    }
+}
+
+const char *result_error(const json_t *result)
+{
+    return json_get_text(json_object_get(result, "error"), "message");
+}
+
+static bool is_part_of(const char *error, const char *text)
+{
+    return error && strstr(error, text);
+}
+
+Strings row_details(Arena *arena, const json_t *row, const char *error)
 {
     Strings lines = {0};
     if (row_has_status(row, "differs")) {
@@ -72,15 +108,18 @@ Strings row_details(Arena *arena, const json_t *row)
     const json_t *const causes = json_object_get(row, "causes");
     for (size_t i = 0; i < json_array_size(causes); i++) {
         const json_t *const cause = json_array_get(causes, i);
-        add_lines(
-            arena, &lines, "",
-            arena_printf(arena, "%s: %s", row_text(cause, "kind"), row_text(cause, "message")));
+        const char *const message = row_text(cause, "message");
+        if (!is_part_of(error, message))
+            add_lines(arena, &lines, "",
+                      arena_printf(arena, "%s: %s", row_text(cause, "kind"), message));
     }
-    add_lines(arena, &lines, "", row_text(row, "message"));
+    if (!is_part_of(error, row_text(row, "message")))
+        add_lines(arena, &lines, "", row_text(row, "message"));
+    strings_add_all(arena, &lines, json_get_texts(arena, row, "refused"));
 
     const Strings unchecked = json_get_texts(arena, row, "unchecked");
     add_lines(arena, &lines, "this device cannot observe: ", strings_join(arena, unchecked, ", "));
     add_lines(arena, &lines, "stdout| ", row_text(row, "stdout"));
-    add_lines(arena, &lines, "stderr| ", row_text(row, "stderr"));
+    add_error_output(arena, &lines, row);
     return lines;
 }

@@ -40,7 +40,7 @@ static void print_line(Strings cells, const size_t *widths, Color all, Color sta
 }
 
 static void print_table(Arena *arena, const char *headings, Rows rows,
-                        Strings (*cells_of)(Arena *, const json_t *))
+                        Strings (*cells_of)(Arena *, const json_t *), const char *error)
 {
     if (rows.count == 0)
         return;
@@ -57,7 +57,7 @@ static void print_table(Arena *arena, const char *headings, Rows rows,
     print_line(grid.items[0], widths, COLOR_BOLD, COLOR_BOLD);
     for (size_t i = 0; i < rows.count; i++) {
         print_line(grid.items[i + 1], widths, COLOR_PLAIN, row_color(rows.items[i]));
-        const Strings details = row_details(arena, rows.items[i]);
+        const Strings details = row_details(arena, rows.items[i], error);
         for (size_t j = 0; j < details.count; j++)
             printf("    %s\n", quote_terminal(arena, details.items[j]));
     }
@@ -79,13 +79,15 @@ static void print_bundle(Arena *arena, const json_t *bundle)
 void result_print(const json_t *result, Status status)
 {
     AUTO(Arena) arena = {0};
+    const char *const error = result_error(result);
     print_bundle(&arena, json_object_get(result, "bundle"));
     print_table(&arena, "FIXTURE STATUS SIZE SHA-256 PATH", result_rows(&arena, result, "fixtures"),
-                fixture_cells);
-    print_table(&arena, "CHECK STATUS DEVICE", result_rows(&arena, result, "checks"), check_cells);
+                fixture_cells, error);
+    print_table(&arena, "CHECK STATUS DEVICE", result_rows(&arena, result, "checks"), check_cells,
+                error);
 
     const char *const conclusion = result_conclusion(&arena, result);
-    if (!conclusion || json_object_get(result, "error"))
+    if (!conclusion || error)
         return;
     const Color color = status == STATUS_OK       ? COLOR_GOOD
                         : status == STATUS_UNABLE ? COLOR_DOUBTFUL
