@@ -20,7 +20,9 @@ __global__ void poke(char *place)
     *place = 1;
 }
 
-__global__ void __launch_bounds__(64) narrow() {}
+__global__ void __launch_bounds__(64) narrow()
+{
+}
 
 __global__ void doubt(int value)
 {
