@@ -70,6 +70,7 @@ pack_large() {
 {"auths": {"$registry": {"auth": "$(basic_secret)"}}}
 {"auths": {"https://$registry/v1/": {"username": "tester", "password": "open: sesame"}}}
 {"auths": {"$registry": {}}, "credsStore": "safe"}
+{"credsStore": "safe"}
 {"credHelpers": {"$registry": "safe"}}
 CONFIGS
     mv docker .docker

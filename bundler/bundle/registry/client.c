@@ -25,7 +25,7 @@ bool registry_open(Registry *registry, const RegistryReference *reference, const
     registry->options = *options;
     registry->host = reference->host;
     registry->base = arena_printf(arena, "%s://%s/v2/%s/", options->plain_http ? "http" : "https",
-                                  reference->host, reference->repository);
+                                  registry_api_host(reference->host), reference->repository);
     registry->scope = arena_printf(arena, "repository:%s:%s", reference->repository, actions);
     if (!http_open(&registry->http, options->ca_file, options->reporter, error))
         return false;

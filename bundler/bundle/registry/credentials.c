@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "base/variable.h"
 #include "bundle/base64.h"
+#include "bundle/registry/reference.h"
 
 #include <string.h>
 #include <strings.h>
@@ -41,18 +42,28 @@ static bool from_environment(Arena *arena, Credentials *credentials, Error *erro
     return true;
 }
 
+/* The name under which `docker login` keeps a host. Docker Hub has three hosts, and one login. */
+static const char *server_of(const char *host)
+{
+    const bool is_hub = strcasecmp(host, DOCKER_HUB) == 0 ||
+                        strcasecmp(host, "index." DOCKER_HUB) == 0 ||
+                        strcasecmp(host, registry_api_host(DOCKER_HUB)) == 0;
+    return is_hub ? "https://index." DOCKER_HUB "/v1/" : host;
+}
+
 /* Docker has written its keys as "host", "https://host" and "https://host/v1/". */
 static const char *key_for_host(Arena *arena, json_t *table, const char *host)
 {
-    if (json_object_get(table, host))
-        return host;
+    const char *const server = server_of(host);
+    if (json_object_get(table, server))
+        return server;
     const char *key = NULL;
     json_t *value = NULL;
     json_object_foreach(table, key, value) {
         const char *const scheme_end = strstr(key, "://");
         const char *const start = scheme_end ? scheme_end + strlen("://") : key;
         const char *const named = arena_copy(arena, start, strcspn(start, "/"));
-        if (strcasecmp(named, host) == 0)
+        if (strcasecmp(server_of(named), server) == 0)
             return key;
     }
     return NULL;
@@ -138,11 +149,12 @@ static bool from_config(Arena *arena, const char *host, Credentials *credentials
 
     json_t *const entries = json_object_get(config, "auths");
     const char *const key = key_for_host(arena, entries, host);
-    if (!key)
-        return true;
-    *credentials = from_entry(arena, json_object_get(entries, key), file);
+    if (key)
+        *credentials = from_entry(arena, json_object_get(entries, key), file);
+    /* The store's answer takes the place of the entry's, which serves if there is none. */
     const char *const store = kept(arena, json_get_text(config, "credsStore"));
-    return credentials->origin || !store || from_helper(arena, store, key, credentials, error);
+    return !store || from_helper(arena, store, key ? key : server_of(host), credentials, error) ||
+           credentials->origin;
 }
 
 bool credentials_find(Arena *arena, const char *host, Credentials *credentials, Error *error)

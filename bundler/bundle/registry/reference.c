@@ -41,13 +41,17 @@ static char *lowered(char *text)
     return text;
 }
 
+/* Whether the text before the first slash could be no part of a repository's name. */
+static bool starts_with_host(const char *text)
+{
+    const size_t length = strcspn(text, "/");
+    return text[length] == '/' && (strcspn(text, ".:ABCDEFGHIJKLMNOPQRSTUVWXYZ") < length ||
+                                   string_starts_with(text, "localhost/"));
+}
+
 static const char *fault_of(const RegistryReference *reference)
 {
-    const char *const host = reference->host;
-    if (!reference->repository || !(strpbrk(host, ".:") || string_equal(host, "localhost")))
-        return "it must name the registry and a repository, as in "
-               "registry.example.com/team/gemm:v1";
-    if (!matches(HOST_PATTERN, host))
+    if (!matches(HOST_PATTERN, reference->host))
         return "the registry must be HOST or HOST:PORT";
     if (!matches(REPOSITORY_PATTERN, reference->repository))
         return "a repository has only lower-case letters and digits, with . _ - or / between them";
@@ -70,16 +74,20 @@ bool registry_reference_parse(Arena *arena, const char *text, RegistryReference 
     if (strlen(text) > REFERENCE_LIMIT)
         return FAIL(error, STATUS_INVALID, "a reference has at most %d bytes", REFERENCE_LIMIT);
 
-    char *const host = arena_string(arena, after_scheme ? after_scheme + strlen("://") : text);
+    const char *const name = after_scheme ? after_scheme + strlen("://") : text;
+    char *const host =
+        arena_printf(arena, "%s%s", starts_with_host(name) ? "" : DOCKER_HUB "/", name);
     char *const repository = cut(host, '/');
-    if (repository && strchr(host, '@'))
+    if (strchr(host, '@'))
         return FAIL(error, STATUS_INVALID,
                     "a reference holds no password; use `docker login` or the environment");
     *reference = (RegistryReference){.host = lowered(host), .repository = repository};
-    if (repository) {
-        reference->digest = lowered(cut(repository, '@'));
-        reference->tag = cut(repository, ':');
-    }
+    reference->digest = lowered(cut(repository, '@'));
+    reference->tag = cut(repository, ':');
+    if (string_equal(host, "index." DOCKER_HUB))
+        reference->host = DOCKER_HUB;
+    if (string_equal(reference->host, DOCKER_HUB) && !strchr(repository, '/'))
+        reference->repository = arena_printf(arena, "library/%s", repository);
     if (!reference->tag && !reference->digest)
         reference->tag = "latest";
     const char *const fault = fault_of(reference);
@@ -90,4 +98,9 @@ const char *registry_reference_pinned(Arena *arena, const RegistryReference *ref
                                       const char *digest)
 {
     return arena_printf(arena, "%s/%s@%s", reference->host, reference->repository, digest);
+}
+
+const char *registry_api_host(const char *host)
+{
+    return string_equal(host, DOCKER_HUB) ? "registry-1." DOCKER_HUB : host;
 }
