@@ -9,8 +9,9 @@ typedef enum {
     INSTALL_WHEELS,  /* _rocm_sdk_* packages in a Python environment */
 } InstallLayout;
 
-/* Every path is absolute and as we see it, and lives in the arena given to install_find. */
+/* Every path is absolute and its system's, and lives in the arena given to install_find. */
 typedef struct {
+    const System *system; /* borrowed */
     InstallLayout layout;
     const char *root;     /* links resolved; for wheels, the environment */
     const char *location; /* where commands see the root: the same, unless install_show_at */
@@ -24,11 +25,15 @@ typedef struct {
  * libraries without a hipcc. A root that was named and is wrong is STATUS_UNABLE, and so is
  * finding none. Call it only when something needs ROCm. */
 MUST_CHECK bool install_find(Arena *arena, const char *named, Install *install, Error *error);
+/* The same in a system that may be an image, by that system's own folders and variables. */
+MUST_CHECK bool install_find_in(Arena *arena, const System *system, const char *named,
+                                Install *install, Error *error);
 
 const char *install_layout_name(InstallLayout layout);
 
-/* The file that `{rocm: name}` means. It may not leave the install, by ".." or by a link
- * (STATUS_INVALID), and must exist (STATUS_UNABLE). "lib/x" is also sought in each library folder.
+/* Where we find the file that `{rocm: name}` means. It may not leave the install, by ".." or by a
+ * link (STATUS_INVALID), and must exist (STATUS_UNABLE). "lib/x" is also sought in each library
+ * folder.
  */
 MUST_CHECK bool install_file(Arena *arena, const Install *install, const char *name,
                              const char **path, Error *error);
@@ -45,6 +50,8 @@ void install_prepare_run(Arena *arena, const Install *install, SandboxCommand *c
  * sandbox, so do not call it under --no-sandbox. It borrows `location`. */
 MUST_CHECK bool install_show_at(Install *install, const char *location);
 
+/* The folders and files of its system that the install is made of, but for the system's own. */
+Strings install_parts(Arena *arena, const Install *install);
 /* The binds that show the install at its location. */
 Binds install_binds(Arena *arena, const Install *install);
 /* The path at which commands see one of ours, and the reverse. */

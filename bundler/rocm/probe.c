@@ -165,7 +165,7 @@ static bool ask_hipcc(Arena *arena, const Tools *tools, Probe *probe, Error *err
 static void add_with_parents(Arena *arena, const Tools *tools, Strings *witnesses, Strings names)
 {
     for (size_t i = 0; i < names.count; i++) {
-        const char *const path = tools_path(arena, tools, names.items[i]);
+        const char *const path = path_join(arena, tools->options.install->root, names.items[i]);
         const char *const parent = path_parent(arena, path);
         LIST_ADD(arena, witnesses, path);
         if (!string_equal(parent, "/"))
@@ -191,10 +191,13 @@ static Strings witnesses_of(Arena *arena, const Tools *tools, const Probe *probe
         for (size_t j = 0; j < COUNT_OF(places); j++)
             LIST_ADD(arena, &witnesses, path_join(arena, prefix, places[j]));
         if (!string_equal(prefix, "/usr")) {
-            strings_add_all(arena, &witnesses, folder_match(arena, prefix, "*"));
-            strings_add_all(arena, &witnesses, folder_match(arena, prefix, "bin/*"));
+            strings_add_all(arena, &witnesses, system_match(arena, install->system, prefix, "*"));
+            strings_add_all(arena, &witnesses,
+                            system_match(arena, install->system, prefix, "bin/*"));
         }
     }
+    for (size_t i = 0; i < witnesses.count; i++)
+        witnesses.items[i] = system_file(arena, install->system, witnesses.items[i]);
     strings_sort_unique(&witnesses);
     return witnesses;
 }
@@ -237,9 +240,10 @@ static bool probe_parse(Arena *arena, const char *text, Probe *probe)
 bool probe_take(Arena *arena, const Tools *tools, Probe *probe, Error *error)
 {
     const ToolchainOptions *const options = &tools->options;
-    const char *const question =
-        arena_printf(arena, "probe\n%s\n%s\n%d\n%s", options->install->hipcc, tools->hipcc,
-                     options->isolated, strings_join(arena, tools->environment, "\n"));
+    const char *const question = arena_printf(
+        arena, "probe\n%s\n%s\n%d\n%s",
+        system_file(arena, options->install->system, options->install->hipcc), tools->hipcc,
+        options->isolated, strings_join(arena, tools->environment, "\n"));
     const char *answer = memo_recall(arena, options->memo, question);
     if (answer && probe_parse(arena, answer, probe))
         return true;

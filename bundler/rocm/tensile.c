@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "base/variable.h"
 #include "rocm/tensile_file.h"
 
 #include <stdlib.h>
@@ -50,8 +49,8 @@ static Strings install_folders(Arena *arena, const Install *install, const Libra
     Strings folders = {0};
     for (size_t i = 0; i < install->library_folders.count; i++) {
         const char *const own = path_join(arena, install->library_folders.items[i], library->name);
-        strings_add_all(arena, &folders, folder_match(arena, own, "library"));
-        const Strings versions = folder_match(arena, own, "[0-9]*/library");
+        strings_add_all(arena, &folders, system_match(arena, install->system, own, "library"));
+        const Strings versions = system_match(arena, install->system, own, "[0-9]*/library");
         if (versions.count > 1)
             qsort((void *)versions.items, versions.count, sizeof *versions.items, newest_first);
         strings_add_all(arena, &folders, versions);
@@ -64,13 +63,13 @@ static Strings install_folders(Arena *arena, const Install *install, const Libra
     return folders;
 }
 
-static TensileFiles files_in(Arena *arena, const char *folder)
+static TensileFiles files_in(Arena *arena, const System *system, const char *folder)
 {
-    const Strings paths = folder_match(arena, folder, "TensileLibrary_*co");
+    const Strings paths = system_match(arena, system, folder, "TensileLibrary_*co");
     TensileFiles files = {0};
     for (size_t i = 0; i < paths.count; i++) {
         TensileFile file;
-        if (tensile_file_parse(arena, paths.items[i], &file) && file_is_regular(file.path))
+        if (tensile_file_parse(arena, paths.items[i], &file) && system_has_file(system, file.path))
             LIST_ADD(arena, &files, file);
     }
     return files;
@@ -133,7 +132,7 @@ typedef struct {
 
 static Candidates candidates_in(const Search *search, const char *folder)
 {
-    const TensileFiles files = files_in(search->arena, folder);
+    const TensileFiles files = files_in(search->arena, search->query.system, folder);
     Candidates best = {RANK_NONE};
     for (size_t i = 0; i < files.count; i++) {
         const Rank rank = rank_of(search, &files.items[i]);
@@ -264,7 +263,9 @@ static bool choose(const Search *search, TensileFiles files, TensileChoice *choi
                    "ignoring %s: \"%s\" is an unknown token, so the library's own loader may "
                    "choose otherwise",
                    path_name(files.items[i].path), files.items[i].unknown_tokens);
-    *choice = (TensileChoice){best->path, path_name(best->path), reason_for(search, best)};
+    system_note(search->query.system, best->path);
+    *choice = (TensileChoice){system_file(search->arena, search->query.system, best->path),
+                              path_name(best->path), reason_for(search, best)};
     return true;
 }
 
@@ -276,11 +277,11 @@ static unsigned distance_of(const Search *search, const TensileFile *file)
                       (file->layout && !has_type(search, file)));
 }
 
-static TensileFiles files_in_all(Arena *arena, Strings folders)
+static TensileFiles files_in_all(Arena *arena, const System *system, Strings folders)
 {
     TensileFiles all = {0};
     for (size_t i = 0; i < folders.count; i++) {
-        const TensileFiles files = files_in(arena, folders.items[i]);
+        const TensileFiles files = files_in(arena, system, folders.items[i]);
         for (size_t j = 0; j < files.count; j++)
             LIST_ADD(arena, &all, files.items[j]);
     }
@@ -327,48 +328,54 @@ static const char *stock_text(const Search *search, TensileFiles all)
                : "";
 }
 
-static Strings with_subfolders(Arena *arena, Strings folders, const char *pattern)
+static Strings with_subfolders(Arena *arena, const System *system, Strings folders,
+                               const char *pattern)
 {
     Strings all = {0};
     for (size_t i = 0; i < folders.count; i++) {
         LIST_ADD(arena, &all, folders.items[i]);
-        strings_add_all(arena, &all, folder_match(arena, folders.items[i], pattern));
+        strings_add_all(arena, &all, system_match(arena, system, folders.items[i], pattern));
     }
     return all;
 }
 
 static bool refuse_absent(const Search *search, Strings bases, Strings searched, Error *error)
 {
+    const System *const system = search->query.system;
     Arena *const arena = search->arena;
     Text text = text_new(arena);
     for (size_t i = 0; i < searched.count; i++)
         text_printf(&text, "\n  %s%s", searched.items[i],
-                    folder_exists(searched.items[i]) ? "" : " (absent)");
-    const TensileFiles all = files_in_all(arena, with_subfolders(arena, bases, "gfx*"));
+                    system_has_folder(system, searched.items[i]) ? "" : " (absent)");
+    const TensileFiles all =
+        files_in_all(arena, system, with_subfolders(arena, system, bases, "gfx*"));
     const Strings near = near_misses(search, all);
     if (near.count > 0)
         text_printf(&text, "\nNear misses:\n  %s", strings_join(arena, near, "\n  "));
     text_add(&text, stock_text(search, all));
     return FAIL(error, STATUS_UNABLE,
-                "found no %s\nSearched:%s\nInstall %s, or name its library folder in %s, or "
+                "found no %s%s\nSearched:%s\nInstall %s, or name its library folder in %s, or "
                 "another ROCm install with --rocm.",
-                wanted_text(search), text.data, search->library->title, search->library->variable);
+                wanted_text(search), system_place(arena, system), text.data, search->library->title,
+                search->library->variable);
 }
 
 static bool base_folders(const Search *search, const char *named_root, Strings *bases, Error *error)
 {
     const Library *const library = search->library;
-    const char *folder = variable_value(library->variable);
+    const System *const system = search->query.system;
+    const char *const folder = system_variable(system, library->variable);
     if (folder) {
-        if (!folder_exists(folder) || !path_resolve(search->arena, folder, &folder, error))
+        if (!system_has_folder(system, folder))
             return FAIL(error, STATUS_UNABLE,
                         "%s names %s, which is not a folder; correct it or unset it",
                         library->variable, folder);
-        LIST_ADD(search->arena, bases, folder);
+        system_note(system, folder);
+        LIST_ADD(search->arena, bases, system_resolve(search->arena, system, folder));
         return true;
     }
     Install install;
-    if (!install_find(search->arena, named_root, &install, error))
+    if (!install_find_in(search->arena, system, named_root, &install, error))
         return FAIL(error, error->status, "%s\n%s can also name %s's library folder outright.",
                     error->message, library->variable, library->title);
     *bases = install_folders(search->arena, &install, library);
@@ -410,19 +417,20 @@ bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *qu
 TensileSurvey tensile_survey(Arena *arena, const Install *install, const char *library_name)
 {
     const Library *const library = library_named(library_name);
+    const System *const system = install ? install->system : NULL;
     TensileSurvey survey = {.title = library->title,
                             .variable = library->variable,
-                            .named = variable_value(library->variable)};
+                            .named = system_variable(system, library->variable)};
     Strings bases = {0};
     if (survey.named)
         LIST_ADD(arena, &bases, survey.named);
     else if (install)
         bases = install_folders(arena, install, library);
     for (size_t i = 0; i < bases.count; i++)
-        if (folder_exists(bases.items[i]))
+        if (system_has_folder(system, bases.items[i]))
             LIST_ADD(arena, &survey.folders, bases.items[i]);
 
-    survey.processors =
-        processors_of(arena, files_in_all(arena, with_subfolders(arena, survey.folders, "gfx*")));
+    survey.processors = processors_of(
+        arena, files_in_all(arena, system, with_subfolders(arena, system, survey.folders, "gfx*")));
     return survey;
 }

@@ -11,10 +11,11 @@ typedef struct {
     const char *target;    /* a target id in its normal form; only the processor counts */
     uint32_t chip_id;      /* 0 is the processor's default */
     uint32_t cu_count;     /* likewise */
+    const System *system;  /* where to look */
 } TensileQuery;
 
 typedef struct {
-    const char *path;   /* absolute; a bare ELF or an offload bundle */
+    const char *path;   /* absolute, as we see it; a bare ELF or an offload bundle */
     const char *name;   /* the file's name, for the record */
     const char *reason; /* half a sentence: "it is an exact match for chip 75a0" */
 } TensileChoice;

@@ -13,12 +13,13 @@
 
 bool toolchain_open(ToolchainOptions options, Toolchain *toolchain, Error *error)
 {
+    AUTO(Arena) arena = {0};
     const Install *const install = options.install;
     if (!install->hipcc)
         return FAIL(error, STATUS_UNABLE,
-                    "the ROCm install at %s (found by %s) has libraries but no hipcc; install "
+                    "the ROCm install at %s%s (found by %s) has libraries but no hipcc; install "
                     "hipcc, or name an install that has one with --rocm",
-                    install->root, install->found_by);
+                    install->root, system_place(&arena, install->system), install->found_by);
     Toolchain opened = allocated(calloc(1, sizeof *opened));
     opened->tools = tools_of(&opened->arena, options);
     pthread_mutex_init(&opened->probing.lock, NULL);
@@ -55,6 +56,8 @@ static bool hash_tool(Toolchain toolchain, const char *name, Content *content, E
 {
     AUTO(Arena) scratch = {0};
     const Tools *const tools = &toolchain->tools;
+    const Install *const install = tools->options.install;
+    system_note(install->system, path_join(&scratch, install->root, name));
     if (memo_digest(tools->options.memo, tools_path(&scratch, tools, name), content, error))
         return true;
     error->status = STATUS_UNABLE;

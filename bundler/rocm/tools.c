@@ -24,7 +24,8 @@ Tools tools_of(Arena *arena, ToolchainOptions options)
         install_prepare_run(arena, install, &command);
     else
         command.binds = install_binds(arena, install);
-    return (Tools){options, command.binds, hipcc, command.environment};
+    return (Tools){options, command.binds, install_parts(arena, install), hipcc,
+                   command.environment};
 }
 
 static bool run_within(Arena *arena, const Tools *tools, Stage *stage, SandboxCommand command,
@@ -37,6 +38,7 @@ static bool run_within(Arena *arena, const Tools *tools, Stage *stage, SandboxCo
     strings_add_all(arena, &environment, command.environment);
     command.environment = environment;
     command.binds = tools->binds;
+    command.system = tools->options.install->system;
     return sandbox_run(arena, stage, &command, outcome, error);
 }
 
@@ -78,17 +80,17 @@ bool tools_ask(Arena *arena, const Tools *tools, Question question, Outcome *out
     return true;
 }
 
-static const char *fold_dots(Arena *arena, const char *path)
+static const char *fold_dots(Arena *arena, const System *system, const char *path)
 {
     const char *const padded = arena_printf(arena, "%s/", path);
     const char *rest = NULL;
     for (const char *at = strstr(padded, "/../"); at; at = strstr(at + 1, "/../"))
         rest = at + strlen("/..");
 
-    const char *folder = NULL;
-    Error ignored = {0};
-    if (rest &&
-        path_resolve(arena, arena_copy(arena, padded, (size_t)(rest - padded)), &folder, &ignored))
+    const char *const folder =
+        rest ? system_resolve(arena, system, arena_copy(arena, padded, (size_t)(rest - padded)))
+             : NULL;
+    if (folder)
         path = arena_printf(arena, "%s%s", folder, rest);
     return path_normalize(arena, path);
 }
@@ -96,7 +98,8 @@ static const char *fold_dots(Arena *arena, const char *path)
 const char *tools_name(Arena *arena, const Tools *tools, const char *inside)
 {
     const Install *const install = tools->options.install;
-    const char *const path = fold_dots(arena, install_path_outside(arena, install, inside));
+    const char *const path =
+        fold_dots(arena, install->system, install_path_outside(arena, install, inside));
     if (string_equal(install->root, "/usr") || !path_is_within(path, install->root))
         return path;
     return path_between(arena, install->root, path);
@@ -104,7 +107,8 @@ const char *tools_name(Arena *arena, const Tools *tools, const char *inside)
 
 const char *tools_path(Arena *arena, const Tools *tools, const char *name)
 {
-    return path_join(arena, tools->options.install->root, name);
+    const Install *const install = tools->options.install;
+    return system_file(arena, install->system, path_join(arena, install->root, name));
 }
 
 const char *tools_path_inside(Arena *arena, const Tools *tools, const char *name)
@@ -114,9 +118,9 @@ const char *tools_path_inside(Arena *arena, const Tools *tools, const char *name
 
 bool tools_can_see(Arena *arena, const Tools *tools, const char *name)
 {
-    const char *const path = tools_path(arena, tools, name);
+    const char *const path = path_join(arena, tools->options.install->root, name);
     bool seen = sandbox_shows(path);
-    for (size_t i = 0; !seen && i < tools->binds.count; i++)
-        seen = path_is_within(path, tools->binds.items[i].source);
+    for (size_t i = 0; !seen && i < tools->parts.count; i++)
+        seen = path_is_within(path, tools->parts.items[i]);
     return seen;
 }

@@ -6,6 +6,7 @@
 typedef struct {
     ToolchainOptions options;
     Binds binds;
+    Strings parts;     /* as install_parts */
     const char *hipcc; /* as commands see it */
     Strings environment;
 } Tools;

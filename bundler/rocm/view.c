@@ -4,32 +4,29 @@
 #include "base/path.h"
 #include "base/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* A prefix such as ~, ~/.local or /tmp holds much besides ROCm, keys perhaps. */
-static bool is_shared_with_user(Arena *arena, const char *prefix)
+static bool is_shared_with_user(Arena *arena, const System *system, const char *prefix)
 {
-    const char *home = getenv("HOME");
-    Error ignored = {0};
-    if (path_is_within("/tmp", prefix))
-        return true;
-    return home && path_resolve(arena, home, &home, &ignored) &&
-           path_is_within(path_join(arena, home, ".local"), prefix);
+    const char *const named = system_variable(system, "HOME");
+    const char *const home = named ? system_resolve(arena, system, named) : NULL;
+    return path_is_within("/tmp", prefix) ||
+           (home && path_is_within(path_join(arena, home, ".local"), prefix));
 }
 
-static void add_prefix(Arena *arena, Strings *folders, const char *prefix)
+static void add_prefix(Arena *arena, const System *system, Strings *folders, const char *prefix)
 {
     if (string_equal(prefix, "/usr"))
         return;
-    if (!is_shared_with_user(arena, prefix)) {
+    if (!is_shared_with_user(arena, system, prefix)) {
         LIST_ADD(arena, folders, prefix);
         return;
     }
     static const char *const parts[] = {"amdgcn", "bin",     "include", "lib",
                                         "lib64",  "libexec", "llvm",    "share/hip"};
     for (size_t i = 0; i < COUNT_OF(parts); i++)
-        if (folder_exists(path_join(arena, prefix, parts[i])))
+        if (system_has_folder(system, path_join(arena, prefix, parts[i])))
             LIST_ADD(arena, folders, path_join(arena, prefix, parts[i]));
 }
 
@@ -41,16 +38,15 @@ static Strings linked_folders(Arena *arena, const Install *install)
                                         "lib/llvm",  "llvm",        "amdgcn"};
     Strings folders = {0};
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        const char *real = NULL;
-        Error ignored = {0};
-        if (!path_resolve(arena, path_join(arena, install->root, parts[i]), &real, &ignored) ||
-            path_is_within(real, install->root) || sandbox_shows(real))
+        const char *const real =
+            system_resolve(arena, install->system, path_join(arena, install->root, parts[i]));
+        if (!real || path_is_within(real, install->root) || sandbox_shows(real))
             continue;
         const char *const above = path_parent(arena, real);
-        if (folder_exists(real))
-            add_prefix(arena, &folders, real);
+        if (system_has_folder(install->system, real))
+            add_prefix(arena, install->system, &folders, real);
         else if (string_equal(path_name(above), "bin"))
-            add_prefix(arena, &folders, path_parent(arena, above));
+            add_prefix(arena, install->system, &folders, path_parent(arena, above));
         else
             LIST_ADD(arena, &folders, real);
     }
@@ -75,13 +71,31 @@ const char *install_path_outside(Arena *arena, const Install *install, const cha
     return moved(arena, path, install->location, install->root);
 }
 
-Binds install_binds(Arena *arena, const Install *install)
+static Strings own_parts(Arena *arena, const Install *install)
 {
     Strings own = {0};
-    add_prefix(arena, &own, install->root);
+    add_prefix(arena, install->system, &own, install->root);
     if (install->hipcc && string_equal(path_parent(arena, install->hipcc), install->root) &&
         !strings_contain(own, install->root))
         LIST_ADD(arena, &own, install->hipcc);
+    return own;
+}
+
+Strings install_parts(Arena *arena, const Install *install)
+{
+    Strings parts = own_parts(arena, install);
+    strings_add_all(arena, &parts, linked_folders(arena, install));
+    return parts;
+}
+
+static Bind bind_of(Arena *arena, const Install *install, const char *path, const char *target)
+{
+    return (Bind){BIND_READ, system_file(arena, install->system, path), target};
+}
+
+Binds install_binds(Arena *arena, const Install *install)
+{
+    const Strings own = own_parts(arena, install);
     const Strings linked = linked_folders(arena, install);
 
     /* A moved install stays at its own path too, where its absolute links lead. */
@@ -90,14 +104,14 @@ Binds install_binds(Arena *arena, const Install *install)
                         path_is_within(install->location, install->root);
     Binds binds = {0};
     for (size_t i = 0; i < linked.count; i++)
-        LIST_ADD(arena, &binds, (Bind){BIND_READ, linked.items[i], NULL});
+        LIST_ADD(arena, &binds, bind_of(arena, install, linked.items[i], linked.items[i]));
     for (size_t i = 0; i < own.count; i++) {
         if (!sandbox_shows(own.items[i]) && !(is_moved && nested))
-            LIST_ADD(arena, &binds, (Bind){BIND_READ, own.items[i], NULL});
+            LIST_ADD(arena, &binds, bind_of(arena, install, own.items[i], own.items[i]));
         if (is_moved)
-            LIST_ADD(
-                arena, &binds,
-                (Bind){BIND_READ, own.items[i], install_path_inside(arena, install, own.items[i])});
+            LIST_ADD(arena, &binds,
+                     bind_of(arena, install, own.items[i],
+                             install_path_inside(arena, install, own.items[i])));
     }
     return binds;
 }
@@ -117,11 +131,30 @@ bool install_show_at(Install *install, const char *location)
     return true;
 }
 
+/* AMD's packages reach their versioned folder through /opt/rocm, and so do users' scripts and run
+ * paths. They keep their own libdrm in /opt/amdgpu. Returns the library folders there. */
+static Strings show_amd_folders(Arena *arena, const Install *install, Binds *binds)
+{
+    static const char usual[] = "/opt/rocm";
+    static const char driver[] = "/opt/amdgpu";
+    const System *const system = install->system;
+    if (!path_is_within(install->location, usual) &&
+        string_equal(system_resolve(arena, system, usual), install->root))
+        LIST_ADD(arena, binds, bind_of(arena, install, usual, usual));
+    if (install->layout == INSTALL_WHEELS || !system_has_folder(system, driver))
+        return (Strings){0};
+    LIST_ADD(arena, binds, bind_of(arena, install, driver, driver));
+    Strings folders = system_match(arena, system, driver, "lib/*-linux-*");
+    strings_add_all(arena, &folders, system_match(arena, system, driver, "lib64"));
+    return folders;
+}
+
 void install_prepare_run(Arena *arena, const Install *install, SandboxCommand *command)
 {
     const Binds binds = install_binds(arena, install);
     for (size_t i = 0; i < binds.count; i++)
         LIST_ADD(arena, &command->binds, binds.items[i]);
+    const Strings driver_folders = show_amd_folders(arena, install, &command->binds);
     const bool is_system = install->layout == INSTALL_DEBIAN && string_equal(install->root, "/usr");
     if (is_system || install->library_folders.count == 0)
         return;
@@ -130,6 +163,7 @@ void install_prepare_run(Arena *arena, const Install *install, SandboxCommand *c
     for (size_t i = 0; i < install->library_folders.count; i++)
         LIST_ADD(arena, &folders,
                  install_path_inside(arena, install, install->library_folders.items[i]));
+    strings_add_all(arena, &folders, driver_folders);
     const char *const joined = strings_join(arena, folders, ":");
     for (size_t i = 0; i < command->environment.count; i++) {
         const char **const setting = &command->environment.items[i];

@@ -1,14 +1,10 @@
 #include "sandbox/claim.h"
 
 #include "base/folder.h"
-#include "base/interrupt.h"
+#include "base/lock.h"
 #include "base/path.h"
 
-#include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
-#include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Tells what a killed run left in the mount from files that are someone else's. */
@@ -24,34 +20,6 @@ void Claim_cleanup(Claim *claim)
         rmdir(claim->mount);
     Fd_cleanup(&claim->lock);
     *claim = (Claim){0};
-}
-
-static bool is_at(Fd folder, const char *path)
-{
-    struct stat held;
-    struct stat named;
-    return fstat(folder, &held) == 0 && stat(path, &named) == 0 && held.st_dev == named.st_dev &&
-           held.st_ino == named.st_ino;
-}
-
-/* Starts over each time, because the holder removes a folder that it made. */
-static bool lock_folder(const char *path, Fd *lock, bool *made, Error *error)
-{
-    enum { RETRY_MS = 20 };
-    while (interrupt_check(error)) {
-        *made |= !folder_exists(path);
-        if (!folder_make(path, error))
-            return false;
-        *lock = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        const bool locked = *lock >= 0 && flock(*lock, LOCK_EX | LOCK_NB) == 0;
-        if (!locked && errno != EWOULDBLOCK && errno != ENOENT)
-            return FAIL_ERRNO(error, STATUS_UNABLE, "cannot lock %s", path);
-        if (locked && is_at(*lock, path))
-            return true;
-        Fd_cleanup(lock);
-        poll(NULL, 0, RETRY_MS);
-    }
-    return false;
 }
 
 static bool take_empty(const char *mount, Error *error)
@@ -74,8 +42,8 @@ bool claim_mount(Claim *claim, const char *mount, const char *root, Error *error
 {
     AUTO(Fd) lock = -1;
     bool made = false;
-    const bool locked = lock_folder(mount, &lock, &made, error);
-    const bool in_place = locked && is_at(lock, root);
+    const bool locked = folder_lock(mount, LOCK_EXCLUSIVE, &lock, &made, error);
+    const bool in_place = locked && folder_is_at(lock, root);
     if (!locked || (!in_place && !take_empty(mount, error)))
         return FAIL(
             error, STATUS_UNABLE,

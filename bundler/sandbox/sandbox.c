@@ -2,11 +2,14 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "codeobj/host.h"
+#include "sandbox/trace.h"
 #include "sandbox/view.h"
 
 #include <errno.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 /* As in a shell. */
@@ -53,6 +56,47 @@ static bool explain_no_start(Arena *arena, Outcome *outcome, Error *error)
                 words);
 }
 
+/* The kernel opens a script's or a program's interpreter by itself, so no call names it. */
+static const char *interpreter_of(Arena *arena, const char *file)
+{
+    enum { LINE_LIMIT = 256 };
+    AUTO(Mapping) program = {0};
+    HostFacts facts;
+    Error ignored;
+    if (!file_map(file, &program, &ignored))
+        return NULL;
+    const Bytes bytes = program.bytes;
+    if (!bytes_start_with(bytes, "#!"))
+        return host_facts_parse(arena, bytes, HOST_LIBRARIES, &facts, &ignored) ? facts.interpreter
+                                                                                : NULL;
+    const char *const line = arena_copy(arena, bytes.data, MIN(bytes.size, (uint64_t)LINE_LIMIT));
+    const Strings words = strings_split(arena, line + strlen("#!"), " \t\n");
+    return words.count > 0 ? words.items[0] : NULL;
+}
+
+typedef struct {
+    const Stage *stage;
+    const SandboxCommand *command;
+} Scene;
+
+static void note_path(void *context, const char *path, bool runs)
+{
+    enum { INTERPRETER_LIMIT = 5 };
+    AUTO(Arena) arena = {0};
+    const Scene *const scene = context;
+    const System *const system = scene->command->system;
+    for (unsigned depth = 0; path && depth <= INTERPRETER_LIMIT; depth++) {
+        const char *file = stage_source_of(&arena, scene->stage, path);
+        const char *const real = file ? NULL : system_resolve(&arena, system, path);
+        if (real && (view_takes_from_system(scene->command, real) ||
+                     view_takes_from_system(scene->command, path_normalize(&arena, path)))) {
+            system_note(system, path);
+            file = system_file(&arena, system, real);
+        }
+        path = runs && file ? interpreter_of(&arena, file) : NULL;
+    }
+}
+
 static bool run_isolated(Arena *arena, const Stage *stage, const SandboxCommand *command,
                          Outcome *outcome, Error *error)
 {
@@ -71,13 +115,16 @@ static bool run_isolated(Arena *arena, const Stage *stage, const SandboxCommand 
     STRINGS_ADD(arena, arguments, "--cap-drop", "ALL", "--uid", "1000", "--gid", "1000");
     STRINGS_ADD(arena, arguments, "--hostname", "fixture");
     STRINGS_ADD(arena, arguments, "--json-status-fd", arena_printf(arena, "%d", status));
-    if (!view_describe(arena, stage, command->binds, arguments, error))
+    if (!view_describe(arena, stage, command, arguments, error))
         return false;
     add_environment(arena, command->environment, arguments);
     LIST_ADD(arena, arguments, "--");
     strings_add_all(arena, arguments, command->arguments);
 
-    return process_run(arena, &process, outcome, error) &&
+    const Observer observer = {note_path, &(Scene){stage, command}};
+    const bool watched = command->system && command->system->footprint;
+    return (watched ? trace_run(arena, &process, observer, outcome, error)
+                    : process_run(arena, &process, outcome, error)) &&
            (outcome->timed_out || command_started(status) ||
             explain_no_start(arena, outcome, error));
 }
@@ -85,6 +132,9 @@ static bool run_isolated(Arena *arena, const Stage *stage, const SandboxCommand 
 static bool run_in_the_open(Arena *arena, const Stage *stage, const SandboxCommand *command,
                             Outcome *outcome, Error *error)
 {
+    if (system_is_image(command->system))
+        return FAIL(error, STATUS_UNABLE, "--no-sandbox cannot enter the image %s",
+                    command->system->name);
     for (size_t i = 0; i < command->binds.count; i++) {
         const Bind bind = command->binds.items[i];
         if (bind.target && !string_equal(bind.source, bind.target))

@@ -9,6 +9,7 @@
 
 #include "base/process.h"
 #include "sandbox/stage.h"
+#include "sandbox/system.h"
 
 typedef enum {
     BIND_READ,   /* a file or folder, read-only */
@@ -31,6 +32,7 @@ typedef struct {
                             the sandbox's own tools. */
     Binds binds;
     Limits limits;
+    const System *system; /* whose programs and libraries it sees; an image takes isolation */
 } SandboxCommand;
 
 /* Fails, with STATUS_UNABLE, only if the sandbox cannot be set up or we are interrupted; where

@@ -130,6 +130,18 @@ bool stage_expect(Stage *stage, const char *path, Error *error)
     return true;
 }
 
+const char *stage_source_of(Arena *arena, const Stage *stage, const char *inside)
+{
+    inside = path_normalize(arena, inside);
+    if (!path_is_within(inside, stage->options.mount))
+        return NULL;
+    const char *const path = path_between(arena, stage->options.mount, inside);
+    for (size_t i = 0; i < stage->shown.count; i++)
+        if (path_is_within(path, stage->shown.items[i].path))
+            return path_join(arena, stage->options.root, path);
+    return path_join(arena, stage->tree, path);
+}
+
 /* The command may have replaced any folder on the way with a link, too. */
 static bool find_made(Arena *arena, const char *base, const char *path, const char **file,
                       Error *error)

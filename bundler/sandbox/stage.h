@@ -50,6 +50,10 @@ MUST_CHECK bool stage_show(Stage *stage, const char *path, Error *error);
  */
 MUST_CHECK bool stage_expect(Stage *stage, const char *path, Error *error);
 
+/* Where we find the file that a command names by an absolute path; NULL if it is not on the stage.
+ */
+const char *stage_source_of(Arena *arena, const Stage *stage, const char *inside);
+
 /* Where we can read an expected output, until clean-up. It is STATUS_NO if the command did not
  * write it, or made a link, a pipe or anything else but a regular file. */
 MUST_CHECK bool stage_collect(Stage *stage, const char *path, const char **file, Error *error);

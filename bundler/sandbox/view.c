@@ -1,10 +1,8 @@
 #include "sandbox/view.h"
 
 #include "base/path.h"
+#include "base/rooted.h"
 #include "base/text.h"
-
-#include <limits.h>
-#include <unistd.h>
 
 /* /usr/local is left out because its headers shadow the system's, and /usr/src because containers
  * keep checkouts there. clang reads the release files to choose its linker's flags. */
@@ -38,16 +36,31 @@ bool sandbox_shows(const char *path)
     return false;
 }
 
-static void show_system(Arena *arena, Strings *options)
+bool view_takes_from_system(const SandboxCommand *command, const char *path)
+{
+    AUTO(Arena) arena = {0};
+    bool taken = sandbox_shows(path);
+    for (size_t i = 0; !taken && i < command->binds.count; i++) {
+        const Bind bind = command->binds.items[i];
+        const char *const target = bind.target ? bind.target : bind.source;
+        taken = bind.kind == BIND_READ && path_is_within(path, target) &&
+                string_equal(bind.source, system_file(&arena, command->system, target));
+    }
+    return taken;
+}
+
+static void show_system(Arena *arena, const System *system, Strings *options)
 {
     for (size_t i = 0; i < COUNT_OF(system_paths); i++) {
         const char *const path = system_paths[i];
-        char link[PATH_MAX];
-        const ssize_t length = readlink(path, link, sizeof link);
-        if (length > 0 && folder_exists(path))
-            STRINGS_ADD(arena, options, "--symlink", arena_copy(arena, link, (size_t)length), path);
-        else
-            STRINGS_ADD(arena, options, "--ro-bind-try", path, path);
+        const char *const above = system_file(arena, system, path_parent(arena, path));
+        const char *const link = link_target(arena, path_join(arena, above, path_name(path)));
+        if (link && system_has_folder(system, path)) {
+            STRINGS_ADD(arena, options, "--symlink", link, path);
+            system_note(system, path);
+        } else {
+            STRINGS_ADD(arena, options, "--ro-bind-try", system_file(arena, system, path), path);
+        }
     }
     STRINGS_ADD(arena, options, "--proc", "/proc", "--dev", "/dev");
 }
@@ -72,7 +85,8 @@ static void show_binds(Arena *arena, const char *root, Binds binds, Strings *opt
     }
 }
 
-bool view_describe(Arena *arena, const Stage *stage, Binds binds, Strings *options, Error *error)
+bool view_describe(Arena *arena, const Stage *stage, const SandboxCommand *command,
+                   Strings *options, Error *error)
 {
     const char *const root = stage->options.root;
     const char *const mount = stage->options.mount;
@@ -81,9 +95,9 @@ bool view_describe(Arena *arena, const Stage *stage, Binds binds, Strings *optio
     if (!folder_make(temporary, error))
         return false;
 
-    show_system(arena, options);
+    show_system(arena, command->system, options);
     /* A root that lies in a folder that is shown, here or by a bind, is covered up again. */
-    if (sandbox_shows(root))
+    if (sandbox_shows(root) && !system_is_image(command->system))
         STRINGS_ADD(arena, options, "--tmpfs", root);
     STRINGS_ADD(arena, options, "--bind", temporary, "/tmp");
     STRINGS_ADD(arena, options, "--bind", stage->side, stage->side_inside);
@@ -91,7 +105,7 @@ bool view_describe(Arena *arena, const Stage *stage, Binds binds, Strings *optio
     for (size_t i = 0; i < stage->shown.count; i++)
         STRINGS_ADD(arena, options, "--ro-bind", stage->shown.items[i].source,
                     path_join(arena, mount, stage->shown.items[i].path));
-    show_binds(arena, root, binds, options);
+    show_binds(arena, root, command->binds, options);
     STRINGS_ADD(arena, options, "--remount-ro", "/", "--chdir", mount);
     return true;
 }

@@ -6,12 +6,12 @@
  *   r  a text from a registry or about one */
 #include "base/draft.h"
 #include "base/path.h"
+#include "base/reference.h"
 #include "base/text.h"
 #include "bundle/bundle.h"
 #include "bundle/envelope.h"
 #include "bundle/registry/artifact.h"
 #include "bundle/registry/challenge.h"
-#include "bundle/registry/reference.h"
 #include "bundle/tar.h"
 
 #include <assert.h>

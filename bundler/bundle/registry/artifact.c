@@ -6,31 +6,16 @@
 #include "bundle/bounds.h"
 #include "bundle/envelope.h"
 
-#include <string.h>
-
 #define ARTIFACT_TYPE "application/vnd.fixture.bundle.v1"
 #define LAYER_TYPE ARTIFACT_TYPE ".tar+zstd"
-#define DIGEST_PREFIX "sha256:"
-
-const char *oci_digest(Arena *arena, Digest digest)
-{
-    return arena_printf(arena, DIGEST_PREFIX "%s", digest_text(digest).hex);
-}
-
-static json_t *descriptor_of(Arena *arena, const char *type, Content content)
-{
-    return allocated(json_pack("{ss ss sI}", "mediaType", type, "digest",
-                               oci_digest(arena, content.digest), "size",
-                               (json_int_t)content.size));
-}
 
 Bytes artifact_format(Arena *arena, const char *name, const char *id, Content layer)
 {
     const Bytes empty = bytes_of_string(OCI_EMPTY_CONFIG);
-    json_t *const config = descriptor_of(arena, "application/vnd.oci.empty.v1+json",
-                                         (Content){digest_of(empty), empty.size});
+    json_t *const config = oci_descriptor(arena, "application/vnd.oci.empty.v1+json",
+                                          (Content){digest_of(empty), empty.size});
     /* The title is the file that `oras pull` writes. */
-    json_t *const file = descriptor_of(arena, LAYER_TYPE, layer);
+    json_t *const file = oci_descriptor(arena, LAYER_TYPE, layer);
     json_object_set_new(file, "annotations",
                         json_pack("{so}", "org.opencontainers.image.title",
                                   json_text(arena_printf(arena, "%s.tar.zst", path_name(name)))));
@@ -72,12 +57,8 @@ bool artifact_find_layer(Bytes manifest, Content *layer, Error *error)
                     "not a bundle: it has %zu layers, and not exactly one of type %s",
                     json_array_size(layers), LAYER_TYPE);
 
-    const char *const digest = json_get_text(chosen, "digest");
-    const json_int_t size = json_integer_value(json_object_get(chosen, "size"));
-    if (!digest || !string_starts_with(digest, DIGEST_PREFIX) ||
-        !digest_parse(digest + strlen(DIGEST_PREFIX), &layer->digest) || size <= 0)
+    if (!oci_descriptor_parse(chosen, layer) || layer->size == 0)
         return FAIL(error, STATUS_UNTRUSTED, "its layer has no SHA-256 digest or no size");
-    layer->size = (uint64_t)size;
     return layer->size <= BUNDLE_SIZE_LIMIT ||
            FAIL(error, STATUS_UNTRUSTED, "its layer is past the limit of 1 TB");
 }

@@ -1,14 +1,10 @@
 /* The OCI manifest that presents a bundle. */
 #pragma once
 
-#include "base/digest.h"
+#include "bundle/registry/oci.h"
 
-#define OCI_MANIFEST_TYPE "application/vnd.oci.image.manifest.v1+json"
 /* The blob that stands in where an image would have its configuration. */
 #define OCI_EMPTY_CONFIG "{}"
-
-/* "sha256:" and the digits. */
-const char *oci_digest(Arena *arena, Digest digest);
 
 /* It depends on nothing but its arguments: no time, file name or version of this program. */
 Bytes artifact_format(Arena *arena, const char *name, const char *id, Content layer);

@@ -24,6 +24,7 @@ bool registry_open(Registry *registry, const RegistryReference *reference, const
     Arena *const arena = &registry->arena;
     registry->options = *options;
     registry->host = reference->host;
+    registry->repository = reference->repository;
     registry->base = arena_printf(arena, "%s://%s/v2/%s/", options->plain_http ? "http" : "https",
                                   registry_api_host(reference->host), reference->repository);
     registry->scope = arena_printf(arena, "repository:%s:%s", reference->repository, actions);
@@ -32,6 +33,13 @@ bool registry_open(Registry *registry, const RegistryReference *reference, const
     registry->origin = http_origin(&registry->http, arena, registry->base);
     return registry->origin ||
            FAIL(error, STATUS_INVALID, "%s is no host and port", reference->host);
+}
+
+bool registry_open_beside(Registry *registry, const Registry *first, Error *error)
+{
+    *registry = *first;
+    registry->arena = (Arena){0};
+    return http_open(&registry->http, first->options.ca_file, first->options.reporter, error);
 }
 
 const char *registry_url(Registry *registry, const char *kind, const char *name)

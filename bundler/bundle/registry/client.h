@@ -1,9 +1,9 @@
 /* Requests to one repository of a registry, with sign-in, redirects and retries. */
 #pragma once
 
+#include "base/reference.h"
 #include "bundle/registry/credentials.h"
 #include "bundle/registry/http.h"
-#include "bundle/registry/reference.h"
 
 enum { REGISTRY_DEFAULT_RETRIES = 4 };
 
@@ -20,6 +20,7 @@ typedef struct {
     Http http;
     RegistryOptions options;
     const char *host;
+    const char *repository;
     const char *origin; /* the only one that is shown `authorization` */
     const char *base;   /* the URL of the repository, with a closing slash */
     const char *scope;
@@ -31,6 +32,9 @@ void Registry_cleanup(Registry *registry);
 /* Contacts nobody yet. `actions` is "pull" or "pull,push". */
 MUST_CHECK bool registry_open(Registry *registry, const RegistryReference *reference,
                               const char *actions, const RegistryOptions *options, Error *error);
+/* A second connection, for another thread, that is signed in as the first is. The first must
+ * outlive it, and be idle meanwhile. */
+MUST_CHECK bool registry_open_beside(Registry *registry, const Registry *first, Error *error);
 /* The URL of "blobs/DIGEST" or the like. */
 const char *registry_url(Registry *registry, const char *kind, const char *name);
 

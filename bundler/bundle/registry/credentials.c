@@ -4,10 +4,10 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "base/reference.h"
 #include "base/text.h"
 #include "base/variable.h"
 #include "bundle/base64.h"
-#include "bundle/registry/reference.h"
 
 #include <string.h>
 #include <strings.h>

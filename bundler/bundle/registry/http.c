@@ -149,7 +149,7 @@ static bool download_piece(Exchange *exchange, Bytes piece, Error *error)
                     "the registry sends more than the %" PRIu64 " bytes that it announced",
                     download->size);
     download->received += piece.size;
-    report_progress(exchange->http->reporter, "pulling", download->received, download->size);
+    report_progress(exchange->http->reporter, download->label, download->received, download->size);
     return fd_write(download->fd, download->name, piece, error);
 }
 

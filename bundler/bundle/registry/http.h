@@ -19,9 +19,11 @@ MUST_CHECK bool http_open(Http *http, const char *ca_file, const Reporter *repor
 /* A body that goes to a file. An exchange takes up where an earlier one broke off. */
 typedef struct {
     Fd fd;
-    const char *name;
-    uint64_t size; /* the whole; any more is STATUS_UNTRUSTED */
+    const char *path;
+    const char *name; /* for messages */
+    uint64_t size;    /* the whole; any more is STATUS_UNTRUSTED */
     uint64_t received;
+    const char *label; /* of its progress */
 } Download;
 
 typedef struct {

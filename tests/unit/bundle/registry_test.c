@@ -3,12 +3,12 @@
 #include "base/draft.h"
 #include "base/folder.h"
 #include "base/path.h"
+#include "base/reference.h"
 #include "base/text.h"
 #include "bundle/base64.h"
 #include "bundle/registry/artifact.h"
 #include "bundle/registry/challenge.h"
 #include "bundle/registry/credentials.h"
-#include "bundle/registry/reference.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "bundle/registry/reference.h"
+#include "base/reference.h"
 
 #include "base/text.h"
 
