@@ -30,11 +30,6 @@ System system_of_image(Arena *arena, const char *root, const char *name, Strings
     return (System){root, name, environment, .folders = folders};
 }
 
-bool system_is_image(const System *system)
-{
-    return system && system->root;
-}
-
 const char *system_place(Arena *arena, const System *system)
 {
     return system_is_image(system) ? arena_printf(arena, " in the image %s", system->name) : "";

@@ -30,7 +30,12 @@ typedef struct {
 
 /* It lives in the arena, and borrows its arguments. */
 System system_of_image(Arena *arena, const char *root, const char *name, Strings environment);
-bool system_is_image(const System *system);
+
+static inline bool system_is_image(const System *system)
+{
+    return system && system->root;
+}
+
 /* " in the image NAME", or nothing. */
 const char *system_place(Arena *arena, const System *system);
 
