@@ -285,7 +285,8 @@ the buffer's.
 ## gemm
 
 *gemm* launches kernels of a Tensile object, and compares each with a product
-that it computes on the host. It takes no *expect*.
+that it computes on the host. It takes no *expect*. A kernel's name gives its
+types; docs/gemm.md says which kernels run, and how.
 
 *object*, *m*, *n*, *k* (required)
 	The fixture, and the sizes.
@@ -293,13 +294,16 @@ that it computes on the host. It takes no *expect*.
 *transpose*
 	The layout. It defaults to that of a *tensile* object.
 
+*batch*
+	How many products, by default 1.
+
 *kernel*
 	A shell pattern that the kernels' names must match.
 
 *count*
 	How many kernels to run: a number, by default 1, or all. It takes the first
-	by name that fit the layout and the sizes. With none that fits, the check
-	does not pass.
+	by name that fit the layout, the type and the sizes. With none that fits,
+	the check does not pass.
 
 # SHARDS
 
@@ -331,6 +335,8 @@ Input past a limit is refused as soon as the limit is reached.
 :  3,000 bytes and 128 levels, 255 bytes for each
 |  A timeout
 :  one week
+|  A gemm's batch
+:  65,535
 |  A launch
 :  1,024 arguments, 1,024 work-items in a block
 |  A buffer

@@ -46,7 +46,7 @@ const Shape shapes[SHAPE_COUNT] = {
     [SHAPE_EXPECTED_BUFFER] = {"expected_buffer", .one_of = WORDS("sha256", "file"),
                                .optional = WORDS("type", "abs", "rel")},
     [SHAPE_GEMM] = {"gemm", .required = WORDS("object", "m", "n", "k"),
-                    .optional = WORDS("transpose", "kernel", "count", "env")},
+                    .optional = WORDS("transpose", "batch", "kernel", "count", "env")},
 };
 
 const char *fixture_kind_name(FixtureKind kind)
