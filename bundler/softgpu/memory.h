@@ -2,7 +2,7 @@
  * managed memory need no copy; whatever is not in the map, the device's own state included, faults.
  *
  * The map owns neither the bytes nor the labels. Any number of threads may look things up while one
- * adds, but nothing may be removed meanwhile, nor while a dispatch runs. */
+ * adds, but nothing may be removed while another thread looks or runs a dispatch. */
 #pragma once
 
 #include "base/attributes.h"

@@ -72,9 +72,9 @@ static Executor *prepare(bool calls_host)
         runtime.executor = executor_new();
     Executor *executor = runtime.executor;
     if (calls_host && !executor->hostcall.buffer) {
-        hostcall_open(&executor->hostcall, runtime.limits[LIMIT_HEAP]);
+        hostcall_open(&executor->hostcall);
         allocation_expose(hostcall_buffer(&executor->hostcall));
-        allocation_expose(heap_allocation(&executor->hostcall.heap));
+        allocation_expose(executor->hostcall.heap);
     }
     if (executor->unloads != runtime.unloads)
         machine_forget_code(&executor->machine);
@@ -118,7 +118,7 @@ static void fill_hidden_arguments(Executor *executor, const Packet *packet)
         {"grid_dims", 3},
         {"none", 0},
         {"hostcall_buffer", hostcall_buffer(&executor->hostcall).address},
-        {"heap_v1", heap_allocation(&executor->hostcall.heap).address},
+        {"heap_v1", executor->hostcall.heap.address},
         {"multigrid_sync_arg",
          packet->cooperative ? reset_grid_sync(executor->grid_sync, &packet->dispatch) : 0},
         {"dynamic_lds_size", packet->dispatch.dynamic_lds},

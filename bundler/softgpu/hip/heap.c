@@ -1,17 +1,13 @@
 #include "softgpu/hip/heap.h"
 
-#include "base/arena.h"
-#include "softgpu/hip/slots.h"
+#include "softgpu/hip/block.h"
+#include "softgpu/hip/runtime.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-enum {
-    PAGE_BYTES = 4096,
-    SLAB_BYTES = 2 * 1024 * 1024,
-    SLAB_PAGES = SLAB_BYTES / PAGE_BYTES,
-    DEFAULT_HEAP_BYTES = 256 * 1024 * 1024,
-};
+enum { SLAB_BYTES = 2 * 1024 * 1024, TABLE_BYTES = 1024 * 1024 };
+
+static const char LABEL[] = "malloc in a kernel";
 
 /* ROCm 7's device library expects the host to say how many slabs of each kind its first table can
  * record. Older ones work it out to the same number. */
@@ -23,54 +19,50 @@ static void prepare_tables(uint8_t *tables)
         memcpy(tables + RECORDABLE_AT + kind * COUNTER_SIZE, &recordable, sizeof recordable);
 }
 
-void heap_open(Heap *heap, size_t least_size)
+Allocation heap_new_tables(void)
 {
-    size_t size = least_size + DEFAULT_HEAP_BYTES;
-    uint8_t *pages = pages_map(size + SLAB_BYTES);
-    if (!pages)
-        return;
-    heap->start = pages + -address_of(pages) % SLAB_BYTES;
-    heap->page_count = size / PAGE_BYTES;
-    heap->taken = allocated(calloc(heap->page_count, sizeof *heap->taken));
-    heap->first_free = SLAB_PAGES;
-    prepare_tables(heap->start);
+    uint8_t *tables = pages_map(TABLE_BYTES);
+    if (!tables)
+        runtime_give_up("the CPU device has no memory for %s", LABEL);
+    prepare_tables(tables);
+    return (Allocation){address_of(tables), TABLE_BYTES, ALLOCATION_RUNTIME,
+                        .label = "the tables of malloc in kernels"};
 }
 
-Allocation heap_allocation(const Heap *heap)
+/* The device library tells a large block by its starting a page, and finds a small one's slab by
+ * rounding down. */
+static void *take(uint64_t size)
 {
-    return (Allocation){address_of(heap->start), heap->page_count * PAGE_BYTES, ALLOCATION_DEVICE,
-                        .label = "the heap of malloc in kernels"};
-}
-
-uint64_t heap_take(Heap *heap, uint64_t size)
-{
-    if (size == 0 || size > heap->page_count * PAGE_BYTES)
-        return 0;
-    size_t wanted = (size + PAGE_BYTES - 1) / PAGE_BYTES;
-    size_t alignment = size == SLAB_BYTES ? SLAB_PAGES : 1;
-    size_t first = heap->first_free;
-    for (size_t page = first; page < heap->page_count;) {
-        if (heap->taken[page]) {
-            first = page += heap->taken[page];
-            continue;
-        }
-        size_t aligned = first + -first % alignment;
-        if (++page < aligned + wanted)
-            continue;
-        heap->taken[aligned] = (uint32_t)wanted;
-        if (aligned == heap->first_free)
-            heap->first_free = page;
-        return address_of(heap->start) + aligned * PAGE_BYTES;
+    if (size > runtime.memory_size - runtime.memory_used)
+        return NULL;
+    void *pages = size == SLAB_BYTES ? pages_map_aligned(size) : pages_map(size);
+    if (pages) {
+        allocation_expose((Allocation){address_of(pages), size, ALLOCATION_DEVICE, .label = LABEL});
+        runtime.memory_used += size;
     }
-    return 0;
+    return pages;
 }
 
-void heap_give_back(Heap *heap, uint64_t address)
+uint64_t heap_take(uint64_t size)
 {
-    uint64_t page = (address - address_of(heap->start)) / PAGE_BYTES;
-    if (page >= heap->page_count || !heap->taken[page])
-        return;
-    heap->taken[page] = 0;
-    if (page < heap->first_free)
-        heap->first_free = page;
+    if (size == 0)
+        return 0;
+    runtime_lock();
+    void *pages = take(size);
+    if (!pages)
+        block_refuse(size, LABEL);
+    runtime_unlock();
+    return address_of(pages);
+}
+
+void heap_give_back(uint64_t address)
+{
+    runtime_lock();
+    const Allocation *block = memory_find(&runtime.memory, address);
+    if (block && block->label == LABEL && block->address == address) {
+        pages_unmap(pointer_to(address), block->size);
+        runtime.memory_used -= block->size;
+        memory_remove(&runtime.memory, address);
+    }
+    runtime_unlock();
 }

@@ -1,23 +1,16 @@
 /* The memory behind a kernel's malloc. The device library divides slabs among small requests
- * itself, and asks the host for slabs and for large blocks. The map of memory cannot change while
- * a kernel runs, so all of these are cut from one allocation. */
+ * itself, and asks the host for slabs and for large blocks. Each of those is an allocation. */
 #pragma once
 
 #include "softgpu/memory.h"
 
-/* Start it as `{0}`. */
-typedef struct {
-    uint8_t *start; /* the device library's own tables come first */
-    size_t page_count;
-    uint32_t *taken;   /* for the first page of a block, the number of its pages; else 0 */
-    size_t first_free; /* no page before it is free */
-} Heap;
+/* The device library's own tables, for the caller to expose. */
+Allocation heap_new_tables(void);
 
-/* It stays empty if the host cannot spare the addresses. Pages are taken when touched. */
-void heap_open(Heap *heap, size_t least_size);
-Allocation heap_allocation(const Heap *heap);
+/* These two take the lock. Only the one thread of a dispatch may call them, since it alone reads
+ * the map of memory without the lock. */
 
 /* 0 if there is no room. */
-uint64_t heap_take(Heap *heap, uint64_t size);
+uint64_t heap_take(uint64_t size);
 /* Ignores an address that heap_take did not give. */
-void heap_give_back(Heap *heap, uint64_t address);
+void heap_give_back(uint64_t address);

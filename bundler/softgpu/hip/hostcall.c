@@ -45,7 +45,7 @@ typedef struct HostcallBuffer {
     uint64_t payloads[PACKET_COUNT][WAVE_SIZE][SLOT_WORDS];
 } HostcallBuffer;
 
-void hostcall_open(Hostcall *hostcall, size_t heap_size)
+void hostcall_open(Hostcall *hostcall)
 {
     HostcallBuffer *buffer = pages_map(sizeof *buffer);
     if (!buffer)
@@ -60,9 +60,7 @@ void hostcall_open(Hostcall *hostcall, size_t heap_size)
         buffer->free_stack = PACKET_COUNT + i;
     }
     hostcall->buffer = buffer;
-    heap_open(&hostcall->heap, heap_size);
-    if (!hostcall->heap.start)
-        runtime_note(EVENT_NO_MEMORY, "the host had no memory for the heap of malloc in kernels");
+    hostcall->heap = heap_new_tables();
 }
 
 Allocation hostcall_buffer(const Hostcall *hostcall)
@@ -129,9 +127,9 @@ static void serve_lane(Hostcall *hostcall, uint32_t service, uint64_t *slot)
     if (service == SERVICE_PRINTF)
         serve_printf(hostcall, slot);
     else if (service == SERVICE_MEMORY && slot[0])
-        heap_give_back(&hostcall->heap, slot[0]);
+        heap_give_back(slot[0]);
     else if (service == SERVICE_MEMORY)
-        slot[0] = heap_take(&hostcall->heap, slot[1]);
+        slot[0] = heap_take(slot[1]);
     else
         runtime_stop("the CPU device does not offer hostcall service %" PRIu32
                      ", only printf and malloc",

@@ -15,14 +15,14 @@ typedef struct {
 /* Start it as `{0}`. */
 typedef struct {
     struct HostcallBuffer *buffer;
-    Heap heap;
-    Arena arena; /* of the messages */
+    Allocation heap; /* the tables of the kernels' malloc */
+    Arena arena;     /* of the messages */
     LIST(HostcallMessage) messages;
     LIST(size_t) spare_ids;
     char last_error_output[1024];
 } Hostcall;
 
-void hostcall_open(Hostcall *hostcall, size_t heap_size);
+void hostcall_open(Hostcall *hostcall);
 /* Empty until it is open. */
 Allocation hostcall_buffer(const Hostcall *hostcall);
 void hostcall_begin_dispatch(Hostcall *hostcall);

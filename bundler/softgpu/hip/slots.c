@@ -1,5 +1,6 @@
 #include "softgpu/hip/slots.h"
 
+#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -16,6 +17,22 @@ void *pages_map(size_t size)
     void *pages = mmap(NULL, size + WIDE_GAP, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return pages == MAP_FAILED ? NULL : pages;
+}
+
+void *pages_map_aligned(size_t size)
+{
+    char *pages = pages_map(2 * size);
+    if (!pages)
+        return NULL;
+    size_t before = -(uintptr_t)pages % size;
+    munmap(pages, before);
+    munmap(pages + before + size + WIDE_GAP, size - before);
+    return pages + before;
+}
+
+void pages_unmap(void *pages, size_t size)
+{
+    munmap(pages, size + WIDE_GAP);
 }
 
 static bool is_small(size_t size)
@@ -63,6 +80,6 @@ void slots_give_back(Slots *slots, Slot slot, size_t size)
         LIST_ADD(&slots->arena, &slots->supplies[supply_index(size)].freed, slot.start);
         return;
     }
-    munmap(slot.start, size + WIDE_GAP);
+    pages_unmap(slot.start, size);
     slots->small_with_pages -= is_small(size);
 }

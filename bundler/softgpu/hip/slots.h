@@ -32,3 +32,6 @@ void slots_give_back(Slots *slots, Slot slot, size_t size);
 
 /* Zeroed pages with a wide gap after them, or NULL. */
 void *pages_map(size_t size);
+/* The same at a multiple of their size, which is a power of two. */
+void *pages_map_aligned(size_t size);
+void pages_unmap(void *pages, size_t size);

@@ -102,4 +102,31 @@ TEST(what_one_kernel_allocates_the_next_can_use)
     FINISH();
     EQUAL(*sum, 80 * 79);
 }
+
+__global__ void hoard(unsigned *granted)
+{
+    for (int i = 0; i < 8; i++)
+        if (char *const block = static_cast<char *>(malloc(64 << 20))) {
+            block[(64 << 20) - 1] = 1;
+            ++*granted;
+        }
+}
+
+__global__ void overrun(size_t size)
+{
+    static_cast<volatile char *>(malloc(size))[size] = 1;
+}
+
+TEST(a_kernels_heap_grows_and_its_large_blocks_have_bounds)
+{
+    unsigned *granted = shared<unsigned>();
+    hoard<<<1, 1>>>(granted);
+    FINISH();
+    EQUAL(*granted, 8);
+
+    int status = 0;
+    const std::string said = output_of(2, &status, [] { overrun<<<1, 1>>>(5000); });
+    EQUAL(WTERMSIG(status), SIGABRT);
+    EQUAL(said.find("5000 bytes") != std::string::npos, true);
+}
 #endif
