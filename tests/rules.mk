@@ -32,6 +32,12 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK) $(if $(filter $(FUZZERS),$@),-fsanitize=fuzzer) -o $@ $^ $(LDLIBS) -lcmocka
 
+# The table of coverage in docs/instructions.md.
+.PHONY: instruction-coverage
+instruction-coverage: unit-tests $(BUILD)/tests/tools/instructions
+	@tests/data/instructions/confirm $(BUILD)/confirmed-opcodes >/dev/null 2>&1
+	@$(BUILD)/tests/tools/instructions coverage $(BUILD)/confirmed-opcodes
+
 # Every compiler, target and level, each with functions of its own. SEED chooses others.
 .PHONY: expression-sweep
 expression-sweep: all $(BUILD)/tests/tools/expressions

@@ -93,11 +93,12 @@ typedef struct {
 typedef struct {
     Architecture processor;
     const Memory *memory;
-    bool sramecc_off;           /* then a 16-bit load keeps the register's other half */
-    unsigned threads;           /* at most; 0 for every processor that the process may use */
-    uint64_t instruction_limit; /* for each thread in a dispatch; 0 for none */
-    uint64_t instructions;      /* wave instructions executed so far */
-    struct Engine *engine;      /* decoded code and spare waves, kept between dispatches */
+    const struct Observer *observer; /* or NULL */
+    bool sramecc_off;                /* then a 16-bit load keeps the register's other half */
+    unsigned threads;                /* at most; 0 for every processor that the process may use */
+    uint64_t instruction_limit;      /* for each thread in a dispatch; 0 for none */
+    uint64_t instructions;           /* wave instructions executed so far */
+    struct Engine *engine;           /* decoded code and spare waves, kept between dispatches */
 } Machine;
 
 void Machine_cleanup(Machine *machine);

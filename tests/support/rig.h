@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "base/list.h"
 #include "softgpu/isa/code.h"
 #include "softgpu/isa/launch.h"
 
@@ -10,6 +11,9 @@ enum { RIG_DATA_SIZE = 1000, RIG_LDS_SIZE = 1024, RIG_SCRATCH_SIZE = 64 };
 /* As compilers set it: IEEE 754, to nearest, with denormals. */
 enum { RIG_MODE = 0xf0 | MODE_CLAMP_NAN | MODE_IEEE };
 
+/* Names a file to which rig_confirm adds a line for each opcode: the target and the mnemonic. */
+#define RIG_LOG_VARIABLE "CONFIRMED_OPCODES"
+
 typedef struct {
     Wave wave;
     Stop stop;
@@ -17,19 +21,40 @@ typedef struct {
     _Alignas(64) uint8_t lds[RIG_LDS_SIZE];
     Row scratch[RIG_SCRATCH_SIZE / 4];
     uint32_t words[16384];
-    uint64_t pc;
+    uint8_t descriptor[64];
+    uint64_t pc; /* of the next piece */
+    const char *target;
+    Allotment allotment;
     InstructionSet set;
     Memory memory;
     Code code;
     Launch launch;
     Workgroup workgroup;
+    Observer observer;
+    char executed[64][MNEMONIC_SIZE]; /* in the last run, each once */
+    size_t executed_count;
 } Rig;
 
-/* There is one rig, and this resets it: all lanes are active, v0 is the lane's number, and s[0:1]
- * the address of `data`. `path` is as for host_path_find. */
-Rig *rig_start(Architecture architecture, const char *path);
+/* The name of each processor in turn, and then NULL. */
+const char *rig_target(size_t index);
+
+/* There is one rig, and this resets it: all lanes are active, v0 is the lane's number, s[0:1] the
+ * address of `data`, and every register is allotted. `path` is as for host_path_find. */
+Rig *rig_start(const char *target, const char *path);
+
+/* The mnemonics that match the pattern, of those that the device runs for the rig's target. */
+Strings rig_mnemonics(Arena *arena, const Rig *rig, const char *pattern);
 
 /* Assembles pieces of code with llvm-mc. Each but the last ends in s_endpgm. */
 void rig_load(Rig *rig, const char *assembly);
 /* Runs the next piece. False if the wave stopped. */
 bool rig_run(Rig *rig);
+
+/* Assembles a whole kernel, with these lines in its descriptor. Its arguments are `data`. */
+void rig_load_kernel(Rig *rig, const char *directives, const char *assembly);
+/* Runs it on a machine with one thread, and leaves `wave` alone. False if it stopped. */
+bool rig_dispatch(Rig *rig, Dispatch dispatch);
+
+/* Says that the last run gave an answer which the test knew without the device. The manual's table
+ * of coverage counts the opcodes that such runs executed. */
+void rig_confirm(const Rig *rig);

@@ -1,9 +1,13 @@
 /* The CPU device's instruction tables, for comparison with LLVM's disassembler.
  *   instructions words            prints every opcode of every encoding, with several operands
  *   instructions compare TARGET   reads what llvm-mc made of those, and prints each disagreement
- *   instructions coverage         counts the instructions of each family */
+ *   instructions coverage LOG     counts the opcodes of each family, and those that tests confirmed
+ *   instructions unconfirmed LOG  names those that run, and that no test confirmed
+ * The unit tests write LOG; see support/rig.h. */
+#include "base/file.h"
+#include "base/map.h"
+#include "base/text.h"
 #include "softgpu/isa/decode.h"
-#include "softgpu/isa/wave.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,51 +99,46 @@ static bool is_encoding_suffix(const char *text)
     return strstr(" _e32 _e64 _sdwa _dpp", text) && (*text == '_' || !*text);
 }
 
-/* Whether `text` has that register or range as an operand. */
-static bool names(const char *text, char file, unsigned index, unsigned words)
+typedef struct {
+    bool has[3][NAMED_VGPR_LIMIT + 32]; /* by RegisterFile */
+} Registers;
+
+/* Those written as v1 or s[2:3]. VCC and the like have other names. */
+static Registers registers_in(const char *text)
 {
-    char operand[32];
-    if (file == 'v' && index >= FIRST_AGPR)
-        file = 'a', index -= FIRST_AGPR;
-    if (words == 1)
-        snprintf(operand, sizeof operand, " %c%u", file, index);
-    else
-        snprintf(operand, sizeof operand, " %c[%u:%u]", file, index, index + words - 1);
-    return (file == 's' && index >= SGPR_FLAT_SCRATCH) || strstr(text, operand);
+    Registers named = {0};
+    for (const char *at = strchr(text, ' '); at && *at; at++) {
+        const char *file = at[1] && strchr(" (|-", *at) ? strchr("sva", at[1]) : NULL;
+        if (!file || !at[2] || !strchr("[0123456789", at[2]))
+            continue;
+        char *end = NULL;
+        const unsigned long first = strtoul(at + 2 + (at[2] == '['), &end, 10);
+        const unsigned long last = *end == ':' ? strtoul(end + 1, NULL, 10) : first;
+        for (unsigned long i = first; i <= last; i++)
+            named.has[*file == 's' ? FILE_SGPR : *file == 'v' ? FILE_VGPR : FILE_AGPR][i] = true;
+    }
+    return named;
 }
 
-/* The registers that an arithmetic op reads and writes, with their widths. */
 static bool has_same_registers(const Op *op, const char *text)
 {
-    const Operation *operation = op->operation;
-    if (!operation || operation->result == TYPE_NONE || operation->matrix)
-        return true;
-    const bool packs_words = op->traits & PACKED && !type_is_half(operation->result);
-    const bool scalar = op->encoding < SMEM || op->traits & SCALAR_RESULT;
-    bool same =
-        operation->result == TYPE_MASK || names(text, scalar ? 's' : 'v', op->destination,
-                                                packs_words ? 2 : type_words(operation->result));
-    for (int i = 0; i < 3; i++) {
-        const Source *source = &op->sources[i];
-        if (source->kind == SOURCE_VECTOR || source->kind == SOURCE_SCALAR)
-            same &= names(text, source->kind == SOURCE_VECTOR ? 'v' : 's', source->index,
-                          packs_words ? 2 : type_words(source->type));
+    const Registers theirs = registers_in(text);
+    Registers ours = {0};
+    for (const Operand *each = op->operands; each < op->operands + op->operand_count; each++) {
+        const unsigned first = each->index - (each->file == FILE_AGPR ? NAMED_VGPR_LIMIT : 0);
+        for (unsigned i = first; i < first + each->count; i++)
+            ours.has[each->file][i] = each->file != FILE_SGPR || i < GENERAL_SGPR_LIMIT;
     }
-    return same;
-}
-
-/* The same for how much a load or store moves. */
-static bool has_same_data(const Op *op, const char *text)
-{
-    const Operation *operation = op->operation;
-    if (!operation || !operation->size || operation->access == ACCESS_ATOMIC || op->memory.to_lds)
-        return true;
-    const unsigned words = (operation->size + 3) / 4;
-    if (op->encoding == SMEM)
-        return names(text, 's', op->destination, words);
-    if (operation->access == ACCESS_WRITE)
-        return names(text, 'v', op->memory.data[0], words);
-    return names(text, 'v', op->destination, op->traits & TWICE ? 2 * words : words);
+    /* A hint needs no operand, and packed f32 only the halves of its pairs that it selects. */
+    const bool may_use_fewer = strstr(text, "s_atc_probe") || strstr(text, "s_dcache_discard") ||
+                               (op->traits & PACKED && !type_is_half(op->operation->result));
+    for (unsigned file = 0; file < COUNT_OF(ours.has); file++) {
+        for (unsigned i = 0; i < COUNT_OF(ours.has[0]); i++) {
+            if (ours.has[file][i] != theirs.has[file][i] && (ours.has[file][i] || !may_use_fewer))
+                return false;
+        }
+    }
+    return true;
 }
 
 /* What is wrong with our reading of a line such as "s_nop 0 ; encoding: [0x00,...]", or NULL. */
@@ -151,7 +150,7 @@ static const char *disagreement(const InstructionSet *set, char *line, Op *op)
     for (char *at = strchr(encoding, '['); *at != ']' && size / 4 < COUNT_OF(words); size++)
         words[size / 4] |= (uint32_t)strtoul(at + 1, &at, 16) << 8 * (size % 4);
     *encoding = '\0';
-    decode(set, words, 2, 0, op);
+    decode(set, words, 2, 0, (Allotment){GENERAL_SGPR_LIMIT, VGPR_COUNT, NAMED_VGPR_LIMIT}, op);
     if (!op->instruction)
         return "we have no such opcode";
 
@@ -166,8 +165,7 @@ static const char *disagreement(const InstructionSet *set, char *line, Op *op)
         return "we refuse its operands";
     if (op->operation && op->size != size)
         return "we have another length";
-    return has_same_registers(op, line) && has_same_data(op, line) ? NULL
-                                                                   : "we use other registers";
+    return !op->operation || has_same_registers(op, line) ? NULL : "we use other registers";
 }
 
 static int compare(const InstructionSet *set)
@@ -198,47 +196,85 @@ static int compare(const InstructionSet *set)
     return faults > 0;
 }
 
-static void print_count(const InstructionSet *set, size_t index)
+typedef struct {
+    int known;
+    int run;
+    int confirmed;
+} Counts;
+
+/* Of one family, or of all for NULL. Each opcode that runs unconfirmed is named on `missing`. */
+static Counts count_opcodes(const InstructionSet *set, const Family *family, const Map *log,
+                            Text *missing)
 {
-    const Family *family = set->families[index];
-    int known = 0;
-    int run = 0;
-    for (unsigned encoding = 0; encoding < ENCODING_COUNT; encoding++) {
-        for (unsigned opcode = 0; opcode < OPCODE_LIMIT; opcode++) {
-            const Instruction *row = set->rows[encoding][opcode];
-            if (row && (!family || (row >= family->rows && row < family->rows + family->count))) {
-                known++;
-                run += row->operation != NULL;
-            }
-        }
+    Counts counts = {0};
+    for (unsigned i = 0; i < ENCODING_COUNT * OPCODE_LIMIT; i++) {
+        const Instruction *row = set->rows[i / OPCODE_LIMIT][i % OPCODE_LIMIT];
+        if (!row || (family && (row < family->rows || row >= family->rows + family->count)))
+            continue;
+        char name[MNEMONIC_SIZE];
+        instruction_name(row, 1U << i / OPCODE_LIMIT, i % OPCODE_LIMIT, name);
+        const char *line =
+            arena_printf(missing->arena, "%s %s", architecture_name(set->processor), name);
+        counts.known++;
+        counts.run += row->operation != NULL;
+        if (map_get(log, line))
+            counts.confirmed++;
+        else if (row->operation)
+            text_printf(missing, "%s\n", line);
     }
-    printf(" %d of %d |", run, known);
+    return counts;
 }
 
-static void print_coverage(InstructionSet *const *sets)
+static int report_coverage(InstructionSet *const *sets, const char *path, bool as_table)
 {
-    puts("| Family | gfx90a | gfx942 | gfx950 |\n|---|---|---|---|");
-    for (size_t i = 0; i == 0 || sets[0]->families[i - 1]; i++) {
-        printf("| %s |", sets[0]->families[i] ? sets[0]->families[i]->name : "all");
-        for (int each = 0; each < ARCHITECTURE_COUNT; each++)
-            print_count(sets[each], i);
-        putchar('\n');
+    AUTO(Arena) arena = {0};
+    Bytes bytes;
+    Error error = {0};
+    if (!file_read(&arena, path, UINT32_MAX, &bytes, &error)) {
+        fprintf(stderr, "%s\n", error.message);
+        return 2;
     }
+    Map log = {0};
+    const Strings lines = strings_split(&arena, arena_copy(&arena, bytes.data, bytes.size), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        map_add(&arena, &log, lines.items[i], &log);
+
+    Text table = text_new(&arena);
+    Text missing = text_new(&arena);
+    text_add(&table, "| Family |");
+    for (int each = 0; each < ARCHITECTURE_COUNT; each++)
+        text_printf(&table, " %s | confirmed |", architecture_name(each));
+    text_add(&table, "\n|---|");
+    for (int each = 0; each < ARCHITECTURE_COUNT; each++)
+        text_add(&table, "---|---|");
+    for (size_t i = 0; i == 0 || sets[0]->families[i - 1]; i++) {
+        missing = text_new(&arena);
+        text_printf(&table, "\n| %s |", sets[0]->families[i] ? sets[0]->families[i]->name : "all");
+        for (int each = 0; each < ARCHITECTURE_COUNT; each++) {
+            const Counts counts =
+                count_opcodes(sets[each], sets[each]->families[i], &log, &missing);
+            text_printf(&table, " %d of %d | %d |", counts.run, counts.known, counts.confirmed);
+        }
+    }
+    text_add(&table, "\n");
+    fputs(as_table ? table.data : missing.data, stdout);
+    return 0;
 }
 
 int main(int count, char **arguments)
 {
-    InstructionSet *sets[ARCHITECTURE_COUNT];
+    static InstructionSet *sets[ARCHITECTURE_COUNT];
     for (int each = 0; each < ARCHITECTURE_COUNT; each++)
         sets[each] = set_of(each);
+    const char *command = count > 1 ? arguments[1] : "";
     Architecture architecture;
-    if (count == 3 && architecture_parse(arguments[2], &architecture))
+    if (count == 3 && string_equal(command, "compare") &&
+        architecture_parse(arguments[2], &architecture))
         return compare(sets[architecture]);
-    if (count == 2 && strcmp(arguments[1], "words") == 0)
-        print_words();
-    else if (count == 2 && strcmp(arguments[1], "coverage") == 0)
-        print_coverage(sets);
-    else
+    if (count == 3 && (string_equal(command, "coverage") || string_equal(command, "unconfirmed")))
+        return report_coverage(sets, arguments[2], string_equal(command, "coverage"));
+    if (count != 2 || !string_equal(command, "words"))
         return 2;
+    print_words();
     return 0;
 }

@@ -25,7 +25,7 @@ bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned
         detail = "that memory is read-only";
     } else if (allocation) {
         uint64_t end = allocation->address + allocation->size;
-        uint64_t block = op->encoding == SMEM ? SCALAR_LOAD_BLOCK : VECTOR_LOAD_BLOCK;
+        uint64_t block = op->kind == OP_SCALAR_MEMORY ? SCALAR_LOAD_BLOCK : VECTOR_LOAD_BLOCK;
         uint64_t reach = access == ACCESS_READ ? (end + block - 1) & -block : end;
         if (size <= reach - address) {
             uint64_t first = allocation->address;
@@ -42,19 +42,21 @@ bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned
     return false;
 }
 
-uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second)
+uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second,
+                           unsigned denormals)
 {
     if (operation->size == 8) {
         _Atomic uint64_t *wide = place;
         uint64_t old = atomic_load(wide);
-        while (!atomic_compare_exchange_weak(wide, &old, operation->combine(old, first, second)))
+        while (!atomic_compare_exchange_weak(wide, &old,
+                                             operation->combine(old, first, second, denormals)))
             continue;
         return old;
     }
     _Atomic uint32_t *word = place;
     uint32_t old = atomic_load(word);
-    while (
-        !atomic_compare_exchange_weak(word, &old, (uint32_t)operation->combine(old, first, second)))
+    while (!atomic_compare_exchange_weak(
+        word, &old, (uint32_t)operation->combine(old, first, second, denormals)))
         continue;
     return old;
 }

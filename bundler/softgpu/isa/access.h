@@ -18,8 +18,8 @@ MUST_CHECK bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t siz
                               Window *window);
 
 /* Applies an atomic operation at an aligned place that other threads use. Returns the old value. */
-uint64_t access_atomically(const Operation *operation, void *place, uint64_t first,
-                           uint64_t second);
+uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second,
+                           unsigned denormals);
 
 /* A buffer descriptor. */
 typedef struct {

@@ -2,21 +2,45 @@
 #include "softgpu/isa/number.h"
 #include "softgpu/isa/set.h"
 
-/* Defines an operation whose new value is an expression of `old` and the operands `a` and `b`. */
-#define ATOMIC(name, Value, expression)                                                            \
-    static uint64_t name##_combine(uint64_t old_bits, uint64_t first, uint64_t second)             \
+/* Defines an operation whose new value is an expression of `old` and `count` operands, `a` and `b`.
+ * It may also use `denormals`. */
+#define ATOMIC_OF(count, name, Value, expression)                                                  \
+    static uint64_t name##_combine(uint64_t old_bits, uint64_t first, uint64_t second,             \
+                                   unsigned denormals)                                             \
     {                                                                                              \
         Value old, a, b;                                                                           \
         memcpy(&old, &old_bits, sizeof old);                                                       \
         memcpy(&a, &first, sizeof a);                                                              \
         memcpy(&b, &second, sizeof b);                                                             \
+        (void)denormals;                                                                           \
         Value result = (expression);                                                               \
         uint64_t bits = 0;                                                                         \
         memcpy(&bits, &result, sizeof result);                                                     \
         return bits;                                                                               \
     }                                                                                              \
-    static const Operation name = {                                                                \
-        .access = ACCESS_ATOMIC, .size = sizeof(Value), .combine = name##_combine}
+    static const Operation name = {.access = ACCESS_ATOMIC,                                        \
+                                   .size = sizeof(Value),                                          \
+                                   .data_count = (count),                                          \
+                                   .combine = name##_combine}
+
+#define ATOMIC(name, Value, expression) ATOMIC_OF(1, name, Value, expression)
+#define ATOMIC_2(name, Value, expression) ATOMIC_OF(2, name, Value, expression)
+
+static float f32_input(float value, unsigned denormals)
+{
+    return denormals & DENORMAL_INPUTS ? value : f32_flush(value);
+}
+
+static double f64_input(double value, unsigned denormals)
+{
+    return denormals & DENORMAL_INPUTS ? value : f64_flush(value);
+}
+
+static float add_floats(float a, float b, unsigned denormals)
+{
+    float sum = f32_input(a, denormals) + f32_input(b, denormals);
+    return denormals & DENORMAL_OUTPUTS ? sum : f32_flush(sum);
+}
 
 static uint32_t add_f16_pairs(uint32_t a, uint32_t b)
 {
@@ -31,14 +55,14 @@ static uint32_t add_bf16_pairs(uint32_t a, uint32_t b)
 }
 
 ATOMIC(swap_32, uint32_t, a);
-ATOMIC(compare_swap_32, uint32_t, old == b ? a : old);
-ATOMIC(compare_store_32, uint32_t, old == a ? b : old);
+ATOMIC_2(compare_swap_32, uint32_t, old == b ? a : old);
+ATOMIC_2(compare_store_32, uint32_t, old == a ? b : old);
 ATOMIC(add_32, uint32_t, old + a);
 ATOMIC(subtract_32, uint32_t, old - a);
 ATOMIC(subtract_from_32, uint32_t, a - old);
 ATOMIC(increment_32, uint32_t, old >= a ? 0 : old + 1);
 ATOMIC(decrement_32, uint32_t, old == 0 || old > a ? a : old - 1);
-ATOMIC(wrap_32, uint32_t, old >= a ? old - a : old + b);
+ATOMIC_2(wrap_32, uint32_t, old >= a ? old - a : old + b);
 ATOMIC(min_i32, int32_t, LESSER(old, a));
 ATOMIC(max_i32, int32_t, GREATER(old, a));
 ATOMIC(min_u32, uint32_t, LESSER(old, a));
@@ -46,11 +70,11 @@ ATOMIC(max_u32, uint32_t, GREATER(old, a));
 ATOMIC(and_32, uint32_t, (old & a));
 ATOMIC(or_32, uint32_t, old | a);
 ATOMIC(xor_32, uint32_t, old ^ a);
-ATOMIC(mask_or_32, uint32_t, (old & ~a) | b);
+ATOMIC_2(mask_or_32, uint32_t, (old & ~a) | b);
 
 ATOMIC(swap_64, uint64_t, a);
-ATOMIC(compare_swap_64, uint64_t, old == b ? a : old);
-ATOMIC(compare_store_64, uint64_t, old == a ? b : old);
+ATOMIC_2(compare_swap_64, uint64_t, old == b ? a : old);
+ATOMIC_2(compare_store_64, uint64_t, old == a ? b : old);
 ATOMIC(add_64, uint64_t, old + a);
 ATOMIC(subtract_64, uint64_t, old - a);
 ATOMIC(subtract_from_64, uint64_t, a - old);
@@ -63,16 +87,18 @@ ATOMIC(max_u64, uint64_t, GREATER(old, a));
 ATOMIC(and_64, uint64_t, (old & a));
 ATOMIC(or_64, uint64_t, old | a);
 ATOMIC(xor_64, uint64_t, old ^ a);
-ATOMIC(mask_or_64, uint64_t, (old & ~a) | b);
+ATOMIC_2(mask_or_64, uint64_t, (old & ~a) | b);
 
-ATOMIC(add_f32, float, old + a);
+ATOMIC(add_f32, float, add_floats(old, a, denormals));
 ATOMIC(min_f32, float, f32_min(old, a));
 ATOMIC(max_f32, float, f32_max(old, a));
-ATOMIC(compare_store_f32, float, old == a ? b : old);
+ATOMIC_2(compare_store_f32, float,
+         f32_input(f32_input(old, denormals) == f32_input(a, denormals) ? b : old, denormals));
 ATOMIC(add_f64, double, old + a);
 ATOMIC(min_f64, double, f64_min(old, a));
 ATOMIC(max_f64, double, f64_max(old, a));
-ATOMIC(compare_store_f64, double, old == a ? b : old);
+ATOMIC_2(compare_store_f64, double,
+         f64_input(f64_input(old, denormals) == f64_input(a, denormals) ? b : old, denormals));
 ATOMIC(add_f16x2, uint32_t, add_f16_pairs(old, a));
 ATOMIC(add_bf16x2, uint32_t, add_bf16_pairs(old, a));
 
@@ -105,8 +131,8 @@ static const Instruction rows[] = {
     {"*_atomic_xor_x2", ANY, 106, &xor_64},
     {"*_atomic_inc_x2", ANY, 107, &increment_64},
     {"*_atomic_dec_x2", ANY, 108, &decrement_64},
-    {"*_atomic_add_f32", GLOBAL | MUBUF, 77, &add_f32},
-    {"flat_atomic_add_f32", FLAT, 77, &add_f32, .only = FROM_GFX942},
+    {"*_atomic_add_f32", GLOBAL | MUBUF, 77, &add_f32, FLUSHES, GFX90A},
+    {"*_atomic_add_f32", ANY, 77, &add_f32, .only = FROM_GFX942},
     {"*_atomic_pk_add_f16", GLOBAL | MUBUF, 78, &add_f16x2},
     {"flat_atomic_pk_add_f16", FLAT, 78, &add_f16x2, .only = FROM_GFX942},
     {"*_atomic_add_f64", ANY, 79, &add_f64},

@@ -12,11 +12,16 @@ void Code_cleanup(Code *code)
     *code = (Code){code->set, code->memory};
 }
 
-static Op **slot_of(const Code *code, uint64_t pc)
+static bool is_at(const Op *op, uint64_t pc, Allotment allotment)
+{
+    return op->pc == pc && memcmp(&op->allotment, &allotment, sizeof allotment) == 0;
+}
+
+static Op **slot_of(const Code *code, uint64_t pc, Allotment allotment)
 {
     size_t mask = code->capacity - 1;
     size_t index = pc * UINT64_C(0x9e3779b97f4a7c15) >> 32 & mask;
-    while (code->table[index] && code->table[index]->pc != pc)
+    while (code->table[index] && !is_at(code->table[index], pc, allotment))
         index = (index + 1) & mask;
     return &code->table[index];
 }
@@ -31,7 +36,7 @@ static void make_room_for_run(Code *code)
     code->table = ARENA_NEW(&code->arena, Op *, code->capacity);
     for (size_t i = 0; i < old_capacity; i++) {
         if (old[i])
-            *slot_of(code, old[i]->pc) = old[i];
+            *slot_of(code, old[i]->pc, old[i]->allotment) = old[i];
     }
 }
 
@@ -41,7 +46,7 @@ static Op *go_on(Wave *wave, Op *op)
     return code_jump(wave, op, op->pc);
 }
 
-static Op *decode_run(Code *code, uint64_t pc, uint64_t end)
+static Op *decode_run(Code *code, uint64_t pc, uint64_t end, Allotment allotment)
 {
     Op run[RUN_LIMIT + 1];
     size_t count = 0;
@@ -49,34 +54,34 @@ static Op *decode_run(Code *code, uint64_t pc, uint64_t end)
         uint32_t words[2];
         unsigned available = end - pc >= sizeof words ? 2 : 1;
         memcpy(words, pointer_to(pc), available * sizeof *words);
-        decode(code->set, words, available, pc, &run[count]);
+        decode(code->set, words, available, pc, allotment, &run[count]);
         pc += run[count++].size;
     } while (!(run[count - 1].traits & JUMPS) && count < RUN_LIMIT && pc + 4 <= end &&
-             !*slot_of(code, pc));
-    run[count] = (Op){.execute = go_on, .pc = pc};
+             !*slot_of(code, pc, allotment));
+    run[count] = (Op){.execute = go_on, .pc = pc, .allotment = allotment};
 
     Op *ops = memcpy(ARENA_NEW(&code->arena, Op, count + 1), run, (count + 1) * sizeof *run);
     for (size_t i = 0; i < count; i++)
-        *slot_of(code, ops[i].pc) = &ops[i];
+        *slot_of(code, ops[i].pc, allotment) = &ops[i];
     code->count += count;
     return ops;
 }
 
-Op *code_at(Code *code, uint64_t pc)
+Op *code_at(Code *code, uint64_t pc, Allotment allotment)
 {
     make_room_for_run(code);
-    Op *known = *slot_of(code, pc);
+    Op *known = *slot_of(code, pc, allotment);
     if (known)
         return known;
     const Allocation *segment = memory_find_range(code->memory, pc, 4);
     if (!segment || segment->kind != ALLOCATION_CODE || pc % 4 != 0)
         return NULL;
-    return decode_run(code, pc, segment->address + segment->size);
+    return decode_run(code, pc, segment->address + segment->size, allotment);
 }
 
 Op *code_jump_anew(Wave *wave, Op *op, uint64_t pc)
 {
-    op->target = code_at(wave->workgroup->code, pc);
+    op->target = code_at(wave->workgroup->code, pc, op->allotment);
     if (op->target)
         return op->target;
     return wave_fault(wave, op,

@@ -11,7 +11,7 @@ typedef struct Code {
     const InstructionSet *set;
     const Memory *memory;
     Arena arena;
-    Op **table; /* open addressing, by pc */
+    Op **table; /* open addressing, by pc and allotment */
     size_t capacity;
     size_t count;
 } Code;
@@ -19,8 +19,9 @@ typedef struct Code {
 /* Forgets every op, and leaves it ready for use. */
 void Code_cleanup(Code *code);
 
-/* The op at `pc`, decoded now if need be. NULL if that is not an aligned address of code. */
-Op *code_at(Code *code, uint64_t pc);
+/* The op at `pc`, decoded now if need be. NULL if that is not an aligned address of code. A
+ * function that kernels with different allotments call is decoded for each. */
+Op *code_at(Code *code, uint64_t pc, Allotment allotment);
 
 /* For an Execute function: goes to `pc`, or faults at `op`. */
 Op *code_jump_anew(Wave *wave, Op *op, uint64_t pc);

@@ -188,7 +188,7 @@ static Op *set_register(Wave *wave, Op *op)
     if (field.id != REGISTER_MODE || value & MODE_SKIPS_VECTORS)
         return wave_stop(wave, op, STOP_UNSUPPORTED, "that hardware register is not modelled");
     wave_set_mode(wave, (wave->mode & ~field.mask) | value);
-    return op + 1;
+    return wave_pause(wave, op, WAVE_READY);
 }
 
 /* While vector registers are indexed, M0 holds the index, and which operands it applies to. */
@@ -211,7 +211,8 @@ static Op *start_indexing(Wave *wave, Op *op)
 {
     wave_set_mode(wave, wave->mode | MODE_INDEXED);
     set_index(wave, op);
-    return set_indexed_operands(wave, op);
+    set_indexed_operands(wave, op);
+    return wave_pause(wave, op, WAVE_READY);
 }
 
 static Op *stop_indexing(Wave *wave, Op *op)
@@ -221,6 +222,11 @@ static Op *stop_indexing(Wave *wave, Op *op)
 }
 
 const Operation nothing = {do_nothing};
+static const Operation grid_barrier = {wait_at_grid_barrier, .size = 4, .access = ACCESS_WRITE,
+                                       .data_count = 1};
+/* Each barrier repeats the count. */
+static const Operation grid_barrier_setup = {do_nothing, .size = 4, .access = ACCESS_WRITE,
+                                             .data_count = 1};
 
 static const Instruction rows[] = {
     {"s_branch", SOPP, 2, &(const Operation){branch}, JUMPS},
@@ -230,19 +236,19 @@ static const Instruction rows[] = {
     {"s_cbranch_vccnz", SOPP, 7, &(const Operation){branch_on_any_vcc}},
     {"s_cbranch_execz", SOPP, 8, &(const Operation){branch_on_no_exec}},
     {"s_cbranch_execnz", SOPP, 9, &(const Operation){branch_on_any_exec}},
-    {"s_getpc_b64", SOP1, 28, &(const Operation){get_pc}},
+    {"s_getpc_b64", SOP1, 28, &(const Operation){get_pc, TYPE_U64}},
     {"s_setpc_b64", SOP1, 29, &(const Operation){set_pc, .sources = {TYPE_U64}}, JUMPS},
-    {"s_swappc_b64", SOP1, 30, &(const Operation){swap_pc, .sources = {TYPE_U64}}},
-    {"s_call_b64", SOPK, 21, &(const Operation){call}, SIGNED},
+    {"s_swappc_b64", SOP1, 30, &(const Operation){swap_pc, TYPE_U64, {TYPE_U64}}},
+    {"s_call_b64", SOPK, 21, &(const Operation){call, TYPE_U64}, SIGNED},
     {"s_endpgm", SOPP, 1, &(const Operation){end_program}, JUMPS},
     {"s_barrier", SOPP, 10, &(const Operation){wait_at_barrier}},
-    {"ds_gws_barrier", DS, 157, &(const Operation){wait_at_grid_barrier}, GRID_WIDE},
-    {"ds_gws_init", DS, 153, &nothing, GRID_WIDE}, /* each barrier repeats its count */
+    {"ds_gws_barrier", DS, 157, &grid_barrier, GRID_WIDE | NO_ADDRESS},
+    {"ds_gws_init", DS, 153, &grid_barrier_setup, GRID_WIDE | NO_ADDRESS},
     {"s_sleep", SOPP, 14, &(const Operation){let_others_run}},
     {"s_sendmsg", SOPP, 16, &(const Operation){send_message}},
     {"s_trap", SOPP, 18, &(const Operation){raise_trap}},
 
-    {"s_getreg_b32", SOPK, 17, &(const Operation){get_register}},
+    {"s_getreg_b32", SOPK, 17, &(const Operation){get_register, TYPE_U32}},
     {"s_setreg_b32", SOPK, 18, &(const Operation){set_register, .sources = {TYPE_U32, TYPE_U32}}},
     {"s_setreg_imm32_b32", SOPK, 20,
      &(const Operation){set_register, .sources = {TYPE_U32, TYPE_U32}}, LITERAL_B},

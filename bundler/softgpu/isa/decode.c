@@ -1,8 +1,6 @@
 /* Telling the encodings apart, the scalar ones, and operand codes. */
 #include "softgpu/isa/decode.h"
 
-#include "softgpu/isa/wave.h"
-
 enum {
     CODE_ZERO = 128,
     CODE_SIXTY_FOUR = 192,
@@ -92,6 +90,26 @@ Source decode_source(Decoder *decoder, unsigned code, Type type)
     return source;
 }
 
+static OpKind kind_of(Encoding encoding)
+{
+    switch (encoding) {
+    case SMEM:
+        return OP_SCALAR_MEMORY;
+    case DS:
+        return OP_LDS;
+    case FLAT:
+        return OP_FLAT;
+    case GLOBAL:
+        return OP_GLOBAL;
+    case SCRATCH:
+        return OP_SCRATCH;
+    case MUBUF:
+        return OP_BUFFER;
+    default:
+        return encoding < SMEM ? OP_SCALAR : OP_VECTOR;
+    }
+}
+
 bool decode_row(Decoder *decoder, Encoding encoding, unsigned opcode)
 {
     const Instruction *row = instruction_find(decoder->set, encoding, opcode);
@@ -110,6 +128,10 @@ bool decode_row(Decoder *decoder, Encoding encoding, unsigned opcode)
         return false;
     }
     op->execute = row->operation->execute;
+    op->kind = kind_of(encoding);
+    if (op->kind >= OP_SCALAR_MEMORY)
+        op->memory =
+            (MemoryFields){.address = NO_REGISTER, .index = NO_REGISTER, .base = NO_REGISTER};
     return true;
 }
 
@@ -203,9 +225,10 @@ static Op *stop_unsupported(Wave *wave, Op *op)
     return wave_stop(wave, op, STOP_UNSUPPORTED, NULL);
 }
 
-void decode(const InstructionSet *set, const uint32_t *words, unsigned count, uint64_t pc, Op *op)
+void decode(const InstructionSet *set, const uint32_t *words, unsigned count, uint64_t pc,
+            Allotment allotment, Op *op)
 {
-    *op = (Op){.pc = pc, .size = 4};
+    *op = (Op){.pc = pc, .size = 4, .allotment = allotment};
     Decoder decoder = {set, words[0] | (count > 1 ? (uint64_t)words[1] << 32 : 0), op};
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         if (words[0] >> (32 - formats[i].width) == formats[i].prefix) {
@@ -219,6 +242,9 @@ void decode(const InstructionSet *set, const uint32_t *words, unsigned count, ui
     if (illegal || decoder.unsupported) {
         op->execute = illegal ? stop_illegal : stop_unsupported;
         op->operation = NULL;
+        op->kind = OP_STOP;
         op->traits = JUMPS;
+    } else {
+        registers_bind(op);
     }
 }

@@ -1,12 +1,13 @@
 /* From machine code to an Op. */
 #pragma once
 
-#include "softgpu/isa/op.h"
+#include "softgpu/isa/registers.h"
 #include "softgpu/isa/set.h"
 
 /* Decodes the instruction at the start of `count` words, 1 or 2, which stand at `pc`. It cannot
  * fail: what is illegal or unsupported becomes an op that stops the wave that reaches it. */
-void decode(const InstructionSet *set, const uint32_t *words, unsigned count, uint64_t pc, Op *op);
+void decode(const InstructionSet *set, const uint32_t *words, unsigned count, uint64_t pc,
+            Allotment allotment, Op *op);
 
 /* The rest is shared by the decoder's own files. */
 

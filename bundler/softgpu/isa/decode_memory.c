@@ -8,7 +8,7 @@ enum { NO_SCALAR_ADDRESS = 0x7f };
 /* A data register, in the file that the instruction's ACC bit chooses. */
 static uint16_t data_register(const Decoder *decoder, unsigned lowest, unsigned acc_bit)
 {
-    return (uint16_t)(field(decoder, lowest, 8) + (flag(decoder, acc_bit) ? FIRST_AGPR : 0));
+    return (uint16_t)(field(decoder, lowest, 8) + (flag(decoder, acc_bit) ? UNBOUND_AGPR : 0));
 }
 
 /* One bit means both "coherent" on a load and "give the old value" on an atomic. */
@@ -40,6 +40,8 @@ void decode_smem(Decoder *decoder)
     Op *op = decoder->op;
     op->destination = field(decoder, 6, 7);
     op->memory.base = 2 * field(decoder, 0, 6);
+    op->memory.data[0] = op->destination;
+    op->memory.data[1] = (uint16_t)(op->destination + op->operation->size / 4);
     decode_cache_bits(decoder, flag(decoder, 16), false);
     choose_transfer(op, execute_scalar_transfer);
 

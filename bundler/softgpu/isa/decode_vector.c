@@ -15,7 +15,7 @@ static uint8_t sign_modifiers(bool negate, bool absolute)
 static void move_to_agpr(Source *source)
 {
     if (source->kind == SOURCE_VECTOR)
-        source->index += FIRST_AGPR;
+        source->index += UNBOUND_AGPR;
 }
 
 static uint8_t mode_care(Type type)
@@ -51,7 +51,7 @@ static void resolve_clamp(Decoder *decoder)
 static uint8_t result_words(const Op *op)
 {
     Type type = op->operation->result;
-    if (type == TYPE_MASK)
+    if (type <= TYPE_MASK)
         return 0;
     return op->traits & PACKED && !type_is_half(type) ? 2 : (uint8_t)type_words(type);
 }
@@ -64,21 +64,29 @@ static void finish(Decoder *decoder)
     if (op->traits & FROM_AGPR)
         move_to_agpr(&op->sources[0]);
     if (op->traits & TO_AGPR)
-        op->destination += FIRST_AGPR;
+        op->destination += UNBOUND_AGPR;
     if (op->traits & SCALAR_RESULT || op->operation->result == TYPE_MASK)
         decoder->illegal |= op->destination >= SGPR_COUNT;
+    for (uint8_t i = 0; i < 3; i++)
+        op->sources[i].slot = vector->high[i].slot = i;
     if (op->traits & ACCUMULATES)
-        op->sources[2] = (Source){
-            .kind = SOURCE_VECTOR, .index = op->destination, .type = op->operation->sources[2]};
+        op->sources[2] = (Source){.kind = SOURCE_VECTOR,
+                                  .index = op->destination,
+                                  .type = op->operation->sources[2],
+                                  .slot = SLOT_DESTINATION};
+    if (op->traits & GATHERS_PAIR) {
+        vector->high[0] = op->sources[1];
+        op->sources[1] = vector->high[1] = (Source){0};
+    }
     if (op->traits & KEEPS_HALF && vector->part == PART_WHOLE)
         vector->part = PART_LOW, vector->rest = REST_KEPT;
     if (op->encoding == VOPC)
         op->immediate = op->opcode - op->instruction->opcode;
     resolve_clamp(decoder);
     vector->words = result_words(op);
-    vector->gives_mask = op->operation->carries || vector->words == 0;
+    vector->gives_mask = op->operation->carries || op->operation->result == TYPE_MASK;
 
-    vector->care = CARE_INDEXED | mode_care(op->operation->result);
+    vector->care = mode_care(op->operation->result) | (op->traits & SELECTS ? CARE_NOT_IEEE : 0);
     if (vector->clamp || vector->scale || vector->part != PART_WHOLE || vector->dpp.enabled ||
         (op->traits & PACKED && type_is_half(op->operation->result)))
         vector->care |= CARE_MODIFIED;
@@ -86,6 +94,12 @@ static void finish(Decoder *decoder)
         note_source(op, &op->sources[i]);
         note_source(op, &vector->high[i]);
     }
+
+    /* Only a lane function has modifiers applied around it, and no other instruction takes any. */
+    if (!op->operation->lanes && op->operation->result != TYPE_NONE)
+        decoder->illegal |= vector->care & CARE_MODIFIED;
+    if (op->traits & SWAPS)
+        decoder->illegal |= op->sources[0].kind != SOURCE_VECTOR;
 }
 
 static Part sdwa_part(Decoder *decoder, unsigned lowest)
@@ -252,6 +266,8 @@ void decode_vop3(Decoder *decoder)
     }
     if (type_is_half(operation->result) && select >> 3)
         vector->part = PART_HIGH, vector->rest = REST_KEPT;
+    if (op->traits & SWAPS)
+        vector->dpp = (Dpp){.fetch_inactive = select & 1, .zero_missing = select >> 1 & 1};
     decoder->illegal |= op->traits & (NO_VOP3 | LITERAL_B | LITERAL_C);
     finish(decoder);
     if (op->traits & PACKED)
@@ -305,15 +321,18 @@ static void decode_vop3p_source(Decoder *decoder, unsigned i)
 static void decode_matrix(Decoder *decoder)
 {
     Op *op = decoder->op;
-    for (unsigned i = 0; i < 3; i++)
+    op->kind = OP_MATRIX;
+    for (uint8_t i = 0; i < 3; i++) {
         op->sources[i] = long_source(decoder, i, op->operation->sources[i]);
+        op->sources[i].slot = i;
+    }
     for (unsigned i = 0; i < 2; i++) {
         decoder->illegal |= op->sources[i].kind != SOURCE_VECTOR;
         if (flag(decoder, 59 + i))
             move_to_agpr(&op->sources[i]);
     }
     if (flag(decoder, 15)) {
-        op->destination += FIRST_AGPR;
+        op->destination += UNBOUND_AGPR;
         move_to_agpr(&op->sources[2]);
     }
     op->matrix = (MatrixFields){
@@ -338,7 +357,5 @@ void decode_vop3p(Decoder *decoder)
     op->vector.clamp = flag(decoder, 15);
     if (op->traits & HIGH_HALF)
         op->vector.part = PART_HIGH, op->vector.rest = REST_KEPT;
-    if (op->traits & GATHERS_PAIR)
-        op->vector.high[0] = op->sources[1];
     finish(decoder);
 }

@@ -117,6 +117,10 @@ typedef enum {
     NO_VOP3 = 1 << 21,      /* nor SDWA or DPP */
     GATHERS_PAIR = 1 << 22, /* the second half of a PACKED result is the second source */
     GRID_WIDE = 1 << 23,    /* the only DS instructions that have the GDS bit */
+    SWAPS = 1 << 24,        /* the source and the destination are both read and written */
+    NO_ADDRESS = 1 << 25,   /* a transfer that finds its place without an address register */
+    FLUSHES = 1 << 26,      /* denormals become zero, whatever MODE says */
+    SELECTS = 1 << 27,      /* a minimum, maximum or median: MODE says whether a NaN can signal */
 } Trait;
 
 /* Does one decoded instruction. Returns the next, or NULL having set the wave's state. */
@@ -124,8 +128,22 @@ typedef Op *Execute(Wave *wave, Op *op);
 /* Computes all 64 lanes, active or not. A mask is a row of 0 and ~0; a carry follows the result. */
 typedef void LaneFunction(Row *restrict result, const Row *a, const Row *b, const Row *c,
                           uint64_t extra);
+/* Which denormals are kept, and not flushed to zero. */
+enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2, DENORMAL_ALL = 3 };
 /* An atomic's new value. `second` is its second operand, if it has two. */
-typedef uint64_t Combine(uint64_t old, uint64_t first, uint64_t second);
+typedef uint64_t Combine(uint64_t old, uint64_t first, uint64_t second, unsigned denormals);
+
+typedef enum { OF_F32, OF_XF32, OF_F16, OF_BF16, OF_I8, OF_F64 } Element;
+
+/* D = A B + C, for one or more blocks of square D. */
+typedef struct {
+    uint8_t side; /* of D */
+    uint8_t depth;
+    uint8_t blocks;
+    uint8_t words;        /* of C or D in a lane */
+    uint8_t factor_words; /* of A or B in a lane */
+    Element element;
+} MatrixShape;
 
 typedef struct {
     Execute *execute; /* NULL for a transfer: its encoding knows how to find the addresses */
@@ -139,9 +157,10 @@ typedef struct {
     /* Transfers. */
     uint8_t size; /* in bytes */
     Access access;
+    uint8_t data_count; /* operands of that size which it takes from registers */
     Combine *combine;
 
-    const struct MatrixShape *matrix;
+    const MatrixShape *matrix;
 } Operation;
 
 typedef struct {

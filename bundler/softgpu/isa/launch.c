@@ -1,5 +1,7 @@
 #include "softgpu/isa/launch.h"
 
+#include "softgpu/isa/number.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -71,6 +73,17 @@ static bool measure_segments(Launch *launch, Stop *stop)
     return true;
 }
 
+/* The descriptor counts SGPRs in eights, but the hardware hands them out in sixteens. */
+static Allotment allotment_of(const KernelDescriptor *descriptor)
+{
+    uint32_t sgprs = round_up(8 * ((descriptor->resources_1 >> 6 & 15) + 1), 16);
+    return (Allotment){
+        .sgprs = (uint16_t)LESSER(sgprs, GENERAL_SGPR_LIMIT),
+        .vgprs = (uint16_t)(8 * ((descriptor->resources_1 & 63) + 1)),
+        .first_agpr = (uint16_t)(4 * ((descriptor->resources_3 & 63) + 1)),
+    };
+}
+
 static void fill_page(Launch *launch)
 {
     const Dispatch *dispatch = launch->dispatch;
@@ -136,6 +149,7 @@ bool launch_prepare(Launch *launch, const Machine *machine, const Dispatch *disp
         .dispatch = dispatch,
         .memory = machine->memory,
         .processor = machine->processor,
+        .observer = machine->observer,
         .sramecc_off = machine->sramecc_off,
         .instruction_limit = machine->instruction_limit,
         .first_stopped = UINT64_MAX,
@@ -144,6 +158,7 @@ bool launch_prepare(Launch *launch, const Machine *machine, const Dispatch *disp
         return refuse(stop, "its descriptor is not in the device's memory");
     memcpy(&launch->descriptor, pointer_to(dispatch->descriptor), sizeof launch->descriptor);
     launch->entry = dispatch->descriptor + (uint64_t)launch->descriptor.entry_offset;
+    launch->allotment = allotment_of(&launch->descriptor);
     if (!measure_grid(launch, stop) || !measure_segments(launch, stop))
         return false;
     fill_page(launch);
@@ -200,17 +215,6 @@ static void set_scalar_registers(const Launch *launch, Wave *wave)
         wave_set_pair(wave, SGPR_FLAT_SCRATCH, SCRATCH_ADDRESS);
 }
 
-/* Real hardware leaves what was there. Zeros keep a kernel that reads it repeatable. */
-static void clear_vector_registers(const Launch *launch, Wave *wave)
-{
-    size_t total = 8 * ((launch->descriptor.resources_1 & 63) + 1);
-    size_t ordinary = 4 * ((launch->descriptor.resources_3 & 63) + 1);
-    memset(wave->vector, 0, ordinary * sizeof(Row));
-    if (total > ordinary)
-        memset(&wave->vector[FIRST_AGPR], 0,
-               (total - ordinary < 256 ? total - ordinary : 256) * sizeof(Row));
-}
-
 /* v0 holds x, y and z in ten bits each, as far as the descriptor asks for them. */
 static void set_work_item_ids(const Launch *launch, Wave *wave)
 {
@@ -241,12 +245,14 @@ static uint32_t initial_mode(uint32_t resources)
 void launch_start_wave(const Launch *launch, Wave *wave)
 {
     wave->state = WAVE_READY;
+    wave->observer = launch->observer;
     wave->scc = false;
     wave->awaited = 0;
     wave->impatience = 0;
     wave->scratch_size = launch->scratch_size;
     wave_set_mode(wave, initial_mode(launch->descriptor.resources_1));
     set_scalar_registers(launch, wave);
-    clear_vector_registers(launch, wave);
+    /* Real hardware leaves what was there. Zeros keep a kernel that reads it repeatable. */
+    memset(wave->vector, 0, launch->allotment.vgprs * sizeof(Row));
     set_work_item_ids(launch, wave);
 }

@@ -52,9 +52,11 @@ typedef struct Launch {
     const Dispatch *dispatch;
     const Memory *memory;
     Architecture processor;
+    const Observer *observer;
     bool sramecc_off;
     KernelDescriptor descriptor;
     uint64_t entry;
+    Allotment allotment;
     uint32_t user_sgprs[USER_SGPR_LIMIT];
     uint32_t lds_size;     /* as allocated */
     uint32_t scratch_size; /* likewise, for each lane */

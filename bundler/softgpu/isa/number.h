@@ -140,6 +140,11 @@ static inline float f32_flush(float value)
     return f32_of(bits & 0x7f800000 ? bits : bits & 0x80000000);
 }
 
+static inline double f64_flush(double value)
+{
+    return f64_of(f64_exponent(value) ? f64_bits(value) : f64_bits(value) >> 63 << 63);
+}
+
 /* Of the low 16 bits. */
 static inline float f16_of(uint32_t bits)
 {

@@ -1,9 +1,50 @@
-/* An instruction as decoded: every field resolved, so that executing it looks nothing up. Each
- * register index in it, plus the most registers that any instruction takes, is inside the Wave. */
+/* An instruction as decoded: every field resolved, so that executing it looks nothing up. An op
+ * that names a register beyond its allotment only stops the wave, so no other checks its indices.
+ */
 #pragma once
 
 #include "softgpu/isa/instruction.h"
 #include "softgpu/memory.h"
+
+/* Says which of an op's fields have a meaning. */
+typedef enum __attribute__((packed)) {
+    OP_STOP, /* illegal or unsupported: none do */
+    OP_SCALAR,
+    OP_VECTOR,
+    OP_MATRIX,
+    /* The rest have MemoryFields, and differ in how they find an address. */
+    OP_SCALAR_MEMORY,
+    OP_LDS,
+    OP_FLAT,
+    OP_GLOBAL,
+    OP_SCRATCH,
+    OP_BUFFER,
+} OpKind;
+
+/* The registers that a kernel's descriptor gives each of its waves. */
+typedef struct {
+    uint16_t sgprs;      /* besides VCC, M0, EXEC and the like, which every wave has */
+    uint16_t vgprs;      /* with the AGPRs, which are other names for the upper ones */
+    uint16_t first_agpr; /* the VGPR that a0 names */
+} Allotment;
+
+typedef enum __attribute__((packed)) { FILE_SGPR, FILE_VGPR, FILE_AGPR } RegisterFile;
+
+enum { USE_READ = 1, USE_WRITE = 2 };
+
+/* An operand's place in its instruction: 0 to 2 for a source, or this. */
+enum { SLOT_DESTINATION = 3 };
+
+/* A run of registers that an instruction names. */
+typedef struct {
+    uint16_t index; /* in the wave's `scalar` or `vector` */
+    uint8_t count;
+    RegisterFile file;
+    uint8_t use;
+    uint8_t slot;
+} Operand;
+
+enum { OPERAND_LIMIT = 8 };
 
 typedef enum __attribute__((packed)) {
     SOURCE_NONE,
@@ -48,6 +89,7 @@ typedef struct {
     Type type;
     Part part;
     uint8_t modifiers;
+    uint8_t slot;
 } Source;
 
 /* Why a vector instruction cannot take the short way. An op has the reasons that could apply to
@@ -56,13 +98,14 @@ enum {
     CARE_MODIFIED = 1 << 0,    /* it has modifiers, SDWA or DPP; this always holds */
     CARE_SINGLE_MODE = 1 << 1, /* f32 is rounded or flushed in an unusual way */
     CARE_DOUBLE_MODE = 1 << 2, /* f64 and f16 are */
-    CARE_INDEXED = 1 << 3,     /* registers are indexed by M0 */
+    CARE_NOT_IEEE = 1 << 3,    /* no NaN signals */
 };
 
 /* Data-parallel primitives: the first source comes from another lane. */
 typedef struct {
     bool enabled;
-    bool zero_missing; /* a lane with no source gets 0, instead of being left out */
+    bool zero_missing;   /* a lane with no source gets 0, instead of being left out */
+    bool fetch_inactive; /* an inactive lane is a source like any other */
     uint16_t control;
     uint8_t rows;  /* which groups of 16 lanes are written */
     uint8_t banks; /* which groups of 4 within each */
@@ -115,8 +158,12 @@ struct Op {
         Op *target; /* where a branch last went */
     };
     unsigned traits;
+    OpKind kind;
     Encoding encoding;              /* of its row: VOP2 even when written as VOP3 */
     const Instruction *instruction; /* NULL if it is illegal */
     uint64_t pc;
     uint8_t size; /* in bytes */
+    uint8_t operand_count;
+    Allotment allotment; /* that it was decoded for */
+    Operand operands[OPERAND_LIMIT];
 };

@@ -1,7 +1,7 @@
 /* The scalar ALU. */
 #include "softgpu/isa/number.h"
+#include "softgpu/isa/registers.h"
 #include "softgpu/isa/set.h"
-#include "softgpu/isa/wave.h"
 
 typedef uint32_t ScalarNONE, ScalarU32;
 typedef int32_t ScalarI32;
@@ -212,28 +212,38 @@ SAVE_EXEC(not_or_exec, ~a | EXEC);
 LOGICAL(write_not_and_exec, U64, U64, NONE, set_exec(wave, ~a &EXEC));
 LOGICAL(write_and_not_exec, U64, U64, NONE, set_exec(wave, a & ~EXEC));
 
-/* The register so many after `index` as M0 says. One out of range is the first. */
-static unsigned relative(const Wave *wave, unsigned index)
+/* Moves `index` on by M0. False if that has stopped the wave. */
+static bool find_relative(Wave *wave, const Op *op, uint16_t *index)
 {
-    uint64_t moved = (uint64_t)index + wave->scalar[SGPR_M0];
-    return moved < SGPR_COUNT ? (unsigned)moved : 0;
+    unsigned words = type_words(op->operation->result);
+    uint64_t moved = (uint64_t)*index + wave->scalar[SGPR_M0];
+    if (moved != *index && moved + words > op->allotment.sgprs) {
+        registers_fault(wave, op, FILE_SGPR, moved, words);
+        return false;
+    }
+    *index = (uint16_t)moved;
+    return true;
+}
+
+static Op *move_between(Wave *wave, Op *op, const Source *source, unsigned destination)
+{
+    unsigned words = type_words(op->operation->result);
+    wave_write(wave, destination, words, wave_read(wave, source, words));
+    return op + 1;
 }
 
 static Op *move_from_relative(Wave *wave, Op *op)
 {
     Source source = op->sources[0];
-    unsigned words = type_words(source.type);
-    source.index = (uint16_t)relative(wave, source.index);
-    wave_write(wave, op->destination, words, wave_read(wave, &source, words));
-    return op + 1;
+    return find_relative(wave, op, &source.index) ? move_between(wave, op, &source, op->destination)
+                                                  : NULL;
 }
 
 static Op *move_to_relative(Wave *wave, Op *op)
 {
-    unsigned words = type_words(op->sources[0].type);
-    wave_write(wave, relative(wave, op->destination), words,
-               wave_read(wave, &op->sources[0], words));
-    return op + 1;
+    uint16_t destination = op->destination;
+    return find_relative(wave, op, &destination) ? move_between(wave, op, op->sources, destination)
+                                                 : NULL;
 }
 
 static const Operation from_relative_32 = {move_from_relative, TYPE_U32, {TYPE_U32}};

@@ -21,8 +21,8 @@ static Op *apply_atomic(Wave *wave, Op *op, uint64_t address)
                           (Fault){SPACE_GLOBAL, ACCESS_ATOMIC, address, op->operation->size,
                                   first_lane(wave_exec(wave)), "an atomic must be aligned"});
     uint64_t old =
-        access_atomically(op->operation, pointer_to(address), wave_pair(wave, op->destination),
-                          wave_pair(wave, op->destination + words));
+        access_atomically(op->operation, pointer_to(address), wave_pair(wave, op->memory.data[0]),
+                          wave_pair(wave, op->memory.data[1]), DENORMAL_ALL);
     if (!op->memory.returns)
         return op + 1;
     wave_write(wave, op->destination, words, old);
@@ -84,8 +84,8 @@ static Op *read_wall_clock(Wave *wave, Op *op)
 
 static const Operation load_256 = {.access = ACCESS_READ, .size = 32};
 static const Operation load_512 = {.access = ACCESS_READ, .size = 64};
-static const Operation shader_clock = {read_shader_clock};
-static const Operation wall_clock = {read_wall_clock};
+static const Operation shader_clock = {read_shader_clock, .size = 8};
+static const Operation wall_clock = {read_wall_clock, .size = 8};
 
 static const char *const widths[] = {"dword", "dwordx2", "dwordx4", NULL};
 
@@ -112,8 +112,8 @@ static const Instruction rows[] = {
     {"s_dcache_wb", SMEM, 33, &fence},
     {"s_dcache_inv_vol", SMEM, 34, &fence},
     {"s_dcache_wb_vol", SMEM, 35, &fence},
-    {"s_memtime", SMEM, 36, &shader_clock},
-    {"s_memrealtime", SMEM, 37, &wall_clock},
+    {"s_memtime", SMEM, 36, &shader_clock, NO_ADDRESS},
+    {"s_memrealtime", SMEM, 37, &wall_clock, NO_ADDRESS},
     {"s_atc_probe", SMEM, 38, &nothing},
     {"s_atc_probe_buffer", SMEM, 39, &nothing},
     {"s_dcache_discard", SMEM, 40, &nothing},

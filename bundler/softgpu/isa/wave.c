@@ -1,6 +1,7 @@
 #include "softgpu/isa/wave.h"
 
 #include "softgpu/isa/launch.h"
+#include "softgpu/isa/registers.h"
 #include "softgpu/isa/set.h"
 
 #include <stdio.h>
@@ -26,8 +27,44 @@ void wave_set_mode(Wave *wave, uint32_t mode)
         wave->care |= CARE_SINGLE_MODE;
     if (!is_usual(mode, MODE_ROUND_DOUBLE, MODE_DENORMAL_DOUBLE) || mode & MODE_F16_SATURATES)
         wave->care |= CARE_DOUBLE_MODE;
-    if (mode & MODE_INDEXED)
-        wave->care |= CARE_INDEXED;
+    if (!(mode & MODE_IEEE))
+        wave->care |= CARE_NOT_IEEE;
+}
+
+/* One instruction, with all that most waves never need. No instruction can bypass it. */
+static Op *step(Wave *wave, Op *decoded)
+{
+    Op indexed;
+    Op *op = decoded;
+    if (wave->mode & MODE_INDEXED && (op->kind == OP_VECTOR || op->kind == OP_MATRIX)) {
+        indexed = *decoded;
+        registers_index(&indexed, wave->scalar[SGPR_M0]);
+        op = &indexed;
+    }
+    if (wave->observer && op->kind != OP_STOP)
+        wave->observer->instruction(wave->observer->context, wave, op);
+    Op *next = op->execute(wave, op);
+    /* Such an op neither jumps nor pauses. */
+    return next && op == &indexed ? decoded + 1 : next;
+}
+
+uint32_t wave_run(Wave *wave, uint32_t limit)
+{
+    uint32_t count = 0;
+    while (wave->state == WAVE_READY && count < limit) {
+        Op *op = wave->next;
+        if (wave->observer || wave->mode & MODE_INDEXED) {
+            op = step(wave, op);
+            count++;
+        } else {
+            do
+                op = op->execute(wave, op);
+            while (++count < limit && op);
+        }
+        if (op)
+            wave->next = op;
+    }
+    return count;
 }
 
 Op *wave_pause(Wave *wave, Op *op, WaveState state)

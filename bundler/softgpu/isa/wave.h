@@ -1,6 +1,7 @@
 /* The state of a running wave, and how an instruction ends its turn. */
 #pragma once
 
+#include "softgpu/isa/observer.h"
 #include "softgpu/isa/op.h"
 
 #include <string.h>
@@ -8,15 +9,16 @@
 #define ALL_LANES UINT64_MAX
 
 enum {
+    GENERAL_SGPR_LIMIT = 102,
     SGPR_FLAT_SCRATCH = 102,
     SGPR_VCC = 106,
     SGPR_M0 = 124,
     SGPR_EXEC = 126,
     SGPR_COUNT = 128,
-    FIRST_AGPR = 256,
     VGPR_COUNT = 512,
-    /* The most registers in one operand. Both files have so many to spare at their end. */
-    OPERAND_WORDS_LIMIT = 32,
+    NAMED_VGPR_LIMIT = 256, /* an instruction can name so many VGPRs, and as many AGPRs */
+    /* Some code reads a whole operand's worth where it needs less, so both files have spares. */
+    SPARE_REGISTERS = 16,
 };
 
 /* Fields of the MODE register. */
@@ -30,8 +32,6 @@ enum {
     MODE_F16_SATURATES = 1 << 23,
     MODE_INDEXED = 1 << 27,
 };
-
-enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2 };
 
 /* Where a gfx90a kernel is told that its scratch is. It is only a name: nothing is there. */
 #define SCRATCH_ADDRESS UINT64_C(0xf00000000000)
@@ -57,7 +57,8 @@ typedef struct {
 
 struct Wave {
     Workgroup *workgroup;
-    Op *next; /* where it goes on */
+    const Observer *observer; /* or NULL */
+    Op *next;                 /* where it goes on */
     WaveState state;
     uint32_t index; /* in the workgroup */
     uint32_t mode;
@@ -67,8 +68,8 @@ struct Wave {
     uint32_t impatience;   /* grows while it polls memory */
     uint32_t scratch_size; /* for each lane, in bytes */
     Row *scratch;          /* a row for each word */
-    uint32_t scalar[SGPR_COUNT + OPERAND_WORDS_LIMIT];
-    Row vector[VGPR_COUNT + OPERAND_WORDS_LIMIT];
+    uint32_t scalar[SGPR_COUNT + SPARE_REGISTERS];
+    Row vector[VGPR_COUNT + SPARE_REGISTERS];
 };
 
 static inline uint64_t wave_pair(const Wave *wave, unsigned index)
@@ -121,6 +122,10 @@ static inline void wave_write(Wave *wave, unsigned index, unsigned words, uint64
 
 Architecture wave_processor(const Wave *wave);
 void wave_set_mode(Wave *wave, uint32_t mode);
+
+/* Goes on from `next` while the wave is ready, for at most `limit` instructions. Returns how many.
+ * An instruction that turns indexing on must pause, though the wave stays ready. */
+uint32_t wave_run(Wave *wave, uint32_t limit);
 
 /* Each of these returns what an Execute function should. */
 

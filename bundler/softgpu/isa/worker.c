@@ -96,7 +96,7 @@ static bool start_resident(Worker *worker, Resident *resident)
     resident->waited = false;
     resident->wave_count = launch_start_workgroup(launch, resident->number, workgroup);
 
-    Op *entry = code_at(&worker->code, launch->entry);
+    Op *entry = code_at(&worker->code, launch->entry, launch->allotment);
     for (uint32_t i = 0; i < resident->wave_count; i++) {
         Wave *wave = storage_reserve(&resident->registers[i], sizeof *wave);
         Row *scratch =
@@ -151,18 +151,9 @@ static void retire(Worker *worker, Resident **place)
 
 static void take_turn(Worker *worker, Wave *wave)
 {
-    Op *op = wave->next;
-    uint32_t count = 0;
-    do
-        op = op->execute(wave, op);
-    while (++count < TURN && op);
-    worker->instructions += count;
-
-    if (op) {
-        wave->next = op;
-        if (wave_loses_patience(wave, WHOLE_TURN_USED))
-            wave->state = WAVE_WAITING;
-    }
+    worker->instructions += wave_run(wave, TURN);
+    if (wave->state == WAVE_READY && wave_loses_patience(wave, WHOLE_TURN_USED))
+        wave->state = WAVE_WAITING;
     uint64_t limit = worker->launch->instruction_limit;
     if (limit && worker->instructions >= limit && wave->state < WAVE_ENDED)
         wave_stop(wave, wave->next, STOP_LIMIT, NULL);

@@ -5,7 +5,7 @@
 
 static Rig *rig_with(const char *assembly)
 {
-    Rig *rig = rig_start(ARCHITECTURE_GFX942, NULL);
+    Rig *rig = rig_start("gfx942", NULL);
     for (size_t i = 0; i < sizeof rig->data; i++)
         rig->data[i] = (uint8_t)i;
     rig_load(rig, assembly);
@@ -75,7 +75,46 @@ static void a_lane_parked_far_beyond_the_lds_reads_zero_and_writes_nothing(void 
     assert_int_equal(rig->wave.vector[5].lane[7], 7);
     assert_int_equal(rig->wave.vector[5].lane[8], 0);
     assert_int_equal(rig->wave.vector[6].lane[8], 0);
-    assert_faults("v_mov_b32 v1, -4\nds_read_b32 v4, v1", SPACE_LDS, ACCESS_READ, 0);
+}
+
+static void a_read_beyond_the_lds_gives_zero_word_by_word(void **state)
+{
+    /* v1 is the last word's offset, and each answer has a bit for each of v4 to v7 that is zero. */
+    static const struct {
+        const char *assembly;
+        unsigned zeros;
+    } cases[] = {
+        {"ds_read_b32 v4, v1", 0},
+        {"ds_read_b32 v4, v1 offset:4", 1},
+        {"ds_read_i8 v4, v1 offset:4", 1},
+        {"ds_read_u16 v4, v1 offset:2", 0},
+        {"ds_read_b128 v[4:7], v1", 0xe},
+        {"ds_read2_b32 v[4:5], v1 offset0:1", 1},
+        {"ds_read2st64_b64 v[4:7], v1 offset1:1", 0xe},
+        {"v_mov_b32 v1, -4\nds_read_b64 v[4:5], v1", 3},
+        {"s_movk_i32 m0, 1024\nds_read_addtid_b32 v4", 1},
+        {"s_mov_b64 s[2:3], src_shared_base\nv_mov_b32 v2, v1\nv_mov_b32 v3, s3\n"
+         "flat_load_dwordx2 v[4:5], v[2:3]",
+         2},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig *rig = rig_with(cases[i].assembly);
+        memset(rig->lds, 1, sizeof rig->lds);
+        memset(&rig->wave.vector[4], 1, 4 * sizeof(Row));
+        rig->wave.vector[1].lane[9] = RIG_LDS_SIZE - 4;
+        assert_true(rig_run(rig));
+        for (unsigned word = 0; word < 4; word++)
+            assert_int_equal(rig->wave.vector[4 + word].lane[9] == 0, cases[i].zeros >> word & 1);
+    }
+}
+
+static void a_write_or_an_atomic_beyond_the_lds_faults(void **state)
+{
+    assert_faults("v_mov_b32 v1, -4\nds_write_b32 v1, v0", SPACE_LDS, ACCESS_WRITE, 0);
+    assert_faults("ds_write_b64 v1, v[2:3] offset:1020", SPACE_LDS, ACCESS_WRITE, 0);
+    assert_faults("ds_add_rtn_u32 v4, v1, v0 offset:1024", SPACE_LDS, ACCESS_ATOMIC, 0);
+    assert_faults("s_movk_i32 m0, 1000\nglobal_load_lds_dword v1, s[0:1]", SPACE_LDS, ACCESS_WRITE,
+                  6);
 }
 
 static void atomics_apply_once_for_each_lane_and_must_be_aligned(void **state)
@@ -129,6 +168,8 @@ int main(void)
         cmocka_unit_test(code_cannot_be_written_and_data_cannot_be_run),
         cmocka_unit_test(lds_and_scratch_have_bounds_also_through_flat_addresses),
         cmocka_unit_test(a_lane_parked_far_beyond_the_lds_reads_zero_and_writes_nothing),
+        cmocka_unit_test(a_read_beyond_the_lds_gives_zero_word_by_word),
+        cmocka_unit_test(a_write_or_an_atomic_beyond_the_lds_faults),
         cmocka_unit_test(atomics_apply_once_for_each_lane_and_must_be_aligned),
         cmocka_unit_test(a_buffer_reads_zeros_and_writes_nothing_beyond_its_range_word_by_word),
         cmocka_unit_test(a_buffer_descriptor_opens_no_memory_by_itself),

@@ -1,14 +1,16 @@
-/* Instructions and modes that generated expressions seldom reach. Each answer was worked out from
- * the definition in AMD's instruction set guides, or from IEEE 754. */
+/* Modes, modifiers, and the instructions that have no definition lane by lane. Each answer was
+ * worked out from the definition in AMD's instruction set guides, or from IEEE 754. */
 #include "support/unit.h"
 
 #include "support/rig.h"
+#include "support/values.h"
 
 /* The sources are in v2, v4 and v6, and in s2, s4 and s6. The answer is in v8, which was OLD. */
 typedef struct {
     const char *assembly;
     uint64_t sources[3];
     uint32_t answer;
+    const char *targets; /* a pattern, or NULL for all */
 } Case;
 
 #define OLD 0xaaaabbbb
@@ -21,6 +23,16 @@ typedef struct {
 #define SCC(text) SCALAR(text "\ns_cselect_b32 s8, 1, 0")
 #define HIGH_WORD(text) text "\nv_mov_b32 v8, v9"
 #define MASK(text) text "\nv_cndmask_b32 v8, 0, 1, vcc"
+#define WIDE(text) text "\nv_xor_b32 v8, v8, v9"
+#define INDEXED(operands, text)                                                                    \
+    "s_set_gpr_idx_on 2, gpr_idx(" operands ")\n" text "\ns_set_gpr_idx_off"
+#define SATURATING(text) "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 23, 1), 1\n" text
+/* 1 if the branch is taken. */
+#define TAKEN(text) "v_mov_b32 v8, 1\n" text " 1f\ns_mov_b64 exec, -1\nv_mov_b32 v8, 0\n1:"
+/* With the first source at offset 0, and one lane active. */
+#define IN_LDS(text)                                                                               \
+    "s_mov_b32 exec_lo, 0\ns_mov_b32 exec_hi, 32\nds_write_b64 v1, v[2:3]\n" text                  \
+    "\nds_read_b32 v8, v1"
 #define IN_MODE(bits, text) "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 10), " #bits "\n" text
 
 static void fill(Wave *wave, unsigned index, uint64_t value)
@@ -32,29 +44,50 @@ static void fill(Wave *wave, unsigned index, uint64_t value)
     }
 }
 
-static void check_cases(Architecture architecture, const Case *cases, size_t count)
+static bool is_for(const Case *each, const char *target)
+{
+    return !each->targets || matches(target, each->targets);
+}
+
+static void check_target(const char *target, const Case *cases, size_t count)
 {
     AUTO(Arena) arena = {0};
     const char *all = "";
-    for (size_t i = 0; i < count; i++)
-        all = arena_printf(&arena, "%s%s\ns_endpgm\n", all, cases[i].assembly);
-    Rig *rig = rig_start(architecture, NULL);
+    for (size_t i = 0; i < count; i++) {
+        if (is_for(&cases[i], target))
+            all = arena_printf(&arena, "%s%s\ns_endpgm\n", all, cases[i].assembly);
+    }
+    Rig *rig = rig_start(target, NULL);
     rig_load(rig, all);
 
     int wrong = 0;
     for (const Case *each = cases; each < cases + count; each++) {
+        if (!is_for(each, target))
+            continue;
+        for (size_t i = 0; i < RIG_LDS_SIZE; i++)
+            rig->lds[i] = (uint8_t)i;
         wave_set_mode(&rig->wave, RIG_MODE);
+        wave_set_pair(&rig->wave, SGPR_EXEC, ALL_LANES);
         fill(&rig->wave, 8, OLD);
         for (unsigned i = 0; i < 3; i++)
             fill(&rig->wave, 2 + 2 * i, each->sources[i]);
         assert_true(rig_run(rig));
         const uint32_t found = rig->wave.vector[8].lane[37];
         if (found != each->answer) {
-            print_error("%s\ngave %#x, not %#x\n", each->assembly, found, each->answer);
+            print_error("%s\ngave %#x on %s, not %#x\n", each->assembly, found, target,
+                        each->answer);
             wrong++;
+        } else {
+            rig_confirm(rig);
         }
     }
     assert_int_equal(wrong, 0);
+}
+
+static void check_cases(const Case *cases, size_t count)
+{
+    for (size_t target = 0; rig_target(target); target++)
+        check_target(rig_target(target), cases, count);
 }
 
 static void scalar_instructions_give_their_results_and_conditions(void **state)
@@ -80,8 +113,15 @@ static void scalar_instructions_give_their_results_and_conditions(void **state)
         {SCALAR("s_movk_i32 s8, 0x8000"), {0}, 0xffff8000},
         {SCC("s_cmpk_lt_u32 s2, 0x8000"), {0x10000}, 0},
         {SCALAR("s_mov_b32 m0, 4\ns_movrels_b32 s8, s2"), {1, 2, 3}, 3},
+        {SCALAR("s_mov_b32 m0, 2\ns_movrels_b64 s[8:9], s[2:3]\ns_mov_b32 s8, s9"),
+         {1, 0x700000000},
+         7},
+        {SCALAR("s_mov_b32 m0, 2\ns_movreld_b32 s6, s2"), {5}, 5},
+        {SCALAR("s_mov_b32 m0, 2\ns_movreld_b64 s[6:7], s[2:3]\ns_mov_b32 s8, s9"),
+         {0x700000000},
+         7},
     };
-    check_cases(ARCHITECTURE_GFX90A, cases, COUNT_OF(cases));
+    check_cases(cases, COUNT_OF(cases));
 }
 
 static void integer_instructions_wrap_saturate_and_carry(void **state)
@@ -110,9 +150,12 @@ static void integer_instructions_wrap_saturate_and_carry(void **state)
         {"v_lerp_u8 v8, v2, v4, v6", {0x0101, 0x0202, 0x0100}, 0x0201},
         {"v_dot4_i32_i8 v8, v2, v4, v6", {0xff020304, 0x05060708, 1}, 61},
         {"v_dot8_u32_u4 v8, v2, v4, v6 clamp", {0xffffffff, 0xffffffff, 0xffffff00}, 0xffffffff},
-        {"s_set_gpr_idx_on 2, gpr_idx(SRC0)\nv_mov_b32 v8, v2\ns_set_gpr_idx_off", {1, 2}, 2},
+        {WIDE("v_pk_mov_b32 v[8:9], v[2:3], v[4:5] op_sel:[1,0]"), {0x100000002, 0x400000008}, 9},
+        {"v_accvgpr_write_b32 a1, v2\nv_accvgpr_mov_b32 a3, a1\nv_accvgpr_read_b32 v8, a3",
+         {77},
+         77},
     };
-    check_cases(ARCHITECTURE_GFX90A, cases, COUNT_OF(cases));
+    check_cases(cases, COUNT_OF(cases));
 }
 
 static void sdwa_selects_extends_and_places_parts(void **state)
@@ -127,7 +170,7 @@ static void sdwa_selects_extends_and_places_parts(void **state)
         {"v_cvt_f32_f16_sdwa v8, -v2 src0_sel:WORD_1", {0x3c000000}, MINUS | ONE},
         {MASK("v_cmp_eq_u32_sdwa vcc, v2, v4 src0_sel:BYTE_3 src1_sel:WORD_0"), {7 << 24, 7}, 1},
     };
-    check_cases(ARCHITECTURE_GFX942, cases, COUNT_OF(cases));
+    check_cases(cases, COUNT_OF(cases));
 }
 
 static void floats_follow_the_rounding_and_denormal_modes(void **state)
@@ -149,9 +192,13 @@ static void floats_follow_the_rounding_and_denormal_modes(void **state)
         {IN_MODE(0x3d0, "v_mul_f32 v8, -0.5, v2"), {0x800000}, MINUS},
         {IN_MODE(0x330, "v_pk_add_f16 v8, v2, v4"), {0x04000001, 1}, 0x04000000},
         {IN_MODE(0x3c0, "v_mov_b32 v8, v2"), {1}, 1},
-        {"v_mad_f32 v8, v2, v4, v6", {1, ONE, 1}, 0},
+        {"v_mad_f32 v8, v2, v4, v6", {1, ONE, 1}, 0, "gfx90a"},
+        {"v_max_f32 v8, v2, v4", {INFINITE + 1, TWO}, QUIET_NAN},
+        {IN_MODE(0x1f0, "v_max_f32 v8, v2, v4"), {INFINITE + 1, TWO}, TWO},
+        {IN_MODE(0x1f0, "v_min_f64 v[8:9], v[2:3], v[4:5]"), {0x7ff0000000000001, 9}, 9},
+        {IN_MODE(0x1f0, "v_pk_max_f16 v8, v2, v4"), {0x7c010001, 0x00027c01}, 0x00020001},
     };
-    check_cases(ARCHITECTURE_GFX90A, cases, COUNT_OF(cases));
+    check_cases(cases, COUNT_OF(cases));
 }
 
 static void floats_take_modifiers_and_meet_their_special_cases(void **state)
@@ -184,8 +231,18 @@ static void floats_take_modifiers_and_meet_their_special_cases(void **state)
          0x40400000},
         {"v_fma_mixhi_f16 v8, v2, v4, v6", {ONE, ONE, ONE}, 0x4000bbbb},
         {"v_dot2_f32_f16 v8, v2, v4, v6", {0x40003c00, 0x42004400, ONE}, 0x41300000},
+        {"v_mov_b32 v8, 1.0\nv_dot2c_f32_f16 v8, v2, v4", {0x40003c00, 0x42004400}, 0x41300000},
+        {"v_dot2_f32_bf16 v8, v2, v4, v6", {0x40003f80, 0x40404080, ONE}, 0x41300000, "gfx950"},
+        {"v_mov_b32 v8, 1.0\nv_dot2c_f32_bf16 v8, v2, v4",
+         {0x40003f80, 0x40404080},
+         0x41300000,
+         "gfx950"},
+        /* The bits of 2/pi are from Machin's formula. */
+        {WIDE("v_trig_preop_f64 v[8:9], 1.0, 0"), {0}, 0x3fe45f30 ^ 0x6dc9c882},
+        {WIDE("v_trig_preop_f64 v[8:9], 1.0, 2"), {0}, 0x394a6ee0 ^ 0x6db14acc},
+        {WIDE("v_trig_preop_f64 v[8:9], v[2:3], 0"), {0x7e70000000000000}, 0x0cc516ba ^ 0x93dd63f5},
     };
-    check_cases(ARCHITECTURE_GFX90A, cases, COUNT_OF(cases));
+    check_cases(cases, COUNT_OF(cases));
 }
 
 static void conversions_round_and_saturate(void **state)
@@ -202,13 +259,17 @@ static void conversions_round_and_saturate(void **state)
         {"v_cvt_pknorm_i16_f32 v8, 1.0, -2.0", {0}, 0x80017fff},
         {"v_cvt_pk_i16_i32 v8, v2, v4", {70000, (uint32_t)-70000}, 0x80007fff},
         {"v_cvt_pk_u8_f32 v8, v2, 1, v4", {0x44000000, 0x11223344}, 0x1122ff44},
+        {"v_cvt_pkaccum_u8_f32 v8, 4.0, 2", {0}, 0xaa04bbbb},
         {"v_cvt_f32_ubyte2 v8, v2", {0x020000}, TWO},
-        {"v_cvt_pk_bf16_f32 v8, v2, v4", {0x3f808000, 0x3f818000}, 0x3f823f80},
-        {"v_bitop3_b32 v8, v2, v4, v6 bitop3:0x6c", {0xf0, 0xcc, 0xaa}, 0x6c},
-        {"v_maximum3_f32 v8, v2, v4, v6", {ONE, QUIET_NAN, TWO}, QUIET_NAN},
+        {"v_cvt_pk_bf16_f32 v8, v2, v4", {0x3f808000, 0x3f818000}, 0x3f823f80, "gfx950"},
+        {"v_bitop3_b32 v8, v2, v4, v6 bitop3:0x6c", {0xf0, 0xcc, 0xaa}, 0x6c, "gfx950"},
+        {"v_maximum3_f32 v8, v2, v4, v6", {ONE, QUIET_NAN, TWO}, QUIET_NAN, "gfx950"},
     };
-    check_cases(ARCHITECTURE_GFX950, cases, COUNT_OF(cases));
+    check_cases(cases, COUNT_OF(cases));
 }
+
+#define SWAP_WITH_INACTIVE(low_lanes, modifiers)                                                   \
+    "v_mov_b32 v9, v0\ns_mov_b32 exec_lo, " low_lanes "\nv_permlane32_swap_b32 v8, v9 " modifiers
 
 /* v0 is the lane's number, so each answer is the lane that lane 37 reads. */
 static void values_move_between_the_right_lanes(void **state)
@@ -238,9 +299,119 @@ static void values_move_between_the_right_lanes(void **state)
         {SCALAR("v_readlane_b32 s8, v0, s2"), {70}, 6},
         {"v_writelane_b32 v8, s2, 37", {9}, 9},
         {SCALAR("s_mov_b64 exec, 0x30\nv_readfirstlane_b32 s8, v0\ns_mov_b64 exec, -1"), {0}, 4},
-        {"v_mov_b32 v9, v0\nv_permlane32_swap_b32 v8, v9", {0}, 5},
+        {"v_mov_b32 v9, v0\nv_swap_b32 v8, v9", {0}, 37},
+        {"v_mov_b32 v9, v0\nv_swap_b32 v9, v8", {0}, 37},
+        {"v_mov_b32 v9, v0\nv_permlane16_swap_b32 v9, v8", {0}, 53, "gfx950"},
+        {SWAP_WITH_INACTIVE("-1", ""), {0}, 5, "gfx950"},
+        {SWAP_WITH_INACTIVE("0", ""), {0}, OLD, "gfx950"},
+        {SWAP_WITH_INACTIVE("0", "bound_ctrl:1"), {0}, 0, "gfx950"},
+        {SWAP_WITH_INACTIVE("0", "bound_ctrl:1 fi:1"), {0}, 5, "gfx950"},
     };
-    check_cases(ARCHITECTURE_GFX950, cases, COUNT_OF(cases));
+    check_cases(cases, COUNT_OF(cases));
+}
+
+/* The index is 2, so that v2 is the second source, and v6 the answer. */
+static void an_index_moves_the_operands_that_its_mode_names(void **state)
+{
+    static const Case cases[] = {
+        {INDEXED("SRC0", "v_mov_b32 v8, v2"), {1, 2}, 2},
+        {INDEXED("SRC0", "v_mov_b32 v8, s2"), {1, 2}, 1},
+        {INDEXED("SRC0", "v_mov_b32_dpp v8, v2 row_shl:1"), {1, 2}, 2},
+        {INDEXED("SRC1,DST", "v_add_u32_sdwa v6, v2, v2 src1_sel:BYTE_1"), {1, 0x200}, 3},
+        {SCALAR(INDEXED("SRC0,DST", "v_readlane_b32 s8, v2, 0")), {1, 2}, 2},
+        {SCALAR(INDEXED("SRC0,DST", "v_readfirstlane_b32 s8, v2")), {1, 2}, 2},
+        {INDEXED("DST", "v_writelane_b32 v6, 9, 37"), {0}, 9},
+        {INDEXED("SRC0,DST", "v_swap_b32 v6, v2"), {1, 2}, 2},
+        {INDEXED("DST", "v_mov_b32 v6, 1.0\nv_fmac_f32 v6, 1.0, v2"), {ONE, 0, 0}, TWO},
+        {"v_mov_b32 v8, 1.0\n" INDEXED("SRC2", "v_fmac_f32 v8, 1.0, v2"), {ONE}, TWO},
+        {INDEXED("SRC2", "v_madmk_f16 v8, 1.0, 0x3c00, v2"), {0, 0x3c00}, 0xaaaa4000},
+        {INDEXED("SRC0", "v_pk_add_u16 v8, v2, v2"), {0x10001, 0x20003}, 0x30004},
+        {INDEXED("SRC1,DST", "v_mov_b32 v6, 0\nv_pk_fmac_f16 v6, v2, v2"),
+         {0x3c003c00, 0x40004200},
+         0x40004200},
+        {INDEXED("SRC0,DST", "ds_swizzle_b32 v8, v2"), {1, 2}, 1},
+        {INDEXED("DST", "s_set_gpr_idx_idx 4\ns_set_gpr_idx_mode gpr_idx(SRC0)\nv_mov_b32 v8, v2"),
+         {1, 2, 3},
+         3},
+        {INDEXED("SRC0", "s_nop 0") "\nv_mov_b32 v8, v2", {1, 2}, 1},
+        {"s_movk_i32 m0, 0x1002\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 27, 1), 1\nv_mov_b32 v8, v2",
+         {1, 2},
+         2},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
+static void branches_and_calls_go_where_they_should(void **state)
+{
+    static const Case cases[] = {
+        {TAKEN("s_branch"), {0}, 1},
+        {TAKEN("s_cmp_eq_u32 0, 0\ns_cbranch_scc0"), {0}, 0},
+        {TAKEN("s_cmp_eq_u32 0, 1\ns_cbranch_scc0"), {0}, 1},
+        {TAKEN("s_cmp_eq_u32 0, 0\ns_cbranch_scc1"), {0}, 1},
+        {TAKEN("s_cmp_eq_u32 0, 1\ns_cbranch_scc1"), {0}, 0},
+        {TAKEN("s_mov_b64 vcc, s[2:3]\ns_cbranch_vccz"), {0}, 1},
+        {TAKEN("s_mov_b64 vcc, s[2:3]\ns_cbranch_vccz"), {0x100000000}, 0},
+        {TAKEN("s_mov_b64 vcc, s[2:3]\ns_cbranch_vccnz"), {0}, 0},
+        {TAKEN("s_mov_b64 vcc, s[2:3]\ns_cbranch_vccnz"), {0x100000000}, 1},
+        {TAKEN("s_mov_b64 exec, s[2:3]\ns_cbranch_execz"), {0}, 1},
+        {TAKEN("s_mov_b64 exec, s[2:3]\ns_cbranch_execz"), {0x100000000}, 0},
+        {TAKEN("s_mov_b64 exec, s[2:3]\ns_cbranch_execnz"), {0}, 0},
+        {TAKEN("s_mov_b64 exec, s[2:3]\ns_cbranch_execnz"), {0x100000000}, 1},
+        {TAKEN("s_cbranch_cdbgsys"), {0}, 0},
+        {TAKEN("s_cbranch_cdbguser"), {0}, 0},
+        {TAKEN("s_cbranch_cdbgsys_or_user"), {0}, 0},
+        {TAKEN("s_cbranch_cdbgsys_and_user"), {0}, 0},
+        {SCALAR("s_getpc_b64 s[2:3]\ns_call_b64 s[4:5], 1f\ns_trap 2\n1: s_sub_u32 s8, s4, s2"),
+         {0},
+         4},
+        {SCALAR("s_call_b64 s[2:3], 1f\ns_branch 2f\n1: s_swappc_b64 s[4:5], s[2:3]\n2: s_sub_u32 "
+                "s8, s4, s2"),
+         {0},
+         8},
+        {"s_call_b64 s[2:3], 1f\nv_mov_b32 v8, 3\ns_branch 2f\n1: s_setpc_b64 s[2:3]\n2:", {0}, 3},
+        {SCALAR("s_setreg_b32 hwreg(HW_REG_MODE, 1, 2), s2\ns_getreg_b32 s8, hwreg(HW_REG_MODE, 0, "
+                "6)"),
+         {7},
+         0x36},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
+/* Each byte of the LDS starts as its offset. */
+static void the_lds_counts_transposes_and_follows_the_denormal_mode(void **state)
+{
+    static const Case cases[] = {
+        {"s_mov_b32 m0, 8\nds_read_addtid_b32 v8 offset:4", {0}, 0xa3a2a1a0},
+        {"s_mov_b32 m0, 8\nds_write_addtid_b32 v0 offset:4\nds_read_b32 v8, v2", {32}, 5},
+        {"s_mov_b32 m0, 0\nds_append v9 offset:4\nds_append v8 offset:4", {0}, 0x07060504 + 64},
+        {"s_mov_b32 m0, 0\nds_consume v9 offset:4\nds_consume v8 offset:4", {0}, 0x07060504 - 64},
+        {"v_lshlrev_b32 v9, 3, v0\nds_read_b64_tr_b16 v[8:9], v9", {0}, 0x2b2a0b0a, "gfx950"},
+        {HIGH_WORD("v_lshlrev_b32 v9, 3, v0\nds_read_b64_tr_b8 v[8:9], v9"),
+         {0},
+         0x75655545,
+         "gfx950"},
+        {IN_LDS("ds_add_f32 v1, v4"), {0x400000, 0x400000}, 0x800000},
+        {IN_MODE(0x3e0, IN_LDS("ds_add_f32 v1, v4")), {0x400000, 0x400000}, 0},
+        {IN_MODE(0x3d0, IN_LDS("ds_add_f32 v1, v4")), {1, 2}, 0},
+        {IN_MODE(0x3f1, IN_LDS("ds_add_f32 v1, v4")), {ONE, 0x30000000}, ONE},
+        {IN_MODE(0x300, IN_LDS("ds_add_f64 v1, v[4:5]")), {1, 2}, 3},
+        {IN_MODE(0x3c0, IN_LDS("ds_cmpst_f32 v1, v4, v6")), {1, 2, TWO}, TWO},
+        {IN_MODE(0x330, IN_LDS("ds_cmpst_f64 v1, v[4:5], v[6:7]")), {1, 2, 0x3ff0000000000007}, 7},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
+static void a_matrix_product_saturates_where_the_mode_says(void **state)
+{
+    static const Case cases[] = {
+        {"v_mfma_f32_4x4x1f32 v[8:11], v2, v4, 0", {0x7f000000, TWO}, INFINITE},
+        {SATURATING("v_mfma_f32_4x4x1f32 v[8:11], v2, v4, 0"), {0x7f000000, TWO}, INFINITE - 1},
+        {SATURATING("v_mfma_f32_4x4x1f32 v[8:11], v2, v4, 0"), {INFINITE, TWO}, INFINITE},
+        {SATURATING("v_mfma_f32_4x4x1f32 v[8:11], v2, v4, 1.0"), {ONE, ONE}, TWO},
+        {"v_mfma_i32_4x4x4i8 v[8:11], v2, v2, v[4:7]", {3, 0x7ffffffe}, 0x80000007},
+        {SATURATING("v_mfma_i32_4x4x4i8 v[8:11], v2, v2, v[4:7]"), {3, 0x7ffffffe}, 0x7fffffff},
+    };
+    check_cases(cases, COUNT_OF(cases));
 }
 
 int main(void)
@@ -253,6 +424,10 @@ int main(void)
         cmocka_unit_test(floats_take_modifiers_and_meet_their_special_cases),
         cmocka_unit_test(conversions_round_and_saturate),
         cmocka_unit_test(values_move_between_the_right_lanes),
+        cmocka_unit_test(an_index_moves_the_operands_that_its_mode_names),
+        cmocka_unit_test(branches_and_calls_go_where_they_should),
+        cmocka_unit_test(the_lds_counts_transposes_and_follows_the_denormal_mode),
+        cmocka_unit_test(a_matrix_product_saturates_where_the_mode_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

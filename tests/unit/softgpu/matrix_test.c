@@ -2,16 +2,18 @@
  * column, by the formulas of AMD's instruction set guide; the device goes the other way. */
 #include "support/unit.h"
 
+#include "base/text.h"
 #include "support/rig.h"
+#include "support/values.h"
 
-#include <stdio.h>
+#include <stdlib.h>
 
 typedef enum { I8, F16, BF16, F32, I32, F64 } Kind;
 
 static const unsigned sizes[] = {1, 2, 2, 4, 4, 8};
 
 typedef struct {
-    const char *name; /* after v_mfma_ */
+    const char *name;
     unsigned side, depth, blocks;
     Kind kind;
 } Shape;
@@ -98,96 +100,75 @@ static void check_element(Wave *wave, const Shape *shape, Options options, unsig
     }
 }
 
-static void check_shapes(Architecture architecture, const Shape *shapes, Options options)
+/* As in v_mfma_f32_16x16x4_4b_f16. gfx90a leaves the blocks out of the name: there are as many as
+ * give each lane an element of A. */
+static Shape shape_of(const char *name)
 {
-    char assembly[4096] = "";
-    for (const Shape *shape = shapes; shape->name; shape++) {
-        const unsigned lanes = shape->side * shape->blocks;
-        const unsigned last = lanes * shape->depth * sizes[shape->kind] / 256 - 1;
-        const unsigned last_sum = lanes * shape->side * sizes[sum_kind(shape)] / 256 - 1;
-        sprintf(strchr(assembly, '\0'),
-                "v_mfma_%s v[%d:%u], v[%d:%u], v[%d:%u], v[%d:%u] %s\ns_endpgm\n", shape->name, D,
-                D + last_sum, A, A + last, B, B + last, C, C + last_sum, options.text);
+    static const char *const kinds[] = {
+        [I8] = "*i8",   [F16] = "*[0-9_]f16", [BF16] = "*bf16?(_1k)",
+        [F32] = "*f32", [I32] = "",           [F64] = "*f64"};
+    Shape shape = {name};
+    char *rest = NULL;
+    shape.side = (unsigned)strtoul(name + strlen("v_mfma_f32_"), &rest, 10);
+    shape.depth = (unsigned)strtoul(strchr(rest + 1, 'x') + 1, &rest, 10);
+    shape.blocks = (unsigned)strtoul(rest + 1, NULL, 10);
+    while (!matches(name, kinds[shape.kind]))
+        shape.kind++;
+    if (!matches(name, "*_+([0-9])b_*")) {
+        const unsigned run = matches(name, "*[0-9]bf16") ? 2 : matches(name, "*f@(32|64)") ? 1 : 4;
+        const unsigned elements = shape.side * shape.depth;
+        shape.blocks = elements < WAVE_SIZE * run ? WAVE_SIZE * run / elements : 1;
     }
-    Rig *rig = rig_start(architecture, NULL);
-    rig_load(rig, assembly);
+    return shape;
+}
 
-    for (const Shape *shape = shapes; shape->name; shape++) {
-        const unsigned lanes = shape->side * shape->blocks;
-        fill(&rig->wave, A, lanes * shape->depth / WAVE_SIZE, shape->kind);
-        fill(&rig->wave, B, lanes * shape->depth / WAVE_SIZE, shape->kind);
-        fill(&rig->wave, C, lanes * shape->side / WAVE_SIZE, sum_kind(shape));
+static void check_shapes(const char *target, const char *pattern, Options options)
+{
+    AUTO(Arena) arena = {0};
+    Rig *rig = rig_start(target, NULL);
+    const Strings names = rig_mnemonics(&arena, rig, pattern);
+    Text assembly = text_new(&arena);
+    for (size_t i = 0; i < names.count; i++) {
+        const Shape shape = shape_of(names.items[i]);
+        const unsigned lanes = shape.side * shape.blocks;
+        const unsigned last = lanes * shape.depth * sizes[shape.kind] / 256 - 1;
+        const unsigned last_sum = lanes * shape.side * sizes[sum_kind(&shape)] / 256 - 1;
+        text_printf(&assembly, "%s v[%d:%u], v[%d:%u], v[%d:%u], v[%d:%u] %s\ns_endpgm\n",
+                    shape.name, D, D + last_sum, A, A + last, B, B + last, C, C + last_sum,
+                    options.text);
+    }
+    rig_load(rig, assembly.data);
+
+    for (size_t i = 0; i < names.count; i++) {
+        const Shape shape = shape_of(names.items[i]);
+        const unsigned lanes = shape.side * shape.blocks;
+        fill(&rig->wave, A, lanes * shape.depth / WAVE_SIZE, shape.kind);
+        fill(&rig->wave, B, lanes * shape.depth / WAVE_SIZE, shape.kind);
+        fill(&rig->wave, C, lanes * shape.side / WAVE_SIZE, sum_kind(&shape));
         assert_true(rig_run(rig));
-        for (unsigned n = 0; n < lanes * shape->side; n++)
-            check_element(&rig->wave, shape, options, n / shape->side / shape->side,
-                          n / shape->side % shape->side, n % shape->side);
+        for (unsigned n = 0; n < lanes * shape.side; n++)
+            check_element(&rig->wave, &shape, options, n / shape.side / shape.side,
+                          n / shape.side % shape.side, n % shape.side);
+        rig_confirm(rig);
     }
 }
 
-static const Shape of_gfx90a[] = {
-    {"f32_32x32x2bf16", 32, 2, 2, BF16}, {"f32_16x16x2bf16", 16, 2, 4, BF16},
-    {"f32_4x4x2bf16", 4, 2, 16, BF16},   {"f32_32x32x4bf16", 32, 4, 1, BF16},
-    {"f32_16x16x8bf16", 16, 8, 1, BF16}, {"f32_32x32x8bf16_1k", 32, 8, 1, BF16},
-    {"i32_32x32x8i8", 32, 8, 1, I8},     {"i32_16x16x16i8", 16, 16, 1, I8},
-    {"f32_16x16x16f16", 16, 16, 1, F16}, {"f32_32x32x2f32", 32, 2, 1, F32},
-    {"f64_16x16x4f64", 16, 4, 1, F64},   {0},
-};
-
-static const Shape with_blocks[] = {
-    {"f32_32x32x1_2b_f32", 32, 1, 2, F32},
-    {"f32_16x16x1_4b_f32", 16, 1, 4, F32},
-    {"f32_4x4x1_16b_f32", 4, 1, 16, F32},
-    {"f32_32x32x4_2b_f16", 32, 4, 2, F16},
-    {"f32_16x16x4_4b_f16", 16, 4, 4, F16},
-    {"f32_4x4x4_16b_f16", 4, 4, 16, F16},
-    {"f32_32x32x4_2b_bf16", 32, 4, 2, BF16},
-    {"f32_16x16x4_4b_bf16", 16, 4, 4, BF16},
-    {"f32_4x4x4_16b_bf16", 4, 4, 16, BF16},
-    {"i32_32x32x4_2b_i8", 32, 4, 2, I8},
-    {"i32_16x16x4_4b_i8", 16, 4, 4, I8},
-    {"i32_4x4x4_16b_i8", 4, 4, 16, I8},
-    {0},
-};
-
-static const Shape of_gfx942[] = {
-    {"f32_16x16x4_f32", 16, 4, 1, F32},
-    {"f32_32x32x8_f16", 32, 8, 1, F16},
-    {"f32_16x16x8_xf32", 16, 8, 1, F32},
-    {"f32_32x32x4_xf32", 32, 4, 1, F32},
-    {"i32_32x32x16_i8", 32, 16, 1, I8},
-    {"i32_16x16x32_i8", 16, 32, 1, I8},
-    {"f32_16x16x16_bf16", 16, 16, 1, BF16},
-    {"f64_4x4x4_4b_f64", 4, 4, 4, F64},
-    {0},
-};
-
-static const Shape of_gfx950[] = {
-    {"f32_16x16x32_f16", 16, 32, 1, F16},
-    {"f32_32x32x16_f16", 32, 16, 1, F16},
-    {"f32_16x16x32_bf16", 16, 32, 1, BF16},
-    {"f32_32x32x16_bf16", 32, 16, 1, BF16},
-    {"i32_16x16x64_i8", 16, 64, 1, I8},
-    {"i32_32x32x32_i8", 32, 32, 1, I8},
-    {0},
-};
+#define WITH_BLOCKS "v_mfma_?32_*_+([0-9])b_*"
 
 static void every_shape_gives_the_plain_product(void **state)
 {
-    const Options plain = {"", 1};
-    check_shapes(ARCHITECTURE_GFX90A, of_gfx90a, plain);
-    check_shapes(ARCHITECTURE_GFX942, with_blocks, plain);
-    check_shapes(ARCHITECTURE_GFX942, of_gfx942, plain);
-    check_shapes(ARCHITECTURE_GFX950, of_gfx950, plain);
+    for (size_t target = 0; rig_target(target); target++)
+        check_shapes(rig_target(target), "v_mfma_*", (Options){"", 1});
 }
 
 static void blocks_can_share_one_blocks_a(void **state)
 {
-    check_shapes(ARCHITECTURE_GFX942, with_blocks, (Options){"cbsz:1 abid:1", 2, 1});
+    check_shapes("gfx942", WITH_BLOCKS, (Options){"cbsz:1 abid:1", 2, 1});
 }
 
 static void the_lanes_of_b_can_be_rotated(void **state)
 {
-    check_shapes(ARCHITECTURE_GFX942, with_blocks, (Options){"blgp:3", 1, 0, 16});
+    check_shapes("gfx942", WITH_BLOCKS, (Options){"blgp:3", 1, 0, 16});
 }
 
 int main(void)

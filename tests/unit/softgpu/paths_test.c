@@ -3,6 +3,7 @@
 
 #include "softgpu/isa/decode.h"
 #include "support/rig.h"
+#include "support/values.h"
 
 enum { ROUNDS = 6, SOURCE_ROWS = 16, RESULT = 32, RESULT_ROWS = 32 };
 
@@ -11,8 +12,7 @@ enum { ALU_OPCODES = 1024, LDS_OPCODES = 256, OPCODES = ALU_OPCODES + LDS_OPCODE
 
 static uint32_t draw(uint64_t *seed)
 {
-    *seed = *seed * 6364136223846793005 + 1442695040888963407;
-    return (uint32_t)(*seed >> 32);
+    return (uint32_t)draw_bits(seed);
 }
 
 /* Often an edge of f32, of the high word of f64, or of a pair of f16. */
@@ -59,7 +59,7 @@ static uint64_t try_once(Rig *rig, unsigned opcode, unsigned round)
     uint32_t words[2];
     Op op;
     draw_instruction(&seed, opcode, round, words);
-    decode(&rig->set, words, 2, 0, &op);
+    decode(&rig->set, words, 2, 0, rig->allotment, &op);
     uint64_t digest = op.execute(wave, &op) != NULL;
     for (unsigned i = 0; i < RESULT_ROWS * WAVE_SIZE; i++)
         digest = digest * 1099511628211 + wave->vector[RESULT + i / 64].lane[i % 64];
@@ -75,13 +75,13 @@ static void assert_agrees_with_the_portable_path(const char *path)
     if (!host_path_find(path))
         skip();
     static uint64_t digests[OPCODES][ROUNDS];
-    for (Architecture each = ARCHITECTURE_GFX90A; each < ARCHITECTURE_COUNT; each += 2) {
-        Rig *rig = rig_start(each, "portable");
+    for (size_t target = 0; rig_target(target); target++) {
+        Rig *rig = rig_start(rig_target(target), "portable");
         for (unsigned i = 0; i < OPCODES * ROUNDS; i++)
             digests[i / ROUNDS][i % ROUNDS] = try_once(rig, i / ROUNDS, i % ROUNDS);
 
         int differences = 0;
-        rig = rig_start(each, path);
+        rig = rig_start(rig_target(target), path);
         for (unsigned i = 0; i < OPCODES * ROUNDS; i++) {
             if (try_once(rig, i / ROUNDS, i % ROUNDS) != digests[i / ROUNDS][i % ROUNDS]) {
                 print_error("opcode %u differs in round %u\n", i / ROUNDS, i % ROUNDS);

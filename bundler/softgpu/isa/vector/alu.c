@@ -91,10 +91,8 @@ static void flush(Row *rows, Type type)
         EACH_LANE(lane)
             rows->lane[lane] = f32_bits(f32_flush(f32_of(rows->lane[lane])));
     } else if (type == TYPE_F64) {
-        EACH_LANE(lane) {
-            uint64_t bits = get_U64(rows, lane);
-            put_U64(rows, lane, f64_exponent(f64_of(bits)) ? bits : bits >> 63 << 63);
-        }
+        EACH_LANE(lane)
+            put_U64(rows, lane, f64_bits(f64_flush(get_F64(rows, lane))));
     } else {
         EACH_LANE(lane)
             rows->lane[lane] = f16_flush_pair(rows->lane[lane]);
@@ -167,12 +165,21 @@ static void scale_and_clamp(const Wave *wave, const Op *op, Row *result)
     }
 }
 
+static void quiet_nans(Row *rows, Type type)
+{
+    EACH_LANE(lane) {
+        if (isnan(get_float(rows, lane, type)))
+            put_float(rows, lane, type, NAN);
+    }
+}
+
 /* Returns the lanes that are to be written. */
 static uint64_t compute_with_care(const Wave *wave, const Op *op, const Source *sources,
                                   Row *result)
 {
     static const int directions[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     uint64_t lanes = wave_exec(wave);
+    bool quiets = op->vector.care & wave->care & CARE_NOT_IEEE;
     Row copies[3][2];
     const Row *rows[3];
     for (unsigned i = 0; i < 3; i++) {
@@ -181,12 +188,15 @@ static uint64_t compute_with_care(const Wave *wave, const Op *op, const Source *
         rows[i] = source_rows(wave, source, copies[i]);
         if (i == 0 && op->vector.dpp.enabled && source->kind == SOURCE_VECTOR)
             lanes = take_from_other_lanes(&op->vector.dpp, rows[i], words, copies[i], lanes);
-        else if (source->type <= TYPE_MASK || (!source->modifiers && source->part == PART_WHOLE &&
-                                               !flushes(wave, source->type, DENORMAL_INPUTS)))
+        else if (source->type <= TYPE_MASK ||
+                 (!source->modifiers && source->part == PART_WHOLE && !quiets &&
+                  !flushes(wave, source->type, DENORMAL_INPUTS)))
             continue;
         else if (rows[i] != copies[i])
             memcpy(copies[i], rows[i], words * sizeof(Row));
         modify(wave, source, copies[i]);
+        if (quiets)
+            quiet_nans(copies[i], source->type);
         rows[i] = copies[i];
     }
 
@@ -205,30 +215,11 @@ static uint64_t compute_with_care(const Wave *wave, const Op *op, const Source *
     return lanes;
 }
 
-/* M0 holds the index, and a bit for each operand that it applies to. */
-static void apply_index(const Wave *wave, Op *op)
+__attribute__((noinline)) static Op *execute_with_care(Wave *wave, Op *op)
 {
-    uint32_t m0 = wave->scalar[SGPR_M0];
-    for (unsigned i = 0; i < 3; i++) {
-        if (m0 >> (12 + i) & 1 && op->sources[i].kind == SOURCE_VECTOR)
-            op->sources[i].index = (op->sources[i].index + (m0 & 0xff)) % VGPR_COUNT;
-    }
-    if (m0 >> 15 & 1)
-        op->destination = (op->destination + (m0 & 0xff)) % VGPR_COUNT;
-}
-
-__attribute__((noinline)) static Op *execute_with_care(Wave *wave, Op *decoded)
-{
-    Type type = decoded->operation->result;
+    Type type = op->operation->result;
     if (wave->mode & MODE_F16_SATURATES && (type == TYPE_F16 || type == TYPE_F16_PAIR))
-        return wave_stop(wave, decoded, STOP_UNSUPPORTED, "MODE.FP16_OVFL is set");
-    const Op *op = decoded;
-    Op indexed;
-    if (wave->mode & MODE_INDEXED) {
-        indexed = *decoded;
-        apply_index(wave, &indexed);
-        op = &indexed;
-    }
+        return wave_stop(wave, op, STOP_UNSUPPORTED, "MODE.FP16_OVFL is set");
 
     Row result[RESULT_ROWS];
     uint64_t lanes = compute_with_care(wave, op, op->sources, result);
@@ -241,7 +232,7 @@ __attribute__((noinline)) static Op *execute_with_care(Wave *wave, Op *decoded)
     if (op->vector.part != PART_WHOLE)
         place_part(result, &wave->vector[op->destination], op->vector.part, op->vector.rest);
     commit(wave, op, result, lanes);
-    return decoded + 1;
+    return op + 1;
 }
 
 static inline void compute(const Wave *wave, const Op *op, const Source *sources, Row *result)

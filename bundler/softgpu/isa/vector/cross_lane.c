@@ -34,20 +34,27 @@ static Op *write_lane(Wave *wave, Op *op)
     return op + 1;
 }
 
+/* Gives `lane` the value that lane `other` has in `from`, under DPP's rules for inactive lanes. */
+static void take_lane(const Wave *wave, const Op *op, Row *to, unsigned lane, const Row *from,
+                      unsigned other)
+{
+    const Dpp *dpp = &op->vector.dpp;
+    bool found = dpp->fetch_inactive || has_lane(wave_exec(wave), other);
+    if (has_lane(wave_exec(wave), lane) && (found || dpp->zero_missing))
+        to->lane[lane] = found ? from->lane[other] : 0;
+}
+
 /* Each lane of the source that lacks the bit `step` trades with the destination's that has it. */
 static Op *swap_across(Wave *wave, Op *op, unsigned step)
 {
     Row *source = &wave->vector[op->sources[0].index];
     Row *destination = &wave->vector[op->destination];
-    uint64_t active = wave_exec(wave);
+    const Row given = *source;
     EACH_LANE(lane) {
         if (lane & step)
             continue;
-        uint32_t given = source->lane[lane];
-        if (has_lane(active, lane))
-            source->lane[lane] = destination->lane[lane + step];
-        if (has_lane(active, lane + step))
-            destination->lane[lane + step] = given;
+        take_lane(wave, op, source, lane, destination, lane + step);
+        take_lane(wave, op, destination, lane + step, &given, lane);
     }
     return op + 1;
 }
@@ -133,14 +140,15 @@ static const Instruction rows[] = {
     {"v_readlane_b32", VOP3, 649, &(const Operation){read_lane, TYPE_U32, {TYPE_U32, TYPE_U32}},
      SCALAR_RESULT},
     {"v_writelane_b32", VOP3, 650, &(const Operation){write_lane, TYPE_U32, {TYPE_U32, TYPE_U32}}},
-    {"v_swap_b32", VOP1, 81, &(const Operation){swap_registers, TYPE_U32, {TYPE_U32}}, NO_VOP3},
+    {"v_swap_b32", VOP1, 81, &(const Operation){swap_registers, TYPE_U32, {TYPE_U32}},
+     SWAPS | NO_VOP3},
     {"v_permlane16_swap_b32", VOP1, 89, &(const Operation){swap_quarters, TYPE_U32, {TYPE_U32}},
-     .only = GFX950},
+     SWAPS, GFX950},
     {"v_permlane32_swap_b32", VOP1, 90, &(const Operation){swap_halves, TYPE_U32, {TYPE_U32}},
-     .only = GFX950},
-    {"ds_swizzle_b32", DS, 61, &(const Operation){swizzle}},
-    {"ds_permute_b32", DS, 62, &(const Operation){permute_forward}},
-    {"ds_bpermute_b32", DS, 63, &(const Operation){permute_backward}},
+     SWAPS, GFX950},
+    {"ds_swizzle_b32", DS, 61, &(const Operation){swizzle, .size = 4}},
+    {"ds_permute_b32", DS, 62, &(const Operation){permute_forward, .size = 4, .data_count = 1}},
+    {"ds_bpermute_b32", DS, 63, &(const Operation){permute_backward, .size = 4, .data_count = 1}},
 };
 
 const Family ON_PATH(cross_lane_family) = FAMILY("moves between lanes", rows);

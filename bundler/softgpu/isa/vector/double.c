@@ -51,8 +51,8 @@ static const Instruction rows[] = {
     {"v_mul_f64", VOP3, 641, &multiply},
     {"v_fma_f64", VOP3, 460, &fused},
     {"v_fmac_f64", VOP2, 4, &fused, ACCUMULATES},
-    {"v_min_f64", VOP3, 642, &min},
-    {"v_max_f64", VOP3, 643, &max},
+    {"v_min_f64", VOP3, 642, &min, SELECTS},
+    {"v_max_f64", VOP3, 643, &max, SELECTS},
 
     {"v_trunc_f64", VOP1, 23, &toward_zero},
     {"v_ceil_f64", VOP1, 24, &upward},

@@ -49,13 +49,13 @@ Op *execute_flat(Wave *wave, Op *op)
     move_start(&move, wave, op);
     Row addresses[2];
     bool moved;
-    if (op->encoding == SCRATCH) {
+    if (op->kind == OP_SCRATCH) {
         find_scratch_offsets(wave, op, addresses);
         moved = move_in_scratch(&move, addresses, wave_exec(wave));
     } else {
         find_addresses(wave, op, addresses);
         moved =
-            (op->encoding == FLAT ? move_flat : move_in_global)(&move, addresses, wave_exec(wave));
+            (op->kind == OP_FLAT ? move_flat : move_in_global)(&move, addresses, wave_exec(wave));
     }
     return moved ? move_finish(&move) : NULL;
 }

@@ -60,11 +60,11 @@ static const Instruction rows[] = {
     {"v_madmk_f16", VOP2, 36, &unfused, KEEPS_HALF | LITERAL_B},
     {"v_madak_f16", VOP2, 37, &unfused, KEEPS_HALF | LITERAL_C},
 
-    {"v_max_f16", VOP2, 45, &max},
-    {"v_min_f16", VOP2, 46, &min},
-    {"v_min3_f16", VOP3, 500, &min3, KEEPS_HALF},
-    {"v_max3_f16", VOP3, 503, &max3, KEEPS_HALF},
-    {"v_med3_f16", VOP3, 506, &median, KEEPS_HALF},
+    {"v_max_f16", VOP2, 45, &max, SELECTS},
+    {"v_min_f16", VOP2, 46, &min, SELECTS},
+    {"v_min3_f16", VOP3, 500, &min3, KEEPS_HALF | SELECTS},
+    {"v_max3_f16", VOP3, 503, &max3, KEEPS_HALF | SELECTS},
+    {"v_med3_f16", VOP3, 506, &median, KEEPS_HALF | SELECTS},
 
     {"v_floor_f16", VOP1, 68, &downward},
     {"v_ceil_f16", VOP1, 69, &upward},
@@ -87,8 +87,8 @@ static const Instruction rows[] = {
     {"v_pk_fmac_f16", VOP2, 60, &fused, PACKED | ACCUMULATES},
     {"v_pk_add_f16", VOP3P, 15, &add, PACKED},
     {"v_pk_mul_f16", VOP3P, 16, &multiply, PACKED},
-    {"v_pk_min_f16", VOP3P, 17, &min, PACKED},
-    {"v_pk_max_f16", VOP3P, 18, &max, PACKED},
+    {"v_pk_min_f16", VOP3P, 17, &min, PACKED | SELECTS},
+    {"v_pk_max_f16", VOP3P, 18, &max, PACKED | SELECTS},
     {"v_pk_minimum3_f16", VOP3P, 27, &minimum3, PACKED, GFX950},
     {"v_pk_maximum3_f16", VOP3P, 28, &maximum3, PACKED, GFX950},
 };

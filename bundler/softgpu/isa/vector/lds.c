@@ -57,15 +57,15 @@ static Op *count_lanes(Wave *wave, Op *op)
     return move_finish(&move);
 }
 
-static uint64_t add(uint64_t old, uint64_t count, uint64_t unused)
+static uint64_t add(uint64_t old, uint64_t count, uint64_t unused, unsigned denormals)
 {
-    (void)unused;
+    (void)unused, (void)denormals;
     return old + count;
 }
 
-static uint64_t subtract(uint64_t old, uint64_t count, uint64_t unused)
+static uint64_t subtract(uint64_t old, uint64_t count, uint64_t unused, unsigned denormals)
 {
-    return add(old, -count, unused);
+    return add(old, -count, unused, denormals);
 }
 
 /* Each 16 lanes read a matrix of 16 columns, row by row, and each then keeps one column. */
@@ -100,7 +100,8 @@ static Op *read_transposed_16(Wave *wave, Op *op)
     return read_transposed(wave, op, 16);
 }
 
-static const Operation write_by_lane = {move_by_lane, .size = 4, .access = ACCESS_WRITE};
+static const Operation write_by_lane = {move_by_lane, .size = 4, .access = ACCESS_WRITE,
+                                        .data_count = 1};
 static const Operation read_by_lane = {move_by_lane, .size = 4, .access = ACCESS_READ};
 static const Operation append = {count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = add};
 static const Operation consume = {count_lanes, .size = 4, .access = ACCESS_ATOMIC,
@@ -109,10 +110,10 @@ static const Operation transposed_8 = {read_transposed_8, .size = 8, .access = A
 static const Operation transposed_16 = {read_transposed_16, .size = 8, .access = ACCESS_READ};
 
 static const Instruction rows[] = {
-    {"ds_write_addtid_b32", DS, 29, &write_by_lane},
-    {"ds_read_addtid_b32", DS, 182, &read_by_lane},
-    {"ds_consume", DS, 189, &consume, RETURNS},
-    {"ds_append", DS, 190, &append, RETURNS},
+    {"ds_write_addtid_b32", DS, 29, &write_by_lane, NO_ADDRESS},
+    {"ds_read_addtid_b32", DS, 182, &read_by_lane, NO_ADDRESS},
+    {"ds_consume", DS, 189, &consume, RETURNS | NO_ADDRESS},
+    {"ds_append", DS, 190, &append, RETURNS | NO_ADDRESS},
     {"ds_read_b64_tr_b8", DS, 226, &transposed_8, .only = GFX950},
     {"ds_read_b64_tr_b16", DS, 227, &transposed_16, .only = GFX950},
 };

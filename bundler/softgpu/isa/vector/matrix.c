@@ -5,17 +5,9 @@
  * column, and four consecutive rows in consecutive registers (one, for f64). EXEC has no say. */
 #include "softgpu/isa/vector/lanewise.h"
 
-typedef enum { OF_F32, OF_XF32, OF_F16, OF_BF16, OF_I8, OF_F64 } Element;
+#include <float.h>
 
-typedef struct MatrixShape {
-    uint8_t side; /* of D */
-    uint8_t depth;
-    uint8_t blocks;
-    uint8_t words; /* of D in a lane */
-    Element element;
-} MatrixShape;
-
-enum { ITEM_LIMIT = 16 };
+enum { ITEM_LIMIT = 16, RESULT_WORDS_LIMIT = 32 };
 
 /* One element for each lane. */
 typedef union {
@@ -187,6 +179,43 @@ static void multiply_32(const Product *product, bool flush, Row *result)
     }
 }
 
+/* Sums that leave the range of i32 stop at its ends. No sum of products alone does. */
+static void multiply_saturating_i32(const Product *product, Row *result)
+{
+    for (unsigned word = 0; word < product->shape.words; word++) {
+        Item sums = {0};
+        accumulate_value(product, word, &sums);
+        EACH_LANE(lane)
+            put_I32(&result[word], lane,
+                    saturate_i32((int64_t)get_I32(&result[word], lane) + (int32_t)sums.i32[lane]));
+    }
+}
+
+/* A sum that overflows becomes the largest f32, but one with an infinite term stays infinite. Times
+ * zero, only such a term gives NaN, so the product of the inputs times zero tells them apart. */
+static void multiply_saturating_f32(const Product *product, bool flush, Row *result)
+{
+    Product zeroed = *product;
+    for (unsigned i = 0; i < product->items; i++) {
+        EACH_LANE(lane)
+            zeroed.a[i].f32[lane] *= 0, zeroed.b[i].f32[lane] *= 0;
+    }
+    Row probe[RESULT_WORDS_LIMIT];
+    for (unsigned word = 0; word < product->shape.words; word++) {
+        EACH_LANE(lane)
+            put_F32(&probe[word], lane, get_F32(&result[word], lane) * 0);
+    }
+    multiply_32(&zeroed, false, probe);
+    multiply_32(product, flush, result);
+    for (unsigned word = 0; word < product->shape.words; word++) {
+        EACH_LANE(lane) {
+            float sum = get_F32(&result[word], lane);
+            if (isinf(sum) && get_F32(&probe[word], lane) == 0)
+                put_F32(&result[word], lane, copysignf(FLT_MAX, sum));
+        }
+    }
+}
+
 static Op *multiply(Wave *wave, Op *op)
 {
     Product product;
@@ -204,19 +233,25 @@ static Op *multiply(Wave *wave, Op *op)
 
     if (product.shape.element == OF_F64)
         multiply_f64(&product, wave, op, d);
-    else
+    else if (!(wave->mode & MODE_F16_SATURATES))
         multiply_32(&product, flushes_all(wave, product.shape.element), d);
+    else if (product.shape.element == OF_I8)
+        multiply_saturating_i32(&product, d);
+    else
+        multiply_saturating_f32(&product, flushes_all(wave, product.shape.element), d);
     return op + 1;
 }
 
+#define SIZE_OF(element)                                                                           \
+    ((element) == OF_F64 ? 8 : (element) <= OF_XF32 ? 4 : (element) == OF_I8 ? 1 : 2)
 #define SHAPED(Result, side, depth, blocks, element)                                               \
     (&(const Operation){multiply,                                                                  \
                         Result,                                                                    \
                         {TYPE_U32, TYPE_U32, Result},                                              \
-                        .matrix = &(const MatrixShape){side, depth, blocks,                        \
-                                                       (side) * (side) * (blocks) /                \
-                                                           ((Result) == TYPE_F64 ? 32 : 64),       \
-                                                       element}})
+                        .matrix = &(const MatrixShape){                                            \
+                            side, depth, blocks,                                                   \
+                            (side) * (side) * (blocks) / ((Result) == TYPE_F64 ? 32 : 64),         \
+                            (side) * (depth) * (blocks) * SIZE_OF(element) / 256, element}})
 #define TO_F32(side, depth, blocks, element) SHAPED(TYPE_F32, side, depth, blocks, element)
 #define TO_I32(side, depth, blocks) SHAPED(TYPE_I32, side, depth, blocks, OF_I8)
 #define TO_F64(side, depth, blocks) SHAPED(TYPE_F64, side, depth, blocks, OF_F64)

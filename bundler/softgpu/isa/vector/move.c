@@ -93,6 +93,14 @@ static void store(const Move *move, uint8_t *base, const Row *offsets, uint64_t 
         store_each(data, 16, base, offsets, lanes);
 }
 
+/* The LDS follows the wave's mode, which the adders in memory never hear of. */
+static unsigned denormals_kept(const Move *move, AddressSpace space)
+{
+    if (space != SPACE_LDS)
+        return move->op->traits & FLUSHES ? 0 : DENORMAL_ALL;
+    return move->wave->mode >> (move->size == 8 ? MODE_DENORMAL_DOUBLE : MODE_DENORMAL_SINGLE) & 3;
+}
+
 static bool combine(Move *move, AddressSpace space, uint8_t *base, const Row *offsets,
                     uint64_t lanes)
 {
@@ -103,7 +111,7 @@ static bool combine(Move *move, AddressSpace space, uint8_t *base, const Row *of
             return fault(move, space, space == SPACE_LDS ? offsets->lane[lane] : address_of(place),
                          lane, "an atomic must be aligned");
         uint64_t old = access_atomically(move->op->operation, place, get_U64(move->data[0], lane),
-                                         get_U64(move->data[1], lane));
+                                         get_U64(move->data[1], lane), denormals_kept(move, space));
         move->loaded[0].lane[lane] = (uint32_t)old;
         if (move->size == 8)
             move->loaded[1].lane[lane] = (uint32_t)(old >> 32);
@@ -136,14 +144,29 @@ static inline uint64_t lanes_beyond(const Row *offsets, uint32_t size, uint32_t 
     return row_signs(&beyond);
 }
 
-/* Beyond the LDS a GPU reads 0 and writes nothing, and Tensile parks idle lanes there on purpose.
+/* Each word that is not wholly inside reads as 0. */
+static void read_beyond_lds(Move *move, const Row *offsets, uint64_t lanes)
+{
+    const Workgroup *workgroup = move->wave->workgroup;
+    for (; lanes; lanes &= lanes - 1) {
+        unsigned lane = first_lane(lanes);
+        for (unsigned i = 0; i < words_of(move->size); i++) {
+            uint64_t offset = offsets->lane[lane] + UINT64_C(4) * i;
+            move->loaded[i].lane[lane] = 0;
+            if (offset + 4 <= workgroup->lds_size)
+                memcpy(&move->loaded[i].lane[lane], workgroup->lds + offset, 4);
+        }
+    }
+}
+
+/* Beyond the LDS a GPU writes nothing, and Tensile parks idle lanes there on purpose.
  * An offset that is nearer than any it uses, or negative, is taken for a mistake. */
 static bool skip_parked(Move *move, const Row *offsets, uint64_t lanes)
 {
     enum { NEAREST_PARKING = 0xf00000 };
     for (; lanes; lanes &= lanes - 1) {
         unsigned lane = first_lane(lanes);
-        if ((int32_t)offsets->lane[lane] < NEAREST_PARKING || move->op->encoding != DS)
+        if ((int32_t)offsets->lane[lane] < NEAREST_PARKING || move->op->kind != OP_LDS)
             return fault(move, SPACE_LDS, offsets->lane[lane], lane, NULL);
         for (unsigned i = 0; i < words_of(move->size); i++)
             move->loaded[i].lane[lane] = 0;
@@ -155,7 +178,9 @@ bool move_in_lds(Move *move, const Row *offsets, uint64_t lanes)
 {
     const Workgroup *workgroup = move->wave->workgroup;
     uint64_t beyond = lanes_beyond(offsets, move->size, workgroup->lds_size) & lanes;
-    if (beyond && !skip_parked(move, offsets, beyond))
+    if (beyond && move->op->operation->access == ACCESS_READ)
+        read_beyond_lds(move, offsets, beyond);
+    else if (beyond && !skip_parked(move, offsets, beyond))
         return false;
     lanes &= ~beyond;
     Window window = {workgroup->lds, workgroup->lds_size - move->size};

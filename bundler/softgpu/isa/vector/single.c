@@ -70,11 +70,11 @@ static const Instruction rows[] = {
     {"v_pk_mul_f32", VOP3P, 49, &multiply, PACKED},
     {"v_pk_add_f32", VOP3P, 50, &add, PACKED},
 
-    {"v_min_f32", VOP2, 10, &min},
-    {"v_max_f32", VOP2, 11, &max},
-    {"v_min3_f32", VOP3, 464, &min3},
-    {"v_max3_f32", VOP3, 467, &max3},
-    {"v_med3_f32", VOP3, 470, &median},
+    {"v_min_f32", VOP2, 10, &min, SELECTS},
+    {"v_max_f32", VOP2, 11, &max, SELECTS},
+    {"v_min3_f32", VOP3, 464, &min3, SELECTS},
+    {"v_max3_f32", VOP3, 467, &max3, SELECTS},
+    {"v_med3_f32", VOP3, 470, &median, SELECTS},
     {"v_minimum3_f32", VOP3, 680, &minimum3, .only = GFX950},
     {"v_maximum3_f32", VOP3, 681, &maximum3, .only = GFX950},
 

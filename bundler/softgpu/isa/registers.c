@@ -1,0 +1,214 @@
+#include "softgpu/isa/registers.h"
+
+#include "softgpu/isa/number.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* How many registers of a file there are, counted from s0, v0 or a0. */
+static unsigned allotted(Allotment allotment, RegisterFile file)
+{
+    if (file == FILE_SGPR)
+        return allotment.sgprs;
+    unsigned first = file == FILE_AGPR ? LESSER(allotment.first_agpr, allotment.vgprs) : 0;
+    return LESSER(allotment.vgprs - first, NAMED_VGPR_LIMIT);
+}
+
+static unsigned number_of(const Op *op, const Operand *operand)
+{
+    return operand->index - (operand->file == FILE_AGPR ? op->allotment.first_agpr : 0U);
+}
+
+static bool is_allotted(const Op *op, const Operand *operand)
+{
+    unsigned first = number_of(op, operand);
+    unsigned end = first + operand->count;
+    if (operand->file != FILE_SGPR)
+        return end <= allotted(op->allotment, operand->file);
+    return first >= GENERAL_SGPR_LIMIT || LESSER(end, GENERAL_SGPR_LIMIT) <= op->allotment.sgprs;
+}
+
+Op *registers_fault(Wave *wave, const Op *op, RegisterFile file, uint64_t first, unsigned count)
+{
+    char letter = "sva"[file];
+    unsigned limit = allotted(op->allotment, file);
+    uint64_t beyond = GREATER(first, limit);
+    uint64_t last = first + count - 1;
+
+    char used[64];
+    int length = snprintf(used, sizeof used, "%c%" PRIu64, letter, beyond);
+    if (last > beyond)
+        length +=
+            snprintf(used + length, sizeof used - (size_t)length, " to %c%" PRIu64, letter, last);
+    if (count > 1)
+        snprintf(used + length, sizeof used - (size_t)length, " of %c[%" PRIu64 ":%" PRIu64 "]",
+                 letter, first, last);
+    char had[24] = "no AGPR";
+    if (limit > 0)
+        snprintf(had, sizeof had, "only %c0 to %c%u", letter, letter, limit - 1);
+
+    char detail[sizeof wave->workgroup->stop->detail];
+    snprintf(detail, sizeof detail, "it uses %s, and the kernel's descriptor allots %s", used, had);
+    return wave_stop(wave, op, STOP_REGISTER, detail);
+}
+
+static const Operand *first_unallotted(const Op *op)
+{
+    for (unsigned i = 0; i < op->operand_count; i++) {
+        if (!is_allotted(op, &op->operands[i]))
+            return &op->operands[i];
+    }
+    return NULL;
+}
+
+static Op *stop_unallotted(Wave *wave, Op *op)
+{
+    const Operand *operand = first_unallotted(op);
+    return registers_fault(wave, op, operand->file, number_of(op, operand), operand->count);
+}
+
+static void check(Op *op)
+{
+    if (first_unallotted(op))
+        op->execute = stop_unallotted;
+}
+
+/* Lists an operand, of which `count` may be 0, and leaves its index in the wave at `place`. */
+static void bind(Op *op, uint16_t *place, Operand operand)
+{
+    if (*place == NO_REGISTER)
+        return;
+    if (*place >= UNBOUND_AGPR) {
+        *place = (uint16_t)(*place - UNBOUND_AGPR + op->allotment.first_agpr);
+        operand.file = FILE_AGPR;
+    }
+    operand.index = *place;
+    if (operand.count > 0)
+        op->operands[op->operand_count++] = operand;
+}
+
+static Operand run_of(RegisterFile file, unsigned count, unsigned use, unsigned slot)
+{
+    return (Operand){
+        .file = file, .count = (uint8_t)count, .use = (uint8_t)use, .slot = (uint8_t)slot};
+}
+
+static void bind_source(Op *op, Source *source, unsigned count)
+{
+    if (source->kind == SOURCE_VECTOR || source->kind == SOURCE_SCALAR)
+        bind(op, &source->index,
+             run_of(source->kind == SOURCE_VECTOR ? FILE_VGPR : FILE_SGPR, count,
+                    op->traits & SWAPS ? USE_READ | USE_WRITE : USE_READ, source->slot));
+}
+
+static void bind_destination(Op *op, RegisterFile file, unsigned count, bool is_read)
+{
+    bind(op, &op->destination,
+         run_of(file, count, is_read ? USE_READ | USE_WRITE : USE_WRITE, SLOT_DESTINATION));
+}
+
+static void bind_scalar(Op *op)
+{
+    Type result = op->operation->result;
+    bind_destination(op, FILE_SGPR, result == TYPE_NONE ? 0 : type_words(result), false);
+    for (unsigned i = 0; i < 2; i++)
+        bind_source(op, &op->sources[i], type_words(op->sources[i].type));
+}
+
+static void bind_vector(Op *op)
+{
+    VectorFields *vector = &op->vector;
+    bind_destination(op, op->traits & SCALAR_RESULT ? FILE_SGPR : FILE_VGPR, vector->words,
+                     op->traits & SWAPS ||
+                         (vector->part != PART_WHOLE && vector->rest == REST_KEPT));
+    if (vector->gives_mask)
+        bind(op, &vector->mask_destination, run_of(FILE_SGPR, 2, USE_WRITE, SLOT_DESTINATION));
+    for (unsigned i = 0; i < 3; i++) {
+        Source *low = &op->sources[i];
+        Source *high = &vector->high[i];
+        bool is_same =
+            high->kind == low->kind && high->index == low->index && high->slot == low->slot;
+        bind_source(op, low, type_words(low->type));
+        bind_source(op, high, is_same ? 0 : type_words(high->type));
+    }
+}
+
+static void bind_matrix(Op *op)
+{
+    const MatrixShape *shape = op->operation->matrix;
+    Source *c = &op->sources[2];
+    bind_destination(op, FILE_VGPR, shape->words, false);
+    bind_source(op, &op->sources[0], shape->factor_words);
+    bind_source(op, &op->sources[1], shape->factor_words);
+    bind_source(op, c, c->kind == SOURCE_VECTOR ? shape->words : type_words(c->type));
+}
+
+static unsigned base_words(const Op *op)
+{
+    if (op->kind == OP_BUFFER || op->traits & BUFFERED)
+        return 4;
+    return op->kind == OP_SCRATCH ? 1 : 2;
+}
+
+static void bind_memory(Op *op)
+{
+    MemoryFields *memory = &op->memory;
+    RegisterFile file = op->kind == OP_SCALAR_MEMORY ? FILE_SGPR : FILE_VGPR;
+    unsigned words = (op->operation->size + 3U) / 4;
+    unsigned times = op->traits & TWICE ? 2 : 1;
+    bind_destination(op, file, memory->returns && !memory->to_lds ? words * times : 0,
+                     op->traits & (LOW_HALF | HIGH_HALF));
+    for (unsigned i = 0; i < 2; i++)
+        bind(op, &memory->data[i],
+             run_of(file, i < op->operation->data_count * times ? words : 0, USE_READ, 1 + i));
+    if (words == 0 || op->traits & NO_ADDRESS)
+        return;
+
+    bool is_whole = op->kind == OP_FLAT || (op->kind == OP_GLOBAL && memory->base == NO_REGISTER);
+    bind(op, &memory->index, run_of(FILE_VGPR, 1, USE_READ, 0));
+    bind(op, &memory->address, run_of(FILE_VGPR, is_whole ? 2 : 1, USE_READ, 0));
+    bind(op, &memory->base, run_of(FILE_SGPR, base_words(op), USE_READ, 0));
+    bind_source(op, &op->sources[0], 1);
+}
+
+void registers_bind(Op *op)
+{
+    if (op->kind == OP_SCALAR)
+        bind_scalar(op);
+    else if (op->kind == OP_VECTOR)
+        bind_vector(op);
+    else if (op->kind == OP_MATRIX)
+        bind_matrix(op);
+    else
+        bind_memory(op);
+    check(op);
+}
+
+/* M0 holds the index, and a bit for each slot that it applies to. */
+static uint16_t indexed(uint16_t index, unsigned slot, uint32_t m0)
+{
+    return (uint16_t)(index + (m0 >> (12 + slot) & 1 ? m0 & 0xff : 0));
+}
+
+static void index_sources(Source sources[3], uint32_t m0)
+{
+    for (unsigned i = 0; i < 3; i++) {
+        if (sources[i].kind == SOURCE_VECTOR)
+            sources[i].index = indexed(sources[i].index, sources[i].slot, m0);
+    }
+}
+
+void registers_index(Op *op, uint32_t m0)
+{
+    index_sources(op->sources, m0);
+    if (op->kind == OP_VECTOR)
+        index_sources(op->vector.high, m0);
+    for (Operand *operand = op->operands; operand < op->operands + op->operand_count; operand++) {
+        if (operand->file == FILE_SGPR)
+            continue;
+        operand->index = indexed(operand->index, operand->slot, m0);
+        if (operand->slot == SLOT_DESTINATION)
+            op->destination = operand->index;
+    }
+    check(op);
+}

@@ -1,0 +1,18 @@
+/* Which registers an op uses, and whether its wave has them. */
+#pragma once
+
+#include "softgpu/isa/wave.h"
+
+/* Until an op is bound, this is added to the number of an AGPR in any of its fields. */
+enum { UNBOUND_AGPR = 1024 };
+
+/* The last step of decoding: turns each AGPR into the VGPR that it names, and lists the operands.
+ * If one is beyond the op's allotment, the op becomes one that stops the wave. */
+void registers_bind(Op *op);
+
+/* Moves the operands of a vector or matrix op as M0 says while indexing is on, and checks them
+ * anew. Give it a copy. */
+void registers_index(Op *op, uint32_t m0);
+
+/* Stops the wave, since `op` uses `count` registers from the one of that number. */
+Op *registers_fault(Wave *wave, const Op *op, RegisterFile file, uint64_t first, unsigned count);
