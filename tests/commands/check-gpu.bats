@@ -12,7 +12,7 @@ setup_file() {
     mkdir -p "$MADE/rocm/lib" "$MADE/simulated/lib"
     cp "$DEVICE/libamdhip64.so.6" "$MADE/rocm/lib/engine.so"
     ln -s engine.so "$MADE/rocm/lib/libamdhip64.so.6"
-    cp -L "$DEVICE/libamdhip64.so.5" "$MADE/simulated/lib"
+    cp -L "$DEVICE"/libamdhip64.so.* "$MADE/simulated/lib"
     cc -shared -fPIC -xc - -o "$MADE/rocm/lib/libamdhip64.so" \
         -xnone -Wl,--no-as-needed "$MADE/rocm/lib/engine.so" <<'C'
 #include <stdlib.h>
@@ -208,6 +208,28 @@ Y
     gpus 90010
     exits 0 fixture test m.yaml launched --device gpu --rocm "$MADE/rocm" --json
     check_holds launched '.target == "gfx90a:sramecc-:xnack-"'
+}
+
+@test "an install behind the /opt/rocm link works, with its libdrm in /opt/amdgpu" {
+    gpus 90010
+    mkdir -p opt/amdgpu/lib/x86_64-linux-gnu opt/rocm-6.4.0/{lib,share}
+    ln -s /opt/rocm-6.4.0 opt/alternative
+    ln -s /opt/alternative opt/rocm
+    echo reached >opt/rocm-6.4.0/share/note
+    local drm=opt/amdgpu/lib/x86_64-linux-gnu/libdrm_of_amd.so.1
+    cc -shared -fPIC -xc /dev/null -o $drm -Wl,-soname,${drm##*/}
+    cp "$DEVICE/libamdhip64.so.6" opt/rocm-6.4.0/lib
+    cc -shared -fPIC -xc - -o opt/rocm-6.4.0/lib/libamdhip64.so -xnone -Wl,--no-as-needed $drm \
+        "$DEVICE/libamdhip64.so.6" <<'C'
+#include <stdlib.h>
+__attribute__((constructor)) static void choose(void) { setenv("FIXTURE_DEVICE_TARGET", "gfx90a", 1); }
+C
+    script reads <<<'cat /opt/rocm/share/note'
+    manifest reads kernels-gfx90a <<'Y'
+reads: {run: {program: reads}, expect: {stdout: {contains: reached}}}
+launches: {launch: {object: kernels-gfx90a, kernel: store_one, grid: 1, block: 1, args: [{buffer: x, size: 4}]}}
+Y
+    exits 0 bwrap --dev-bind / / --bind opt /opt fixture test m.yaml --device gpu
 }
 
 @test "a wrapper that offers no device leaves the real runtime with none" {

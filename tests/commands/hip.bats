@@ -70,10 +70,11 @@ link_with() {
 }
 
 @test "a program from the new offload driver with relocatable device code runs" {
-    local toolchain
-    toolchain=$("$REPO/ci/gfx950-toolchain")
-    "$toolchain/bin/hipcc" --offload-arch=gfx90a --offload-new-driver -fgpu-rdc \
-        "$DATA/program.hip" -o program
+    local hipcc=hipcc
+    if hipcc --version 2>/dev/null | grep -q 'clang version 15'; then
+        hipcc=$("$REPO/ci/gfx950-toolchain")/bin/hipcc
+    fi
+    "$hipcc" --offload-arch=gfx90a --offload-new-driver -fgpu-rdc "$DATA/program.hip" -o program
     nm --dynamic program | grep -q __hipRegisterTexture
     exits 0 fixture exec --target gfx90a ./program
     says "sum 64"
