@@ -11,8 +11,39 @@ void Json_cleanup(Json *json)
     *json = NULL;
 }
 
+/* About what jansson takes for a value, by the character that announces it. */
+enum { COST_OBJECT = 224, COST_ARRAY = 128, COST_MEMBER = 80, COST_ITEM = 48, COST_STRING = 40 };
+
+/* A tree takes memory by its values and not by its bytes: `{},` takes ninety times its size. */
+static bool fits_memory(Bytes text)
+{
+    static const uint8_t costs[UINT8_MAX + 1] = {
+        ['{'] = COST_OBJECT, ['['] = COST_ARRAY,  [':'] = COST_MEMBER,
+        [','] = COST_ITEM,   ['"'] = COST_STRING,
+    };
+    const uint64_t limit = (uint64_t)JSON_MEMORY_LIMIT_MB * 1000 * 1000;
+    if (text.size < limit / COST_OBJECT)
+        return true;
+    uint64_t cost = 0;
+    bool in_string = false;
+    for (uint64_t i = 0; i < text.size && cost <= limit; i++) {
+        if (!in_string)
+            cost += costs[text.data[i]];
+        if (text.data[i] == '"')
+            in_string = !in_string;
+        else if (text.data[i] == '\\')
+            i++;
+    }
+    return cost <= limit;
+}
+
 bool json_parse(Bytes text, const char *name, Json *json, Error *error)
 {
+    if (!fits_memory(text))
+        return FAIL(error, STATUS_INVALID,
+                    "%s has too many JSON values: they would take more than the limit of %d MB of "
+                    "memory",
+                    name, JSON_MEMORY_LIMIT_MB);
     json_error_t cause;
     errno = 0;
     *json = json_loadb((const char *)text.data, text.size, JSON_REJECT_DUPLICATES, &cause);

@@ -12,7 +12,10 @@
 typedef json_t *Json;
 void Json_cleanup(Json *json);
 
-/* Refuses repeated keys, with STATUS_INVALID and "name:line:column: cause". */
+enum { JSON_MEMORY_LIMIT_MB = 500 };
+
+/* Refuses repeated keys, with STATUS_INVALID and "name:line:column: cause". A text whose values
+ * would pass the limit is refused before any memory is taken. */
 MUST_CHECK bool json_parse(Bytes text, const char *name, Json *json, Error *error);
 /* The value as text, under jansson's JSON_* flags. */
 const char *json_format(Arena *arena, const json_t *json, size_t flags);

@@ -179,8 +179,9 @@ static bool read_group(Arena *arena, const json_t *group, Record *record, Error 
         if (!read_tool_files(arena, group, tool_role_name(roles[i]), roles[i], &files, error))
             return false;
 
+    AUTO(Arena) scratch = {0};
     Strings users = {0};
-    if (!read_texts(arena, group, "by", &users, error))
+    if (!read_texts(&scratch, group, "by", &users, error))
         return false;
     strings_sort_unique(&users);
     for (size_t i = 0; i < users.count; i++) {

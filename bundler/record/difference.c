@@ -218,8 +218,7 @@ static void compare_toolchains(Comparison *comparison)
         add_changed(comparison, CAUSE_TOOLCHAIN, used.changed);
 }
 
-static Comparison compare_recipes(Arena *arena, RecordSide before, RecordSide after,
-                                  const char *name)
+static Comparison find_causes(Arena *arena, RecordSide before, RecordSide after, const char *name)
 {
     const RecordFixture *const was = record_find(before.record, name);
     const RecordFixture *const is = record_find(after.record, name);
@@ -236,6 +235,20 @@ static Comparison compare_recipes(Arena *arena, RecordSide before, RecordSide af
         compare_toolchains(&comparison);
     }
     return comparison;
+}
+
+/* Finding them lays out the hundreds of headers of each side, which no caller should have to keep.
+ */
+static Comparison compare_recipes(Arena *arena, RecordSide before, RecordSide after,
+                                  const char *name)
+{
+    AUTO(Arena) scratch = {0};
+    const Comparison found = find_causes(&scratch, before, after, name);
+    Comparison kept = {arena, before, after, found.was, found.is};
+    for (size_t i = 0; i < found.causes.count; i++)
+        causes_add(arena, &kept.causes, found.causes.items[i].kind, "%s",
+                   found.causes.items[i].message);
+    return kept;
 }
 
 Causes record_causes(Arena *arena, RecordSide before, RecordSide after, const char *name)

@@ -116,3 +116,18 @@ setup() {
     statuses built
     [[ ! -e mount ]]
 }
+
+@test "a lock of millions of tiny values is refused before memory is taken for them" {
+    for value in '[]' '{}' 0; do
+        { printf '{"later": [' && yes "$value," | tr -d '\n' | head -c 60000000 && echo '0]}'; } >m.lock
+        exits 2 prlimit --as=300000000 fixture build m.yaml --locked
+        says 'm.lock has too many JSON values'
+    done
+}
+
+@test "locks of thousands of compiled fixtures are compared in little memory" {
+    jq '.fixtures = [.fixtures[0] + (range(3000) | {name: "k\(.)", path: "out/\(.)"})]
+        | .toolchain.used = [{by: [.fixtures[].name],
+                              header: ([range(400) | {"/h/\(.)": ("0" * 64)}] | add)}]' m.lock >many.lock
+    exits 0 prlimit --as=300000000 fixture diff many.lock many.lock
+}
