@@ -1,5 +1,7 @@
 #include "cli/disassembler.h"
 
+#include "base/demangle.h"
+#include "base/quote.h"
 #include "base/text.h"
 #include "rocm/install.h"
 
@@ -58,4 +60,18 @@ void instructions_say(const Invocation *invocation, const char *prefix, const js
         say(invocation, "%s%06llx  %-17s  %s\n", prefix,
             (unsigned long long)json_integer_value(json_object_get(row, "offset")),
             json_get_text(row, "words"), json_get_text(row, "text"));
+}
+
+void kernel_set_name(json_t *row, const char *symbol)
+{
+    AUTO(Arena) arena = {0};
+    json_set_text(row, "name", symbol);
+    json_set_text(row, "demangled", symbol_demangled(&arena, symbol));
+}
+
+const char *kernel_label(Arena *arena, const json_t *row)
+{
+    const char *const symbol = json_get_text(row, "name");
+    const char *const demangled = json_get_text(row, "demangled");
+    return quote_line(arena, demangled ? arena_printf(arena, "%s  %s", symbol, demangled) : symbol);
 }

@@ -22,3 +22,8 @@ MUST_CHECK bool disassembler_run(Arena *arena, Disassembler *disassembler, Targe
 json_t *instruction_to_json(const Disassembled *instruction);
 /* Says each of an array of such objects on a line. */
 void instructions_say(const Invocation *invocation, const char *prefix, const json_t *instructions);
+
+/* Sets a kernel's "name", and "demangled" if it is a C++ symbol. */
+void kernel_set_name(json_t *row, const char *symbol);
+/* Both names of such a row, on one line for a terminal. */
+const char *kernel_label(Arena *arena, const json_t *row);

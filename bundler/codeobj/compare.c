@@ -5,6 +5,7 @@
 #include "codeobj/extract.h"
 #include "codeobj/metadata.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_KEPT_CODES = 5 };
@@ -26,6 +27,7 @@ typedef struct {
     Source *a;
     Source *b;
     size_t kept_codes;
+    const char *member; /* that is being compared */
 } Comparer;
 
 /* One of two code objects. */
@@ -103,9 +105,35 @@ static void compare_kernel(Comparer *comparer, const Contents *a, const Contents
     LIST_ADD(arena, &code->kernels, change);
 }
 
+static int by_place(const void *left, const void *right)
+{
+    const Kernel *const a = left;
+    const Kernel *const b = right;
+    if (a->code.data != b->code.data)
+        return a->code.data < b->code.data ? -1 : 1;
+    return strcmp(a->name, b->name);
+}
+
+/* By their places in the file, since in an unlinked object each may have the address 0. */
+static Strings names_in_order(Arena *arena, Kernels kernels)
+{
+    Kernels sorted = {0};
+    for (size_t i = 0; i < kernels.count; i++)
+        LIST_ADD(arena, &sorted, kernels.items[i]);
+    if (sorted.count > 0)
+        qsort(sorted.items, sorted.count, sizeof *sorted.items, by_place);
+    Strings names = {0};
+    for (size_t i = 0; i < sorted.count; i++)
+        LIST_ADD(arena, &names, sorted.items[i].name);
+    return names;
+}
+
 static void compare_kernels(Comparer *comparer, const Contents *a, const Contents *b,
                             CodeChange *code)
 {
+    AUTO(Arena) arena = {0};
+    code->reordered =
+        order_differs(names_in_order(&arena, a->kernels), names_in_order(&arena, b->kernels));
     for (size_t i = 0; i < a->kernels.count; i++)
         compare_kernel(comparer, a, b, &a->kernels.items[i], code);
     for (size_t i = 0; i < b->kernels.count; i++)
@@ -159,6 +187,7 @@ static bool compare_codes(Comparer *comparer, const DeviceCode *a, const DeviceC
         .b_target = (b ? b : a)->target,
         .index = index,
         .ways = DIFFERS_IN_SUBSTANCE,
+        .member = comparer->member,
     };
     Bytes first;
     Bytes second;
@@ -174,6 +203,9 @@ static bool compare_codes(Comparer *comparer, const DeviceCode *a, const DeviceC
         if (!compare_objects(comparer, first, second, &change, error))
             return false;
     }
+    /* Its bytes differ, so if nothing else does, its layout must. */
+    if (change.ways == 0)
+        change.ways = DIFFERS_IN_PACKAGING;
     comparer->result->ways |= change.ways;
     LIST_ADD(comparer->arena, &comparer->result->codes, change);
     return true;
@@ -223,21 +255,141 @@ static bool compare_all_codes(Comparer *comparer, DeviceCodes a, DeviceCodes b, 
     return true;
 }
 
-static bool compare_hosts(Arena *arena, const Container *a, const Container *b,
-                          Comparison *comparison, Error *error)
+static const char *mismatch_of(const Container *a, const Container *b)
 {
-    if (a->kind != CONTAINER_HOST || b->kind != CONTAINER_HOST) {
-        comparison->one_is_host = a->kind == CONTAINER_HOST || b->kind == CONTAINER_HOST;
-        comparison->host_ways = comparison->one_is_host ? DIFFERS_IN_SUBSTANCE : 0;
-        return true;
+    if (a->kind == CONTAINER_ARCHIVE || b->kind == CONTAINER_ARCHIVE)
+        return "one is a static library, and the other is not";
+    return (a->kind == CONTAINER_HOST) != (b->kind == CONTAINER_HOST)
+               ? "one is a host's file, and the other device code alone"
+               : NULL;
+}
+
+static bool compare_hosts(Comparer *comparer, const Container *a, const Container *b, Error *error)
+{
+    Arena *const arena = comparer->arena;
+    Comparison *const result = comparer->result;
+    if (mismatch_of(a, b)) {
+        result->mismatch = mismatch_of(a, b);
+        result->ways |= DIFFERS_IN_SUBSTANCE;
     }
+    if (a->kind != CONTAINER_HOST || b->kind != CONTAINER_HOST)
+        return true;
+
     AUTO(ElfFile) first = {0};
     AUTO(ElfFile) second = {0};
     if (!elf_file_open(&first, a->bytes, error) || !elf_file_open(&second, b->bytes, error))
         return false;
-    comparison->host_sections = section_changes(arena, &first, &second);
-    comparison->host_ways = explain_difference(arena, (Explained){&first, a},
-                                               (Explained){&second, b}, &comparison->paths);
+    const SectionChanges sections = section_changes(arena, &first, &second);
+    for (size_t i = 0; i < sections.count; i++) {
+        sections.items[i].member = comparer->member;
+        LIST_ADD(arena, &result->host_sections, sections.items[i]);
+    }
+    result->host_ways |=
+        explain_difference(arena, (Explained){&first, a}, (Explained){&second, b}, &result->paths);
+    return true;
+}
+
+/* Two files, or two members of libraries. */
+static bool compare_parts(Comparer *comparer, const Container *a, const Container *b, Error *error)
+{
+    Remarks *const remarks = &comparer->result->remarks;
+    const size_t earlier = remarks->count;
+    packaging_compare(comparer->arena, a, b, remarks);
+    for (size_t i = earlier; i < remarks->count; i++)
+        remarks->items[i].member = comparer->member;
+
+    AUTO(Source) first = {a};
+    AUTO(Source) second = {b};
+    Comparer inner = *comparer;
+    inner.a = &first;
+    inner.b = &second;
+    const bool done =
+        compare_all_codes(&inner, a->codes, b->codes, error) && compare_hosts(&inner, a, b, error);
+    comparer->kept_codes = inner.kept_codes;
+    return done;
+}
+
+static bool open_member(const Container *library, const ArMember *member, Container *container,
+                        Error *error)
+{
+    AUTO(Arena) arena = {0};
+    return !member || !member_is_container(member) ||
+           container_read(container, member->bytes,
+                          arena_printf(&arena, "%s: %s", library->name, member->name), error);
+}
+
+/* A member of a library, or NULL for one that it lacks. */
+typedef struct {
+    const Container *library;
+    const ArMember *member;
+} MemberSide;
+
+static bool compare_member(Comparer *comparer, MemberSide a, MemberSide b, Error *error)
+{
+    Comparison *const result = comparer->result;
+    AUTO(Container) first = {0};
+    AUTO(Container) second = {0};
+    if (!open_member(a.library, a.member, &first, error) ||
+        !open_member(b.library, b.member, &second, error))
+        return false;
+    if (a.member && b.member && bytes_equal(a.member->bytes, b.member->bytes)) {
+        result->same_codes += first.codes.count;
+        return true;
+    }
+
+    comparer->member = arena_string(comparer->arena, (a.member ? a : b).member->name);
+    LIST_ADD(comparer->arena, &result->members,
+             (MemberChange){comparer->member, change_of(a.member, b.member)});
+    if (first.name && second.name)
+        return compare_parts(comparer, &first, &second, error);
+    result->ways |= DIFFERS_IN_SUBSTANCE;
+    const DeviceCodes none = {0};
+    return compare_all_codes(comparer, first.codes, none, error) &&
+           compare_all_codes(comparer, none, second.codes, error);
+}
+
+static Strings member_keys(Arena *arena, ArMembers members, Map *by_key)
+{
+    Strings names = {0};
+    for (size_t i = 0; i < members.count; i++)
+        LIST_ADD(arena, &names, members.items[i].name);
+    const Strings keys = names_numbered(arena, names);
+    for (size_t i = 0; i < keys.count; i++)
+        map_add(arena, by_key, keys.items[i], &members.items[i]);
+    return keys;
+}
+
+/* Pairs the members by name, and namesakes by their order. */
+static bool compare_libraries(Comparer *comparer, const Container *a, const Container *b,
+                              Error *error)
+{
+    AUTO(Arena) arena = {0};
+    Map in_a = {0};
+    Map in_b = {0};
+    const Strings first = member_keys(&arena, a->members, &in_a);
+    const Strings second = member_keys(&arena, b->members, &in_b);
+    bool restamped = false;
+    for (size_t i = 0; i < first.count; i++) {
+        const ArMember *const own = &a->members.items[i];
+        const ArMember *const other = map_get(&in_b, first.items[i]);
+        restamped |= other && !bytes_equal(own->stamp, other->stamp);
+        if (!compare_member(comparer, (MemberSide){a, own}, (MemberSide){b, other}, error))
+            return false;
+    }
+    for (size_t i = 0; i < second.count; i++)
+        if (!map_has(&in_a, second.items[i]) &&
+            !compare_member(comparer, (MemberSide){a}, (MemberSide){b, &b->members.items[i]},
+                            error))
+            return false;
+
+    Remarks *const remarks = &comparer->result->remarks;
+    if (order_differs(first, second))
+        LIST_ADD(comparer->arena, remarks,
+                 (Remark){"the order of the members", "the order of the members changed"});
+    if (restamped)
+        LIST_ADD(comparer->arena, remarks,
+                 (Remark){"a member's header",
+                          "a member's time, owner or mode changed; `ar D` leaves those out"});
     return true;
 }
 
@@ -259,17 +411,15 @@ bool compare_containers(Arena *arena, const Container *a, const Container *b,
     if (comparison->ways == 0)
         return true;
 
-    AUTO(Source) first = {a};
-    AUTO(Source) second = {b};
-    Comparer comparer = {arena, comparison, &first, &second};
+    Comparer comparer = {arena, comparison};
     comparison->understood = true;
     comparison->ways = 0;
-    if (!compare_all_codes(&comparer, a->codes, b->codes, error) ||
-        !compare_hosts(arena, a, b, comparison, error))
+    const bool libraries = a->kind == CONTAINER_ARCHIVE && b->kind == CONTAINER_ARCHIVE;
+    if (!(libraries ? compare_libraries : compare_parts)(&comparer, a, b, error))
         return false;
     comparison->ways |= comparison->host_ways;
-    if (comparison->ways == 0)
-        comparison->ways = DIFFERS_IN_PACKAGING;
+    if (comparison->ways == 0 || comparison->remarks.count > 0)
+        comparison->ways |= DIFFERS_IN_PACKAGING;
     return true;
 }
 

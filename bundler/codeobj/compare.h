@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codeobj/explain.h"
+#include "codeobj/packaging.h"
 
 typedef enum { CHANGE_CHANGED, CHANGE_ADDED, CHANGE_REMOVED } Change;
 
@@ -16,6 +17,7 @@ typedef struct {
     bool secondary; /* see section_is_secondary */
     uint64_t a_size;
     uint64_t b_size;
+    const char *member; /* of a static library, for a host's section; else NULL */
 } SectionChange;
 
 typedef LIST(SectionChange) SectionChanges;
@@ -38,7 +40,14 @@ typedef struct {
     unsigned ways; /* DIFFERS_IN_* */
     SectionChanges sections;
     LIST(KernelChange) kernels; /* empty unless it differs in substance */
+    bool reordered;             /* the kernels that both have lie in another order */
+    const char *member;         /* of a static library; else NULL; the index counts within it */
 } CodeChange;
+
+typedef struct {
+    const char *name;
+    Change change;
+} MemberChange;
 
 /* It lives in an arena, and borrows nothing from the files. */
 typedef struct {
@@ -49,10 +58,12 @@ typedef struct {
     bool understood;           /* both are containers; if not, all below is empty */
     size_t same_codes;
     LIST(CodeChange) codes;
-    bool one_is_host; /* and the other is device code alone */
+    const char *mismatch; /* if only one has a host's part, or is a static library: says so */
     unsigned host_ways;
     SectionChanges host_sections;
     TextPairs paths; /* embedded paths that differ */
+    Remarks remarks;
+    LIST(MemberChange) members; /* of two static libraries */
 } Comparison;
 
 /* Takes files of any kind. A container that is damaged is STATUS_INVALID. */

@@ -9,6 +9,10 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
+static const char not_linked[] =
+    "its device code is not linked yet, as under -fgpu-rdc; use the linked program";
+static const char no_fat_binary[] = "it has no .hip_fatbin section";
+
 void Container_cleanup(Container *container)
 {
     if (container->mapping.bytes.size > 0)
@@ -20,19 +24,27 @@ void Container_cleanup(Container *container)
 
 bool is_container(Bytes bytes)
 {
-    return is_elf(bytes) || is_offload_bundle(bytes);
+    return is_elf(bytes) || is_offload_bundle(bytes) || is_static_library(bytes);
 }
 
-static bool read_code_object(Container *container, Error *error)
+static bool read_code_object(Container *container, Bytes bytes, Error *error)
 {
     AUTO(CodeObject) object = {0};
-    if (!code_object_open(&object, container->bytes, error))
+    if (!code_object_open(&object, bytes, error))
         return false;
-    if (elf_file_is_debug_only(&object.elf))
+    if (elf_file_is_debug_only(&object.elf)) {
         container->absence = "it has debug information only; use the file that it was split from";
-    else
-        LIST_ADD(&container->arena, &container->codes,
-                 (DeviceCode){.target = object.target, .size = container->bytes.size});
+        return true;
+    }
+    /* A library's member is read as a plain bundle would be that held nothing else. */
+    OffloadBundle *bundle = NULL;
+    if (container->kind == CONTAINER_ARCHIVE) {
+        bundle = ARENA_NEW(&container->arena, OffloadBundle, 1);
+        *bundle = (OffloadBundle){(uint64_t)(bytes.data - container->bytes.data), .payload = bytes,
+                                  .size = bytes.size};
+    }
+    LIST_ADD(&container->arena, &container->codes,
+             (DeviceCode){.target = object.target, .bundle = bundle, .size = bytes.size});
     return true;
 }
 
@@ -57,14 +69,14 @@ static const char *fat_binary_absence(const ElfFile *elf, const ElfSection *fat)
     if (fat)
         return NULL;
     if (has_section(elf, "__CLANG_OFFLOAD_BUNDLE__") || has_section(elf, ".llvm.offloading"))
-        return "its device code is not linked yet, as under -fgpu-rdc; use the linked program";
-    return "it has no .hip_fatbin section";
+        return not_linked;
+    return no_fat_binary;
 }
 
-static bool read_host(Container *container, Error *error)
+static bool read_host(Container *container, Bytes bytes, Error *error)
 {
     AUTO(ElfFile) elf = {0};
-    if (!elf_file_open(&elf, container->bytes, error))
+    if (!elf_file_open(&elf, bytes, error))
         return false;
     const ElfSection *const fat = elf_file_section_named(&elf, ".hip_fatbin");
     container->absence = fat_binary_absence(&elf, fat);
@@ -79,7 +91,8 @@ static bool refuse_format(Bytes bytes, Error *error)
     } known[] = {
         {"KPAK", "it is a .kpack archive, which fixture does not read; use a build of the library "
                  "that keeps its fat binary"},
-        {"!<arch>\n", "it is a static library; unpack it with `ar x` and use a member"},
+        {"!<thin>\n", "it is a thin archive, which only names its members; use one of those, which "
+                      "`ar t` lists"},
         {BITCODE_MAGIC, "it is LLVM bitcode, not machine code; build it without -emit-llvm"},
         {"version https://git-lfs", "it is a Git LFS pointer; fetch the file with `git lfs pull`"},
     };
@@ -87,30 +100,65 @@ static bool refuse_format(Bytes bytes, Error *error)
         if (bytes_start_with(bytes, known[i].magic))
             return FAIL(error, STATUS_INVALID, "%s", known[i].message);
     return FAIL(error, STATUS_INVALID,
-                "it is %snot a code object, an offload bundle, or an ELF program or library",
+                "it is %snot a code object, an offload bundle, an ELF program or library, or a "
+                "static library",
                 bytes.size == 0 ? "empty, so " : "");
 }
 
-static bool read_contents(Container *container, Error *error)
+static ContainerKind kind_of(Bytes bytes)
 {
-    const Bytes bytes = container->bytes;
-    if (is_offload_bundle(bytes)) {
-        container->kind = CONTAINER_BUNDLES;
+    if (is_static_library(bytes))
+        return CONTAINER_ARCHIVE;
+    if (is_offload_bundle(bytes))
+        return CONTAINER_BUNDLES;
+    return is_code_object(bytes) ? CONTAINER_CODE_OBJECT : CONTAINER_HOST;
+}
+
+/* The whole file, or one member. */
+static bool read_part(Container *container, Bytes bytes, Error *error)
+{
+    if (is_offload_bundle(bytes))
         return offload_read_all(container, bytes, error);
+    if (is_code_object(bytes))
+        return read_code_object(container, bytes, error);
+    return is_elf(bytes) ? read_host(container, bytes, error) : refuse_format(bytes, error);
+}
+
+bool member_is_container(const ArMember *member)
+{
+    return bytes_start_with(member->bytes, ELFMAG "\2\1") || is_offload_bundle(member->bytes);
+}
+
+/* Most members are the host's alone, so the reason to give is that of one with something to say. */
+static bool read_members(Container *container, Error *error)
+{
+    const char *absence = "none of its members has any";
+    if (!ar_members(&container->arena, container->bytes, &container->members, error))
+        return false;
+    for (size_t i = 0; i < container->members.count; i++) {
+        const ArMember *const member = &container->members.items[i];
+        const size_t first = container->codes.count;
+        container->absence = NULL;
+        if (member_is_container(member) && !read_part(container, member->bytes, error))
+            return FAIL_WITHIN(error, "%s", member->name);
+        for (size_t j = first; j < container->codes.count; j++)
+            container->codes.items[j].member = member->name;
+        if (container->absence == not_linked)
+            LIST_ADD(&container->arena, &container->unlinked, member->name);
+        if (container->absence && container->absence != no_fat_binary)
+            absence = arena_printf(&container->arena, "%s: %s", member->name, container->absence);
     }
-    if (is_code_object(bytes)) {
-        container->kind = CONTAINER_CODE_OBJECT;
-        return read_code_object(container, error);
-    }
-    container->kind = CONTAINER_HOST;
-    return is_elf(bytes) ? read_host(container, error) : refuse_format(bytes, error);
+    container->absence = absence;
+    return true;
 }
 
 bool container_read(Container *container, Bytes bytes, const char *name, Error *error)
 {
     container->name = arena_string(&container->arena, name);
     container->bytes = bytes;
-    if (!read_contents(container, error))
+    container->kind = kind_of(bytes);
+    if (container->kind == CONTAINER_ARCHIVE ? !read_members(container, error)
+                                             : !read_part(container, bytes, error))
         return FAIL_WITHIN(error, "%s", name);
     if (container->codes.count > 0)
         container->absence = NULL;
@@ -168,6 +216,14 @@ bool container_read_image(Container *container, const void *image, const char *n
     if (!offload_read(container, container->bytes, &container->bytes.size, error))
         return FAIL_WITHIN(error, "%s", name);
     return container->codes.count > 0 || container_read(container, container->bytes, name, error);
+}
+
+size_t codes_count_bundles(DeviceCodes codes)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < codes.count; i++)
+        count += i == 0 || codes.items[i].bundle != codes.items[i - 1].bundle;
+    return count;
 }
 
 void LoadedCode_cleanup(LoadedCode *loaded)

@@ -1,17 +1,20 @@
 /* The device code in a file: a bare code object, offload bundles (plain or compressed, one or
- * several in a row), or the fat binary of a program, library or object file.
+ * several in a row), the fat binary of a program, library or object file, or a static library
+ * of any of these.
  *
  * Nothing here needs libcrypto, so nothing here checks a compressed bundle's hash: extract.h does.
  * Faults are STATUS_INVALID, and messages start with the container's name. */
 #pragma once
 
 #include "base/file.h"
+#include "codeobj/ar.h"
 #include "codeobj/target.h"
 
 typedef enum {
     CONTAINER_CODE_OBJECT,
     CONTAINER_BUNDLES,
-    CONTAINER_HOST, /* a host ELF file; it may hold no device code at all */
+    CONTAINER_HOST,    /* a host ELF file; it may hold no device code at all */
+    CONTAINER_ARCHIVE, /* a static library; likewise */
 } ContainerKind;
 
 typedef enum { COMPRESSION_NONE, COMPRESSION_ZLIB, COMPRESSION_ZSTD } Compression;
@@ -30,9 +33,10 @@ typedef struct {
 typedef struct {
     Target target;
     const char *id;              /* the bundle's name for it; NULL for a bare object */
-    const OffloadBundle *bundle; /* NULL for a bare object */
+    const OffloadBundle *bundle; /* NULL if the container is a bare object */
     uint64_t offset;             /* in the decompressed bundle */
     uint64_t size;
+    const char *member; /* of a static library; else NULL */
 } DeviceCode;
 
 typedef LIST(DeviceCode) DeviceCodes;
@@ -47,11 +51,16 @@ typedef struct {
     ContainerKind kind;
     DeviceCodes codes;   /* in the file's order */
     const char *absence; /* if there are no codes: why, such as debug-only or .kpack */
+    ArMembers members;   /* of a static library */
+    Strings unlinked;    /* those of them whose device code waits for a linker, and is not listed */
 } Container;
 void Container_cleanup(Container *container);
 
 /* Whether the bytes start like any of the above. */
 bool is_container(Bytes bytes);
+
+/* Whether a library's member is one that is read. Others, such as bitcode, are passed over. */
+bool member_is_container(const ArMember *member);
 
 /* Each reads only tables of contents. */
 MUST_CHECK bool container_open(Container *container, const char *path, Error *error);
@@ -61,6 +70,9 @@ MUST_CHECK bool container_read(Container *container, Bytes bytes, const char *na
  * headers are trusted to say where it ends. */
 MUST_CHECK bool container_read_image(Container *container, const void *image, const char *name,
                                      Error *error);
+
+/* How many bundles they lie in; a bare object counts as one. */
+size_t codes_count_bundles(DeviceCodes codes);
 
 /* The codes that run on `target`. Of those in one bundle, a generic one yields to one for the very
  * processor, as in the runtime. */

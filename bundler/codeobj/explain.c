@@ -138,6 +138,8 @@ unsigned explain_difference(Arena *arena, Explained a, Explained b, TextPairs *p
     if (!(ways & DIFFERS_IN_SUBSTANCE) &&
         !(alignment_settle(&alignment) && linkage_agrees(&alignment, a.elf, b.elf)))
         ways |= DIFFERS_IN_SUBSTANCE;
+    if ((ways & DIFFERS_IN_SUBSTANCE) && linkage_cuids_differ(a.elf, b.elf))
+        ways |= DIFFERS_IN_CUID;
 
     for (size_t i = 0; i < alignment.paths.count; i++)
         LIST_ADD(arena, paths,

@@ -64,6 +64,29 @@ static const char *sort_without_cuids(Arena *arena, ElfSymbols symbols)
     return strings_join(arena, changed, " ");
 }
 
+static const char *names_with_cuid(Arena *arena, const ElfFile *file, uint32_t table)
+{
+    ElfSymbols symbols;
+    Strings names = {0};
+    if (!read_symbols(arena, file, table, &symbols))
+        return "";
+    for (size_t i = 0; i < symbols.count; i++)
+        if (string_starts_with(symbols.items[i].name, "__hip_cuid_"))
+            LIST_ADD(arena, &names, symbols.items[i].name);
+    strings_sort_unique(&names);
+    return strings_join(arena, names, " ");
+}
+
+bool linkage_cuids_differ(const ElfFile *a, const ElfFile *b)
+{
+    AUTO(Arena) arena = {0};
+    const bool both =
+        elf_file_section_of_type(a, SHT_SYMTAB) && elf_file_section_of_type(b, SHT_SYMTAB);
+    const char *const first = names_with_cuid(&arena, a, both ? SHT_SYMTAB : SHT_DYNSYM);
+    const char *const second = names_with_cuid(&arena, b, both ? SHT_SYMTAB : SHT_DYNSYM);
+    return *first && *second && !string_equal(first, second);
+}
+
 static bool symbols_agree(Alignment *alignment, const ElfFile *a, const ElfFile *b, uint32_t table)
 {
     AUTO(Arena) arena = {0};

@@ -1,6 +1,7 @@
 /* A comparison in one line. */
 #include "codeobj/compare.h"
 
+#include "base/map.h"
 #include "base/text.h"
 
 #include <inttypes.h>
@@ -14,7 +15,7 @@ const char *change_name(Change change)
 }
 
 /* The first is the likely cause of the others: any change to a command changes the cuid. */
-static const char *incidental_summary(Arena *arena, unsigned ways)
+static Strings incidentals(Arena *arena, unsigned ways, Remarks remarks)
 {
     static const struct {
         unsigned way;
@@ -28,12 +29,29 @@ static const char *incidental_summary(Arena *arena, unsigned ways)
     for (size_t i = 0; i < COUNT_OF(nouns); i++)
         if (ways & nouns[i].way)
             LIST_ADD(arena, &found, nouns[i].noun);
-    if (found.count == 0)
+    for (size_t i = 0; i < remarks.count; i++)
+        if (!strings_contain(found, remarks.items[i].subject))
+            LIST_ADD(arena, &found, remarks.items[i].subject);
+    return found;
+}
+
+/* "a, b and c", of at least one. */
+static const char *listed(Arena *arena, Strings nouns)
+{
+    const Strings others = {nouns.items, nouns.count - 1};
+    return arena_printf(arena, "%s%s%s", strings_join(arena, others, ", "),
+                        others.count > 0 ? " and " : "", nouns.items[others.count]);
+}
+
+static const char *incidental_summary(Arena *arena, unsigned ways, Remarks remarks)
+{
+    const Strings found = incidentals(arena, ways, remarks);
+    if (found.count == 0 || ways == DIFFERS_IN_PACKAGING)
         return "only the packaging differs: the code and data are the same";
-    const Strings others = {found.items + 1, found.count - 1};
-    return arena_printf(arena, "only %s differs%s%s", found.items[0],
-                        others.count > 0 ? ", apart from " : "",
-                        strings_join(arena, others, " and "));
+    if (found.count == 1)
+        return arena_printf(arena, "only %s differs", found.items[0]);
+    return arena_printf(arena, "only %s differs, apart from %s", found.items[0],
+                        listed(arena, (Strings){found.items + 1, found.count - 1}));
 }
 
 /* Names the sections that matter, where there are any. */
@@ -41,9 +59,11 @@ static const char *sections_summary(Arena *arena, SectionChanges sections)
 {
     Strings primary = {0};
     Strings secondary = {0};
+    Map seen = {0};
     for (size_t i = 0; i < sections.count; i++) {
         Strings *const names = sections.items[i].secondary ? &secondary : &primary;
-        if (!string_equal(sections.items[i].name, ".hip_fatbin"))
+        if (!string_equal(sections.items[i].name, ".hip_fatbin") &&
+            map_add(arena, &seen, sections.items[i].name, NULL))
             LIST_ADD(arena, names, sections.items[i].name);
     }
     Strings names = primary.count > 0 ? primary : secondary;
@@ -75,7 +95,7 @@ const char *code_change_summary(Arena *arena, const CodeChange *change)
         return arena_printf(arena, "the code object for %s was %s",
                             target_text(change->a_target).id, change_name(change->change));
     if (!(change->ways & DIFFERS_IN_SUBSTANCE))
-        return incidental_summary(arena, change->ways);
+        return incidental_summary(arena, change->ways, (Remarks){0});
 
     Strings parts = {0};
     if (!target_equal(change->a_target, change->b_target))
@@ -90,6 +110,8 @@ const char *code_change_summary(Arena *arena, const CodeChange *change)
     for (size_t i = 0; i < change->kernels.count; i++)
         counts[change->kernels.items[i].change]++;
     add_counts(arena, &parts, counts, "kernel");
+    if (change->reordered)
+        LIST_ADD(arena, &parts, "the order of the kernels changed");
     return parts.count > 0 ? strings_join(arena, parts, ", ")
                            : arena_printf(arena, "the kernels are the same, but it differs in %s",
                                           sections_summary(arena, change->sections));
@@ -124,20 +146,30 @@ const char *comparison_summary(Arena *arena, const Comparison *comparison)
             arena, "the bytes differ from offset %" PRIu64 " (sizes %" PRIu64 " and %" PRIu64 ")",
             comparison->first_difference, comparison->a_size, comparison->b_size);
     if (!(comparison->ways & DIFFERS_IN_SUBSTANCE))
-        return incidental_summary(arena, comparison->ways);
+        return incidental_summary(arena, comparison->ways, comparison->remarks);
 
     Strings parts = {0};
     const char *const device = device_summary(arena, comparison);
-    if (comparison->one_is_host)
-        LIST_ADD(arena, &parts, "one is a host's file, and the other device code alone");
-    else if (comparison->host_ways & DIFFERS_IN_SUBSTANCE)
+    size_t counts[3] = {0};
+    Strings members = {0};
+    for (size_t i = 0; i < comparison->members.count; i++)
+        counts[comparison->members.items[i].change]++;
+    add_counts(arena, &members, counts, "member");
+    if (members.count > 0)
+        LIST_ADD(arena, &parts, strings_join(arena, members, ", "));
+    if (comparison->mismatch)
+        LIST_ADD(arena, &parts, comparison->mismatch);
+    if (comparison->host_ways & DIFFERS_IN_SUBSTANCE)
         LIST_ADD(arena, &parts,
                  arena_printf(arena, "the host's part differs in %s",
                               sections_summary(arena, comparison->host_sections)));
     if (device)
         LIST_ADD(arena, &parts, device);
-    if (comparison->ways & DIFFERS_IN_PATH)
-        LIST_ADD(arena, &parts, "an embedded path differs too");
+    const Strings others = incidentals(arena, comparison->ways, comparison->remarks);
+    if (others.count > 0)
+        LIST_ADD(arena, &parts,
+                 arena_printf(arena, "%s differ%s too", listed(arena, others),
+                              others.count > 1 ? "" : "s"));
     return strings_join(arena, parts, "; ");
 }
 

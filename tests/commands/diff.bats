@@ -29,7 +29,7 @@ differs() {
     device_code gfx950 a && device_code gfx950 b
     differs a b 'only the cuid differs'
     host_program a --offload-arch=gfx90a && host_program b --offload-arch=gfx90a --offload-compress
-    differs a b 'only the cuid differs'
+    differs a b 'only the cuid differs, apart from the compression'
 }
 
 @test "a cuid with a leading zero, and so a shorter name, is only the cuid too" {
@@ -109,7 +109,7 @@ differs() {
     device_code gfx90a other -cuid=one -DWITH_CLEAR -DWITHOUT_REVERSE
     exits 1 fixture diff "$MADE/object" other
     says 'kernel added: clear'
-    says 'kernel removed: _Z7reversePf'
+    says 'kernel removed: _Z7reversePf  reverse(float*)'
     host_program wider --offload-arch=gfx90a --offload-arch=gfx942 -cuid=one
     differs "$MADE/program" wider 'the code object for gfx942 was added'
 }
@@ -123,6 +123,44 @@ differs() {
 @test "one code object in two containers differs only in packaging" {
     offload_bundle wrapped gfx90a="$MADE/object" --compress
     differs "$MADE/object" wrapped 'only the packaging differs: the code and data are the same'
+}
+
+@test "the compression, the cuid and debug information are named beside a changed kernel" {
+    device_code gfx90a other -cuid=two -DSTEP=4 -g
+    offload_bundle a gfx90a="$MADE/object"
+    offload_bundle b gfx90a=other --compress
+    differs a b '1 kernel changed; debug information, the cuid and the compression differ too'
+    holds '.differences == ["substance", "debug", "cuid", "packaging"]'
+    exits 1 fixture diff a b
+    says 'the compression changed from none to zstd (format 3)'
+}
+
+@test "each way of storing the same code objects is told from the others" {
+    device_code gfx942 second -cuid=one
+    offload_bundle plain gfx90a="$MADE/object" gfx942=second
+    offload_bundle swapped gfx942=second gfx90a="$MADE/object"
+    offload_bundle one gfx90a="$MADE/object" && offload_bundle two gfx942=second
+    cat one two >split
+    compress_bundle 2 zlib plain zlib && compress_bundle 3 zstd plain zstd
+    ZSTD_CLEVEL=19 compress_bundle 3 zstd plain harder
+    for case in 'plain swapped the order of the code objects changed' \
+        'plain split the number of offload bundles changed from 1 to 2' \
+        'zlib zstd the compression changed from zlib (format 2) to zstd (format 3)' \
+        'zstd harder the compression has another level'; do
+        read -r a b words <<<"$case"
+        differs "$a" "$b" 'only the packaging differs: the code and data are the same'
+        holds --arg words "$words" '.notes | length == 1 and (.[0].message | startswith($words))'
+    done
+}
+
+@test "the order of the kernels is named, alone and beside a change" {
+    compile() {
+        printf 'kernel void %s(global int *p) { *p = %s; }\n' "${@:2}" |
+            "$LLVM/clang" -x cl -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx90a - -o "$1"
+    }
+    compile a first 1 second 2 && compile b second 2 first 1 && compile c second 3 first 1
+    differs a b 'the order of the kernels changed'
+    differs a c '1 kernel changed, the order of the kernels changed'
 }
 
 @test "a program is not taken for the code object in it" {
@@ -191,6 +229,9 @@ YAML
     exits 1 fixture diff a/m.lock b.tar.zst
     says 'source.co changed'
     exits 1 fixture diff b.tar.zst a/m.lock
+    jq '.isolated = false' a/m.lock >saved.json
+    exits 0 fixture diff a/m.lock saved.json
+    says 'only saved.json was built under --no-sandbox'
     cp b/m.lock saved.json
     exits 1 fixture diff a/m.lock saved.json --json
     holds ".fixtures[0] | .name == \"code\" and .causes[0].kind == \"source\" and

@@ -170,7 +170,7 @@ static bool run(Invocation *invocation, Error *error)
 const Command command_inspect = {
     .name = "inspect",
     .operands = "FILE",
-    .summary = "show what a bundle, code object, offload bundle or host binary holds",
+    .summary = "show what a bundle, code object, program or library holds",
     .description =
         "Lists each code object with its target, code object version, size, digest and kernels. "
         "It runs nothing.\n\n"

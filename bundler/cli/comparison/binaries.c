@@ -28,6 +28,7 @@ static void add_sections(SectionChanges sections, json_t *into)
         const SectionChange *const section = &sections.items[i];
         json_t *const row = json_add_row(into, "sections");
         json_set_text(row, "name", section->name);
+        json_set_text(row, "member", section->member);
         json_set_text(row, "change", change_name(section->change));
         json_set_count(row, "a_size", section->a_size);
         json_set_count(row, "b_size", section->b_size);
@@ -78,16 +79,18 @@ static void add_code(Disassembler *disassembler, const CodeChange *code, json_t 
 {
     AUTO(Arena) arena = {0};
     json_set_text(row, "target", target_text(code->b_target).id);
+    json_set_text(row, "member", code->member);
     json_set_count(row, "index", code->index);
     json_set_text(row, "change", change_name(code->change));
     json_set_text(row, "summary", code_change_summary(&arena, code));
     json_object_set_new(row, "differences", ways_to_json(code->ways));
+    json_object_set_new(row, "reordered", json_boolean(code->reordered));
     add_sections(code->sections, row);
     json_object_set_new(row, "kernels", json_array());
     for (size_t i = 0; i < code->kernels.count; i++) {
         const KernelChange *const kernel = &code->kernels.items[i];
         json_t *const entry = json_add_row(row, "kernels");
-        json_set_text(entry, "name", kernel->name);
+        kernel_set_name(entry, kernel->name);
         json_set_text(entry, "change", change_name(kernel->change));
         json_object_set_new(entry, "parts", json_texts(kernel->parts));
         if (kernel->a_code.size + kernel->b_code.size > 0)
@@ -111,6 +114,21 @@ static void add_paths(TextPairs paths, json_t *into)
     }
 }
 
+static void add_packaging(const Comparison *comparison, json_t *into)
+{
+    json_object_set_new(into, "notes", json_array());
+    for (size_t i = 0; i < comparison->remarks.count; i++) {
+        json_t *const row = json_add_row(into, "notes");
+        json_set_text(row, "member", comparison->remarks.items[i].member);
+        json_set_text(row, "message", comparison->remarks.items[i].text);
+    }
+    for (size_t i = 0; i < comparison->members.count; i++) {
+        json_t *const row = json_add_row(into, "members");
+        json_set_text(row, "name", comparison->members.items[i].name);
+        json_set_text(row, "change", change_name(comparison->members.items[i].change));
+    }
+}
+
 void comparison_add_binaries(Disassembler *disassembler, const Comparison *comparison, json_t *into)
 {
     AUTO(Arena) arena = {0};
@@ -119,6 +137,7 @@ void comparison_add_binaries(Disassembler *disassembler, const Comparison *compa
     json_object_set_new(into, "differences", ways_to_json(comparison->ways));
     if (comparison->ways != 0)
         json_set_count(into, "first_difference", comparison->first_difference);
+    add_packaging(comparison, into);
     add_paths(comparison->paths, into);
     add_sections(comparison->host_sections, into);
     json_object_set_new(into, "code_objects", json_array());

@@ -83,6 +83,35 @@ static void add_files(const Bundle *a, const Bundle *b, json_t *into)
     }
 }
 
+static Strings names_of(Arena *arena, const Record *record)
+{
+    Strings names = {0};
+    for (size_t i = 0; i < record->fixtures.count; i++)
+        LIST_ADD(arena, &names, record->fixtures.items[i]->name);
+    return names;
+}
+
+static void add_note(json_t *into, const char *message)
+{
+    json_set_text(json_add_row(into, "notes"), "message", message);
+}
+
+/* What differs without making two records different. */
+static void add_notes(Recorded a, Recorded b, json_t *into)
+{
+    AUTO(Arena) arena = {0};
+    json_object_set_new(into, "notes", json_array());
+    if (a.record->isolated != b.record->isolated)
+        add_note(into, arena_printf(&arena, "only %s was built under --no-sandbox",
+                                    a.record->isolated ? b.path : a.path));
+    if (order_differs(names_of(&arena, a.record), names_of(&arena, b.record)))
+        add_note(into, "the order of the fixtures changed");
+    if (a.bundle && b.bundle &&
+        !string_equal(strings_join(&arena, a.bundle->claimed, " "),
+                      strings_join(&arena, b.bundle->claimed, " ")))
+        add_note(into, "their signatures name other keys");
+}
+
 static const char *summarize(Arena *arena, const RecordDifference *difference, size_t files)
 {
     size_t in_bytes = 0;
@@ -118,6 +147,7 @@ void comparison_add_records(Disassembler *disassembler, Recorded a, Recorded b, 
     for (size_t i = 0; i < difference.fixtures.count; i++)
         add_fixture(disassembler, a, b, &difference.fixtures.items[i],
                     json_add_row(into, "fixtures"));
+    add_notes(a, b, into);
     if (a.bundle && b.bundle)
         add_files(a.bundle, b.bundle, into);
 

@@ -43,6 +43,13 @@ static void say_each(Page page, const json_t *parent, const char *key,
     }
 }
 
+/* "k.o: " for a row about a library's member. */
+static const char *member_prefix(Page page, const json_t *row)
+{
+    const char *const member = json_get_text(row, "member");
+    return member ? arena_printf(page.arena, "%s: ", member) : "";
+}
+
 static void say_sections(Page page, const char *owner, const json_t *parent)
 {
     for (Change change = CHANGE_CHANGED; change <= CHANGE_REMOVED; change++) {
@@ -51,7 +58,11 @@ static void say_sections(Page page, const char *owner, const json_t *parent)
         const json_t *row = NULL;
         json_array_foreach(json_object_get(parent, "sections"), i, row)
             if (string_equal(row_text(row, "change"), change_name(change)))
-                LIST_ADD(page.arena, &names, row_text(row, "name"));
+                LIST_ADD(page.arena, &names,
+                         json_object_get(row, "member")
+                             ? arena_printf(page.arena, "%s(%s)", row_text(row, "member"),
+                                            row_text(row, "name"))
+                             : row_text(row, "name"));
         if (names.count > 0)
             say_line(page, "%ssections %s: %s", owner, change_name(change),
                      strings_join(page.arena, names, " "));
@@ -62,7 +73,7 @@ static void say_kernel(Page page, const json_t *row)
 {
     const Strings parts = json_get_texts(page.arena, row, "parts");
     say_line(page, "kernel %s%s%s: %s", row_text(row, "change"), parts.count > 0 ? " in " : "",
-             strings_join(page.arena, parts, ", "), row_text(row, "name"));
+             strings_join(page.arena, parts, ", "), kernel_label(page.arena, row));
     instructions_say(page.invocation, arena_printf(page.arena, "%s  - ", page.indent),
                      json_object_get(row, "a_instructions"));
     instructions_say(page.invocation, arena_printf(page.arena, "%s  + ", page.indent),
@@ -76,7 +87,7 @@ static void say_kernel(Page page, const json_t *row)
 static void say_code_object(Page page, const json_t *row)
 {
     const json_int_t index = json_integer_value(json_object_get(row, "index"));
-    say_line(page, "%s%s: %s", row_text(row, "target"),
+    say_line(page, "%s%s%s: %s", member_prefix(page, row), row_text(row, "target"),
              index > 0 ? arena_printf(page.arena, ", index %lld", index) : "",
              row_text(row, "summary"));
     say_sections(indented(page), "", row);
@@ -88,16 +99,24 @@ static void say_path(Page page, const json_t *row)
     say_line(page, "path %s became %s", row_text(row, "a"), row_text(row, "b"));
 }
 
+static void say_message(Page page, const json_t *row)
+{
+    say_line(page, "%s%s", member_prefix(page, row),
+             json_is_string(row) ? json_string_value(row) : row_text(row, "message"));
+}
+
+static void say_member(Page page, const json_t *row)
+{
+    say_line(page, "member %s: %s", row_text(row, "name"), row_text(row, "change"));
+}
+
 static void say_binary(Page page, const json_t *binary)
 {
+    say_each(page, binary, "notes", say_message);
+    say_each(page, binary, "members", say_member);
     say_each(page, binary, "paths", say_path);
     say_sections(page, "host ", binary);
     say_each(page, binary, "code_objects", say_code_object);
-}
-
-static void say_message(Page page, const json_t *row)
-{
-    say_line(page, "%s", json_is_string(row) ? json_string_value(row) : row_text(row, "message"));
 }
 
 static void say_fixture(Page page, const json_t *row)

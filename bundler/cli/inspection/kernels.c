@@ -1,5 +1,6 @@
 #include "cli/inspection/inspection.h"
 
+#include "base/demangle.h"
 #include "base/interrupt.h"
 #include "base/text.h"
 
@@ -9,16 +10,23 @@
 enum { MOST_DISASSEMBLED_MB = 4 };
 
 /* A C++ kernel also goes by its name in the source, which is mangled as its length and itself. */
+static bool answers_to(const char *symbol, const char *name)
+{
+    AUTO(Arena) arena = {0};
+    const char *const demangled = symbol_demangled(&arena, symbol);
+    return fnmatch(name, symbol, 0) == 0 ||
+           (demangled && (string_equal(name, demangled) || fnmatch(name, demangled, 0) == 0)) ||
+           (string_starts_with(symbol, "_Z") &&
+            strstr(symbol, arena_printf(&arena, "%zu%s", strlen(name), name)));
+}
+
 static Kernels kernels_named(Arena *arena, Kernels all, const char *name)
 {
     const Kernel *const exact = kernels_find(all, name);
-    const char *const mangled = arena_printf(arena, "%zu%s", strlen(name), name);
     Kernels named = {0};
     for (size_t i = 0; i < all.count; i++) {
         const Kernel *const kernel = &all.items[i];
-        if (exact ? kernel == exact
-                  : fnmatch(name, kernel->name, 0) == 0 ||
-                        (string_starts_with(kernel->name, "_Z") && strstr(kernel->name, mangled)))
+        if (exact ? kernel == exact : answers_to(kernel->name, name))
             LIST_ADD(arena, &named, *kernel);
     }
     return named;
@@ -143,7 +151,7 @@ bool inspection_add_kernels(Inspection *inspection, const CodeObject *object, js
     for (size_t i = 0; i < kernels.count; i++) {
         const Kernel *const kernel = &kernels.items[i];
         json_t *const entry = json_add_row(row, "kernels");
-        json_set_text(entry, "name", kernel->name);
+        kernel_set_name(entry, kernel->name);
         json_set_count(entry, "size", kernel->code.size);
         if (inspection->kernel &&
             !(interrupt_check(error) &&

@@ -52,20 +52,12 @@ static void judge_object(const Survey *survey, const CodeObject *object)
         LIST_ADD(arena, &inspection->runnable, id);
 }
 
-static size_t count_bundles(DeviceCodes codes)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < codes.count; i++)
-        count += i == 0 || codes.items[i].bundle != codes.items[i - 1].bundle;
-    return count;
-}
-
 /* A program has a bundle for each source file, and needs code from every one. */
 static void judge_container(Survey *survey, DeviceCodes fitting)
 {
     const Container *const container = survey->container;
-    const size_t bundles = count_bundles(container->codes);
-    const size_t covered = count_bundles(fitting);
+    const size_t bundles = codes_count_bundles(container->codes);
+    const size_t covered = codes_count_bundles(fitting);
     if (bundles > 0 && covered == 0)
         add_obstacle(survey, "holds code only for %s; build it with --offload-arch=%s",
                      container_targets_text(&survey->arena, container),
@@ -73,11 +65,15 @@ static void judge_container(Survey *survey, DeviceCodes fitting)
     else if (covered < bundles)
         add_obstacle(survey, "has code for it in only %zu of its %zu offload bundles", covered,
                      bundles);
+    if (bundles > 0 && container->unlinked.count > 0)
+        add_obstacle(survey, "has device code that is not linked yet, in %s",
+                     container->unlinked.items[0]);
 }
 
 static void describe_storage(const DeviceCode *code, json_t *row)
 {
     const OffloadBundle *const bundle = code->bundle;
+    json_set_text(row, "member", code->member);
     json_set_text(row, "entry", code->id);
     if (!bundle || bundle->compression == COMPRESSION_NONE) {
         json_set_count(row, "offset", (bundle ? bundle->offset : 0) + code->offset);
@@ -123,7 +119,8 @@ static bool describe_code(Survey *survey, const DeviceCode *code, uint64_t index
     json_set_count(row, "size", code->size);
     describe_storage(code, row);
     return describe_contents(survey, bytes, row, error) ||
-           FAIL_WITHIN(error, "%s (%s)", survey->container->name, target_text(code->target).id);
+           FAIL_WITHIN(error, "%s%s%s (%s)", survey->container->name, code->member ? ": " : "",
+                       code->member ? code->member : "", target_text(code->target).id);
 }
 
 /* Its place among the codes for the target that was asked about, or else for its own. */
@@ -156,11 +153,16 @@ static bool choose_codes(Survey *survey, DeviceCodes *codes, Error *error)
 
 static bool describe_file(Survey *survey, json_t *into, Error *error)
 {
-    static const char *const formats[] = {"code-object", "offload-bundle", "host"};
+    static const char *const formats[] = {"code-object", "offload-bundle", "host",
+                                          "static-library"};
     const Container *const container = survey->container;
     json_set_text(into, "format", formats[container->kind]);
     json_set_count(into, "size", container->bytes.size);
     json_set_text(into, "absence", container->absence);
+    if (container->kind == CONTAINER_ARCHIVE) {
+        json_set_count(into, "member_count", container->members.count);
+        json_object_set_new(into, "unlinked", json_texts(container->unlinked));
+    }
     HostFacts facts;
     if (container->kind != CONTAINER_HOST)
         return true;

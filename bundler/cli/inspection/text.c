@@ -74,7 +74,7 @@ static void say_kernels(const Page *page, const json_t *kernels)
                 json_array_size(kernels) - i);
             return;
         }
-        say(page->invocation, "    %s\n", field(page, kernel, "name"));
+        say(page->invocation, "    %s\n", kernel_label(page->arena, kernel));
         say_problem(page, "      ", kernel);
         say_arguments(page, kernel);
         say_resources(page, kernel);
@@ -87,6 +87,8 @@ static void say_code_object(const Page *page, const json_t *row, bool numbered)
     Text line = text_new(page->arena);
     if (numbered)
         text_printf(&line, ", index %" PRIu64, number(row, "index"));
+    if (json_object_get(row, "member"))
+        text_printf(&line, ", in %s", field(page, row, "member"));
     text_add(&line, ": ");
     if (json_is_integer(json_object_get(row, "version")))
         text_printf(&line, "version %" PRIu64 ", ", number(row, "version"));
@@ -112,6 +114,10 @@ static void say_contents(const Page *page, const json_t *container)
             quote_line(page->arena, strings_join(page->arena, needs, ", ")));
     if (json_object_get(container, "absence"))
         say(page->invocation, "  no device code: %s\n", field(page, container, "absence"));
+    const Strings unlinked = json_get_texts(page->arena, container, "unlinked");
+    if (unlinked.count > 0 && !json_object_get(container, "absence"))
+        say(page->invocation, "  not shown, since their device code is not linked yet: %s\n",
+            quote_line(page->arena, strings_join(page->arena, unlinked, ", ")));
     say_problem(page, "  ", container);
 
     const json_t *const rows = json_object_get(container, "code_objects");
@@ -133,6 +139,8 @@ static const char *format_name(const json_t *container)
     const char *const format = row_text(container, "format");
     if (string_equal(format, "host"))
         return "host ELF file";
+    if (string_equal(format, "static-library"))
+        return "static library";
     return string_equal(format, "code-object") ? "code object" : "offload bundle";
 }
 
