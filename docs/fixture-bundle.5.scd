@@ -146,7 +146,9 @@ cosign verify-blob-attestation --key ci.pub --insecure-ignore-tlog --type slsapr
 A private key is Ed25519 in PKCS#8, and a public key is a SubjectPublicKeyInfo,
 as *fixture keygen* and *openssl genpkey -algorithm ed25519* write them. Wherever
 a key is named, *env:*_NAME_ takes its PEM text from that variable, and a shell's
-<(_COMMAND_) works too.
+<(_COMMAND_) works too. A source of public keys may hold several, one PEM block
+after another, in up to 16 kB. Text between them is ignored, as is a block whose
+first line has a # before it.
 
 An encrypted key takes its passphrase from *FIXTURE_PASSPHRASE*. Without that,
 it is asked for only if standard input is a terminal and *CI* is not set, and the
@@ -154,8 +156,12 @@ question lapses after a minute.
 
 The variables that held a private key or its passphrase are wiped and unset
 before anything is built. *pack* refuses a key file that the manifest declares,
-or that lies in a system folder that the sandbox shows. Under *--no-sandbox* a
-compiler can read all that you can; pack with a throwaway key there, and use
+or that lies in a system folder or a ROCm install that its compilers see.
+
+*pack* and *sign* also search each member for the signing key, and refuse one that
+holds it: as PEM, DER, raw bytes, base64 or hexadecimal, or encrypted as it was
+loaded. They do not look into compressed data. Under *--no-sandbox* a compiler
+can read all that you can; pack with a throwaway key there, and use
 *fixture sign --replace* afterwards.
 
 # LIMITS

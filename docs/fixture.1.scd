@@ -57,6 +57,24 @@ Where several apply, 3 wins over 1, and 1 over 4. *exec* exits with its
 program's status, or with 125 for a failure of its own. On SIGINT, SIGTERM or
 SIGHUP, *fixture* ends its children, cleans up and dies of that signal.
 
+# OUTPUTS
+
+One rule holds for *-o*, *--junit*, *--summary* and a lock. The command exits with
+2, and the file stays as it was, if the output would be:
+
+- a key or a lock, by its contents; only *lock* replaces a lock;
+- an existing file that is named like a source, a manifest or a lock;
+- a file that the command reads, or that its manifest declares or builds, by any
+  name or link;
+- another of its outputs.
+
+A fixture replaces no private key either, and a public key or a lock only if it
+is one itself.
+
+An output that is a symbolic link is written through it, but a link at a
+fixture's path is replaced. A fixture gets mode 0644 or 0755; the umask applies
+to every other file. A bundle that is signed in place gains no permission.
+
 # JSON
 
 Later versions may add members. They keep the ones here, with their meanings.

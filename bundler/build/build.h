@@ -26,6 +26,7 @@ typedef struct {
      * is shown. May be NULL. */
     const Record *expected;
     bool locked; /* any difference from `expected` counts, even where the bytes are the same */
+    Map carried; /* the paths of the root's files that came out of a bundle */
     /* A cache in which to keep files that differ. NULL keeps each beside its path: PATH.differs. */
     const char *study;
 } BuildRequest;
@@ -49,6 +50,7 @@ typedef struct {
     Causes causes;          /* why it differs */
     const char *stale;      /* why the cache did not serve; may be NULL */
     const char *message;    /* why it failed, or a note; may be NULL */
+    bool copied;            /* it was reproduced only from bytes that its bundle carries */
     Strings kept;           /* the differing files that were kept for study */
 } FixtureResult;
 

@@ -48,8 +48,31 @@ bool cache_has_entries(const char *cache)
     return folder_exists(path_join(&arena, cache, shelves[SHELF_ENTRIES]));
 }
 
-bool cache_load_entry(Arena *arena, const char *cache, Digest key, Record *entry)
+/* After an entry's record comes a line for each lookup, with one of these before its name. There
+ * are thousands, and a build with nothing to do has no time to read them as JSON. */
+enum { MARK_ABSENT = '-', MARK_PRESENT = '+', MARK_IN_ROOT = '.' };
+
+static void add_lines(Text *text, char mark, Strings names)
 {
+    for (size_t i = 0; i < names.count; i++)
+        text_printf(text, "%c %s\n", mark, names.items[i]);
+}
+
+static Lookups parse_lookups(Arena *arena, char *lines)
+{
+    Lookups lookups = {0};
+    for (char *line = strsep(&lines, "\n"); line && strlen(line) > 2; line = strsep(&lines, "\n")) {
+        Strings *const names = *line == MARK_ABSENT    ? &lookups.absent
+                               : *line == MARK_PRESENT ? &lookups.present
+                                                       : &lookups.in_root;
+        LIST_ADD(arena, names, line + 2);
+    }
+    return lookups;
+}
+
+bool cache_load_entry(Arena *arena, const char *cache, Digest key, Record *entry, Lookups *lookups)
+{
+    static const char record_end[] = "\n}\n";
     AUTO(Arena) scratch = {0};
     const char *const path = place_of(&scratch, cache, SHELF_ENTRIES, key);
     Error ignored;
@@ -57,19 +80,30 @@ bool cache_load_entry(Arena *arena, const char *cache, Digest key, Record *entry
     Bytes body = {0};
     if (!file_read(&scratch, path, ENTRY_SIZE_LIMIT, &text, &ignored) || text.size <= HEX_LENGTH ||
         !bytes_slice(text, HEX_LENGTH + 1, text.size - HEX_LENGTH - 1, &body) ||
-        !bytes_start_with(text, seal_of(key, body).hex) ||
-        !record_parse(arena, body, path, entry, &ignored) || entry->fixtures.count != 1)
+        !bytes_start_with(text, seal_of(key, body).hex))
         return false;
+    const char *const end = strstr((const char *)body.data, record_end);
+    if (!end)
+        return false;
+    body.size = (uint64_t)(end - (const char *)body.data) + strlen(record_end);
+    if (!record_parse(arena, body, path, entry, &ignored) || entry->fixtures.count != 1)
+        return false;
+    *lookups = parse_lookups(arena, arena_string(arena, end + strlen(record_end)));
     mark_used(path);
     return true;
 }
 
-bool cache_store_entry(const char *cache, Digest key, const Record *entry, Error *error)
+bool cache_store_entry(const char *cache, Digest key, const Record *entry, const Lookups *lookups,
+                       Error *error)
 {
     AUTO(Arena) arena = {0};
-    const char *const body = record_format(&arena, entry);
+    Text body = text_new(&arena);
+    text_add(&body, record_format(&arena, entry));
+    add_lines(&body, MARK_ABSENT, lookups->absent);
+    add_lines(&body, MARK_PRESENT, lookups->present);
+    add_lines(&body, MARK_IN_ROOT, lookups->in_root);
     const char *const text =
-        arena_printf(&arena, "%s\n%s", seal_of(key, bytes_of_string(body)).hex, body);
+        arena_printf(&arena, "%s\n%s", seal_of(key, bytes_of_string(body.data)).hex, body.data);
     return file_write(place_of(&arena, cache, SHELF_ENTRIES, key), bytes_of_string(text), MODE_FILE,
                       error);
 }

@@ -5,12 +5,16 @@
 
 #include "base/draft.h"
 #include "record/record.h"
+#include "rocm/lookups.h"
 
 /* False if no entry was ever stored, so that no key need be worked out. */
 bool cache_has_entries(const char *cache);
-/* What the recipe with this key made. False if there is no whole entry. */
-MUST_CHECK bool cache_load_entry(Arena *arena, const char *cache, Digest key, Record *entry);
-MUST_CHECK bool cache_store_entry(const char *cache, Digest key, const Record *entry, Error *error);
+/* What the recipe with this key made, and where its compiler looked for files. False if there is no
+ * whole entry. */
+MUST_CHECK bool cache_load_entry(Arena *arena, const char *cache, Digest key, Record *entry,
+                                 Lookups *lookups);
+MUST_CHECK bool cache_store_entry(const char *cache, Digest key, const Record *entry,
+                                  const Lookups *lookups, Error *error);
 
 /* The file that holds the bytes with this digest, or NULL. Its reader must hash it. */
 const char *cache_find_object(Arena *arena, const char *cache, Digest digest);

@@ -164,7 +164,8 @@ static bool check_reading(const Job *job, Strings read, Error *error)
 static bool check_targets(const Fixture *fixture, const Container *container, Error *error)
 {
     AUTO(Arena) arena = {0};
-    if (container->kind == CONTAINER_HOST && container->codes.count == 0)
+    if ((container->kind == CONTAINER_HOST || container->kind == CONTAINER_ARCHIVE) &&
+        container->codes.count == 0)
         return true;
     for (size_t i = 0; i < fixture->targets.count; i++) {
         Target target = {0};
@@ -228,6 +229,7 @@ bool compile_run(const Job *job, Compiled *compiled, Product *product, Error *er
 {
     AUTO(Arena) arena = {0};
     Compilation compilation = {0};
+    const Moment started = moment_now();
     if (!set_stage(job, &compiled->stage, error) ||
         !run_hipcc(&arena, job, &compiled->stage, &compilation, error))
         return false;
@@ -237,10 +239,13 @@ bool compile_run(const Job *job, Compiled *compiled, Product *product, Error *er
         !open_output(job, compiled, error))
         return false;
 
+    if (!toolchain_lookups(&product->arena, job->workshop->toolchain, &compiled->stage, started,
+                           &product->lookups, &compilation.used, error))
+        return false;
+    product->used = tool_files_copy(job->arena, compilation.used);
     if (!job->perturbed) {
         diagnostics_warn(job, &compilation.outcome);
         check_embedded_paths(job, &compiled->container);
     }
-    product->used = tool_files_copy(job->arena, compilation.used);
     return true;
 }

@@ -12,6 +12,8 @@
 /* What an Error has room for, beside the words around it. */
 enum { QUOTED_SIZE = ERROR_MESSAGE_SIZE * 3 / 4 };
 
+static const char inclusion[] = "In file included from ";
+
 const char *path_for_user(Arena *arena, const char *path)
 {
     char here[PATH_MAX];
@@ -46,16 +48,62 @@ static const char *located_file(Arena *arena, const Manifest *manifest, const ch
     return NULL;
 }
 
+static bool is_headline(const char *line)
+{
+    return strstr(line, "error: ") || strstr(line, "warning: ");
+}
+
+/* "1 warning generated when compiling for host." */
+static bool is_tally(const char *line)
+{
+    return isdigit((unsigned char)*line) && strstr(line, " generated");
+}
+
+/* Where the diagnostic that starts at `first` ends: after its headline, excerpt and notes. */
+static size_t diagnostic_end(Strings lines, size_t first)
+{
+    size_t end = first;
+    while (end + 1 < lines.count && string_starts_with(lines.items[end], inclusion))
+        end++;
+    if (!is_headline(lines.items[end++]))
+        return end;
+    for (size_t next = end; next < lines.count; next++) {
+        if (is_headline(lines.items[next]) || is_tally(lines.items[next]))
+            break;
+        if (!string_starts_with(lines.items[next], inclusion))
+            end = next + 1;
+    }
+    return end;
+}
+
+/* clang reads a source once for the host and once for each target, and says the same each time. */
+static Strings without_repeats(Arena *arena, Strings lines)
+{
+    Strings kept = {0};
+    Map seen = {0};
+    bool news = true;
+    for (size_t first = 0, end = 0; first < lines.count; first = end) {
+        end = diagnostic_end(lines, first);
+        const Strings diagnostic = {lines.items + first, end - first};
+        const bool tally = is_tally(lines.items[first]);
+        const bool wanted =
+            tally ? news : map_add(arena, &seen, strings_join(arena, diagnostic, "\n"), NULL);
+        if (wanted)
+            strings_add_all(arena, &kept, diagnostic);
+        news = !tally && (news || wanted);
+    }
+    return kept;
+}
+
 static Strings lines_of(Arena *arena, const Outcome *outcome)
 {
     const char *const all = arena_printf(arena, "%s\n%s", (const char *)outcome->err.data,
                                          (const char *)outcome->out.data);
-    return strings_split(arena, all, "\n");
+    return without_repeats(arena, strings_split(arena, all, "\n"));
 }
 
 static const char *relocated(Arena *arena, const Manifest *manifest, const char *line)
 {
-    static const char inclusion[] = "In file included from ";
     const char *const opening = string_starts_with(line, inclusion) ? inclusion : "";
     const char *rest = NULL;
     const char *const path = located_file(arena, manifest, line + strlen(opening), &rest);

@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/path.h"
+#include "build/caveats.h"
 #include "build/reuse.h"
 #include "build/verdict.h"
 
@@ -141,6 +142,7 @@ bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error
     result->content = job->made->content = product->content;
     if (product->used.count > 0)
         LIST_ADD(job->arena, &job->made->used, product->used);
+    caveats_report(job, product);
     return verdict_reach(job, product, result, error);
 }
 
@@ -149,6 +151,6 @@ bool job_deliver(const Job *job, Product *product, const FixtureResult *result, 
     if (product->draft.temporary && !product_commit(product, job->workshop->memo, error))
         return false;
     if (result->status != OUTPUT_DIFFERS)
-        reuse_remember(job, result->status == OUTPUT_BUILT);
+        reuse_remember(job, product, result->status == OUTPUT_BUILT);
     return true;
 }

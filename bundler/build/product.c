@@ -17,6 +17,7 @@ static const Moment coarsest_tick = 2000000000;
 void Product_cleanup(Product *product)
 {
     Draft_cleanup(&product->draft);
+    Arena_cleanup(&product->arena);
 }
 
 bool product_copy(Product *product, const char *file, Error *error)

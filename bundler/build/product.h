@@ -5,13 +5,15 @@
 #include "base/memo.h"
 #include "base/reporter.h"
 #include "codeobj/container.h"
-#include "rocm/tool_file.h"
+#include "rocm/lookups.h"
 
 /* Start it as `{0}`, and open its draft. Each function below fills the draft and sets `content`. */
 typedef struct {
     Draft draft;
     Content content;
     ToolFiles used; /* the toolchain's headers and libraries that went into it */
+    Arena arena;
+    Lookups lookups; /* in that arena */
 } Product;
 void Product_cleanup(Product *product);
 

@@ -1,10 +1,15 @@
 #include "build/reuse.h"
 
 #include "base/interrupt.h"
+#include "base/path.h"
+#include "base/text.h"
 #include "build/cache.h"
 
 #include <string.h>
 #include <sys/stat.h>
+
+/* A cache may be shared with releases whose entries hold less. */
+enum { ENTRY_FORMAT = 2 };
 
 /* With its NUL, so that no two lists of words run together alike. */
 static void hash_word(Hasher *hasher, const char *word)
@@ -32,7 +37,7 @@ static Digest key_of(const Job *job)
 {
     const RecordFixture *const made = job->made;
     AUTO(Hasher) hasher = {0};
-    hash_count(&hasher, RECORD_FORMAT);
+    hash_count(&hasher, ENTRY_FORMAT);
     hash_word(&hasher, made->kind);
     hash_count(&hasher, made->command.count);
     for (size_t i = 0; i < made->command.count; i++)
@@ -57,9 +62,9 @@ static Record record_with_only(Arena *arena, Record record, RecordFixture *fixtu
 }
 
 /* Loads an entry, as if its fixture had the job's name. */
-static bool load_entry(Arena *arena, const Job *job, Digest key, Record *entry)
+static bool load_entry(Arena *arena, const Job *job, Digest key, Record *entry, Lookups *lookups)
 {
-    if (!cache_load_entry(arena, job->workshop->cache, key, entry))
+    if (!cache_load_entry(arena, job->workshop->cache, key, entry, lookups))
         return false;
     entry->fixtures.items[0]->name = job->fixture->name;
     *entry = record_with_only(arena, *entry, entry->fixtures.items[0]);
@@ -90,6 +95,26 @@ static const char *changes_since(Arena *arena, const Job *job, const Record *ent
     return causes.count > 0 ? causes_text(job->arena, causes) : NULL;
 }
 
+static bool has_namesake(ToolFiles files, const char *name)
+{
+    for (size_t i = 0; i < files.count; i++)
+        if (string_equal(path_name(files.items[i].name), path_name(name)))
+            return true;
+    return false;
+}
+
+/* How a search of the toolchain would now end otherwise, or NULL. */
+static const char *other_finds(const Job *job, const Lookups *lookups, ToolFiles used)
+{
+    const char *const come = workshop_first_file(job->workshop, lookups->absent, true);
+    if (come)
+        return arena_printf(job->arena, "%s %s", come,
+                            has_namesake(used, come) ? "now hides a file that it read"
+                                                     : "has appeared where it looked for one");
+    const char *const gone = workshop_first_file(job->workshop, lookups->present, false);
+    return gone ? arena_printf(job->arena, "%s is gone", gone) : NULL;
+}
+
 static const char *why_no_entry(Job *job, Digest key)
 {
     AUTO(Arena) arena = {0};
@@ -98,7 +123,7 @@ static const char *why_no_entry(Job *job, Digest key)
         return "it is not in the cache";
     if (digest_equal(latest, key))
         return "its entry in the cache is damaged or gone";
-    if (!load_entry(job->arena, job, latest, &job->previous)) {
+    if (!load_entry(job->arena, job, latest, &job->previous, &(Lookups){0})) {
         job->previous = (Record){0};
         return "it is not in the cache";
     }
@@ -143,16 +168,15 @@ static const char *find_by_entry(Job *job, Product *product)
     AUTO(Arena) arena = {0};
     const Digest key = key_of(job);
     Record entry = {0};
-    if (!load_entry(&arena, job, key, &entry))
+    if (!load_entry(&product->arena, job, key, &entry, &product->lookups))
         return why_no_entry(job, key);
     const ToolFiles used = used_now(&arena, job, &entry);
     const char *const changes = changes_since(&arena, job, &entry, used);
     if (changes)
         return changes;
-    const char *const shadow =
-        job->made->compiled ? toolchain_shadowing_file(job->workshop->toolchain, used) : NULL;
-    if (shadow)
-        return arena_printf(job->arena, "%s now hides a file that it read", shadow);
+    const char *const news = other_finds(job, &product->lookups, used);
+    if (news)
+        return news;
 
     product->content = entry.fixtures.items[0]->content;
     product->used = tool_files_copy(job->arena, used);
@@ -177,7 +201,7 @@ const char *reuse_find(Job *job, Product *product)
 }
 
 /* The bytes go first, so that an entry that is seen has them. */
-static bool remember(const Job *job, bool is_new, Error *error)
+static bool remember(const Job *job, const Product *product, bool is_new, Error *error)
 {
     AUTO(Arena) arena = {0};
     const char *const cache = job->workshop->cache;
@@ -186,17 +210,18 @@ static bool remember(const Job *job, bool is_new, Error *error)
     const bool lacks_bytes = job->builder->keeping == KEEP_BYTES &&
                              (is_new || !cache_find_object(&arena, cache, digest));
     if ((lacks_bytes && !cache_store_object(cache, job->output, digest, error)) ||
-        (is_new && !cache_store_entry(cache, key, &job->record, error)))
+        (is_new && !cache_store_entry(cache, key, &job->record, &product->lookups, error)))
         return false;
     /* A cache that is only read need not be writable. */
     return cache_store_latest(cache, job->output, key, error) || !is_new;
 }
 
-void reuse_remember(const Job *job, bool is_new)
+void reuse_remember(const Job *job, const Product *product, bool is_new)
 {
     Workshop *const workshop = job->workshop;
     Error error;
-    if (!workshop->cache || job->builder->keeping == KEEP_NOTHING || remember(job, is_new, &error))
+    if (!workshop->cache || job->builder->keeping == KEEP_NOTHING ||
+        remember(job, product, is_new, &error))
         return;
     if (!interrupt_is_pending() && !atomic_exchange(&workshop->cache_refused, true))
         report(job->reporter, REPORT_WARNING, "results are not being cached: %s", error.message);

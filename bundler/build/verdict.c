@@ -220,6 +220,19 @@ static void hold_to_lock(const Job *job, FixtureResult *result)
     result->message = recorded(job) ? "its bytes are the same" : NULL;
 }
 
+/* That a bundle's file equals itself shows nothing about where it came from. */
+static void note_copying(const Job *job, FixtureResult *result)
+{
+    const Source *const source = &job->fixture->copy.source;
+    result->copied = source->path && source->base == SOURCE_ROOT &&
+                     map_has(&job->workshop->request->carried, source->path);
+    if (result->copied)
+        report(job->reporter, REPORT_NOTE,
+               "%s was only copied from the bundle, %s %s; nothing was built", job->fixture->name,
+               job->fixture->kind == FIXTURE_FILE ? "which carries it as" : "out of its file",
+               source->path);
+}
+
 static void confirm_rebuild(const Job *job, FixtureResult *result)
 {
     result->status = result->expected ? OUTPUT_REPRODUCED : OUTPUT_UNPINNED;
@@ -227,6 +240,7 @@ static void confirm_rebuild(const Job *job, FixtureResult *result)
         result->message = "there is no digest to compare it with";
     if (!recorded(job))
         return;
+    note_copying(job, result);
     const Causes harmless =
         record_causes(job->arena, (RecordSide){job->workshop->request->expected},
                       (RecordSide){&job->record, "here"}, job->fixture->name);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "build/debris.h"
+#include "rocm/lookups.h"
 #include "rocm/requirement.h"
 
 void Workshop_cleanup(Workshop *workshop)
@@ -111,6 +112,7 @@ bool workshop_open(Workshop *workshop, Error *error)
     const BuildMode mode = workshop->request->mode;
     workshop->cache = options->isolated && mode != BUILD_FRESH ? options->cache : NULL;
     workshop->memo = memo_open(mode == BUILD_STALE ? workshop->cache : NULL);
+    pthread_mutex_init(&workshop->sought_lock, NULL);
     const Fixtures all = workshop->manifest->fixtures;
     for (size_t i = 0; i < all.count; i++)
         map_add(workshop->arena, &workshop->outputs, all.items[i]->path, NULL);
@@ -127,6 +129,26 @@ bool workshop_open(Workshop *workshop, Error *error)
     workshop->identifying = options->jobs > 1 && pthread_create(&workshop->identifier, NULL,
                                                                 identify, workshop->toolchain) == 0;
     return true;
+}
+
+const char *workshop_first_file(Workshop *workshop, Strings names, bool existing)
+{
+    const char *first = NULL;
+    pthread_mutex_lock(&workshop->sought_lock);
+    for (size_t i = 0; !first && i < names.count; i++) {
+        const bool *exists = map_get(&workshop->sought, names.items[i]);
+        if (!exists) {
+            bool *const found = ARENA_NEW(workshop->arena, bool, 1);
+            *found = toolchain_has_file(workshop->toolchain, names.items[i]);
+            map_add(workshop->arena, &workshop->sought,
+                    arena_string(workshop->arena, names.items[i]), found);
+            exists = found;
+        }
+        if (*exists == existing)
+            first = names.items[i];
+    }
+    pthread_mutex_unlock(&workshop->sought_lock);
+    return first;
 }
 
 Record workshop_record(const Workshop *workshop)

@@ -22,6 +22,8 @@ typedef struct {
     /* These are set only if something is to be compiled. */
     Install install;
     Toolchain toolchain;
+    pthread_mutex_t sought_lock;
+    Map sought;       /* from a name in the toolchain to whether it exists */
     bool identifying; /* `identifier` is to be joined */
     pthread_t identifier;
 } Workshop;
@@ -30,6 +32,10 @@ void Workshop_cleanup(Workshop *workshop);
 /* Set the first four members, then call this. It finds the toolchain and holds it to the manifest's
  * `toolchain` block, so that a wrong one stops the build before anything is made. */
 MUST_CHECK bool workshop_open(Workshop *workshop, Error *error);
+
+/* The first of the toolchain's names that exists, or that does not; NULL if none. Fixtures ask
+ * about much the same names, so each is looked for once. */
+const char *workshop_first_file(Workshop *workshop, Strings names, bool existing);
 
 /* A record of this build, with no fixture and no toolchain in it. */
 Record workshop_record(const Workshop *workshop);

@@ -147,6 +147,8 @@ static void fill_row(json_t *row, const FixtureResult *result)
     causes_set_json(row, result->causes);
     json_set_text(row, "stale", result->stale);
     json_set_text(row, "message", result->message);
+    if (result->copied)
+        json_object_set_new(row, "copied", json_true());
     if (result->kept.count > 0)
         json_object_set_new(row, "kept", json_texts(result->kept));
 }
@@ -272,6 +274,9 @@ bool building_recreate(Invocation *invocation, Recreation recreation, Error *err
         .expected = recreation.record,
         .study = recreation.temporary ? cache_folder(invocation) : NULL,
     };
+    const Strings carried = manifest_carried_files(invocation->arena, recreation.manifest);
+    for (size_t i = 0; i < carried.count; i++)
+        map_add(invocation->arena, &request.carried, carried.items[i], NULL);
     const Fixtures order = recreation.manifest->build_order;
     for (size_t i = 0; i < order.count; i++)
         if (recreation.all || !order.items[i]->publish)

@@ -13,7 +13,8 @@ extern const Option option_retries;
 
 /* A paragraph for both descriptions. */
 #define TRANSFERRING_DESCRIPTION                                                                   \
-    "REF is HOST[:PORT]/REPOSITORY with :TAG, @DIGEST or both. Credentials come "                  \
+    "REF is [HOST[:PORT]/]REPOSITORY with :TAG, @DIGEST or both; without a host it is Docker "     \
+    "Hub's. Credentials come "                                                                     \
     "from " USERNAME_VARIABLE " and " PASSWORD_VARIABLE ", from " TOKEN_VARIABLE                   \
     ", or else from what `docker login` stored."
 

@@ -31,20 +31,25 @@ Strings usage_environment(Arena *arena, const Stage *stage)
     return environment;
 }
 
+const char *usage_root_path(Arena *arena, const Tools *tools, const Stage *stage, const char *path)
+{
+    const char *const mount = stage->options.mount;
+    const char *const plain = path_normalize(arena, path_join(arena, mount, path));
+    /* An install may lie in a checkout that is built in place. */
+    const char *const location = tools->options.install->location;
+    return path_is_within(plain, mount) &&
+                   !(path_is_within(plain, location) && path_is_within(location, mount))
+               ? path_between(arena, mount, plain)
+               : NULL;
+}
+
 /* The name of a file that is neither the project's nor a temporary one, or NULL. */
 static const char *outside_name(const Reader *reader, const char *path)
 {
     Arena *const arena = reader->arena;
-    const char *const mount = reader->stage->options.mount;
-    path = path_join(arena, mount, path);
-    const char *const plain = path_normalize(arena, path);
-    if (path_is_within(plain, reader->stage->side_inside))
-        return NULL;
-
-    /* An install may lie in a checkout that is built in place. */
-    const char *const location = reader->tools->options.install->location;
-    if (path_is_within(plain, mount) &&
-        !(path_is_within(plain, location) && path_is_within(location, mount)))
+    path = path_join(arena, reader->stage->options.mount, path);
+    if (path_is_within(path_normalize(arena, path), reader->stage->side_inside) ||
+        usage_root_path(arena, reader->tools, reader->stage, path))
         return NULL;
     const char *const name = tools_name(arena, reader->tools, path);
     const char *real = NULL;
@@ -64,12 +69,11 @@ static const char *note(Reader *reader, const char *path, ToolRole role)
     if (!map_add(arena, &reader->seen, path, NULL))
         return NULL;
     const char *const name = outside_name(reader, path);
-    const char *const mount = reader->stage->options.mount;
-    const char *const plain = path_normalize(arena, path_join(arena, mount, path));
+    const char *const in_root = usage_root_path(arena, reader->tools, reader->stage, path);
     if (name)
         LIST_ADD(arena, &reader->usage->outside, (ToolFile){.name = name, .role = role});
-    else if (role == TOOL_HEADER && path_is_within(plain, mount))
-        LIST_ADD(arena, &reader->usage->read, path_between(arena, mount, plain));
+    else if (role == TOOL_HEADER && in_root)
+        LIST_ADD(arena, &reader->usage->read, in_root);
     return name;
 }
 
@@ -92,6 +96,7 @@ static const char *find_in_folders(const Reader *reader, const Linker *linker, S
                 path_join(reader->arena, linker->folders.items[i], files.items[j]);
             if (outside_name(reader, path))
                 return path;
+            LIST_ADD(reader->arena, &reader->usage->passed_over, path);
         }
     }
     return NULL;
@@ -175,6 +180,7 @@ static void note_headers(Reader *reader, const char *log)
         char *const path = arena_string(reader->arena, lines.items[i]);
         for (char *at = strchr(path, '\\'); at && at[1]; at = strchr(at + 1, '\\'))
             memmove(at, at + 1, strlen(at));
+        LIST_ADD(reader->arena, &reader->usage->headers, path);
         note(reader, path, TOOL_HEADER);
     }
 }
@@ -204,7 +210,7 @@ bool usage_read(Arena *arena, const Tools *tools, Stage *stage, Usage *usage, Er
                     "CC_PRINT_* variables",
                     tools->options.install->hipcc);
 
-    *usage = (Usage){0};
+    *usage = (Usage){.jobs = jobs};
     Reader reader = {.arena = arena, .tools = tools, .stage = stage, .usage = usage};
     note_jobs(&reader, jobs);
     note_headers(&reader, headers);

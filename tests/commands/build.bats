@@ -250,3 +250,26 @@ END
     never_says 'does not hold'
     grep -q /build/out/t out/k.hsaco
 }
+
+@test "--target says which fixtures it leaves on another target" {
+    kernel_source own 1
+    kernel_source follows 1
+    echo text >plain.txt
+    { kernel follows && kernel own | sed 's/{path/{target: gfx906, path/' && copy plain; } | manifest
+    exits 0 fixture build m.yaml
+    never_says 'stays on'
+    cp out/follows.hsaco binary.txt
+    copy binary | sed 's/^/  /' >>m.yaml
+    exits 0 fixture build m.yaml --target gfx908
+    says 'own stays on gfx906 under --target gfx908'
+    says 'binary stays on gfx90a under --target gfx908'
+    [[ $(grep -c 'stays on' <<<"$stderr") == 2 ]]
+}
+
+@test "what hipcc says for the host and for each target is shown once" {
+    printf '%s\n' '#warning first' '#include "inner.h"' 'int main() {}' >p.hip
+    echo '#warning second' >inner.h
+    manifest <<<"p: {path: out/p, target: [gfx906, gfx90a], program: {source: p.hip, inputs: [inner.h], flags: [$BARE]}}"
+    exits 0 fixture build m.yaml
+    [[ $(grep -c -e 'warning: first' -e 'warning: second' -e 'included from' <<<"$stderr") == 3 ]]
+}

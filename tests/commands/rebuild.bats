@@ -107,6 +107,9 @@ pack_hook() {
     exits 0 fixture rebuild - --key key.pub --allow-env HOOKS --all --json <bundle
     statuses reproduced reproduced
     holds '[.fixtures[].message] == [null, null]'
+    holds '[.fixtures[].copied] == [true, null]'
+    says 't was only copied from the bundle, which carries it as t.txt'
+    never_says 'hook was only copied'
 }
 
 @test "a bundle's fixture that differs is kept for study, never at its path" {

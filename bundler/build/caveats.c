@@ -1,0 +1,58 @@
+#include "build/caveats.h"
+
+#include "base/path.h"
+#include "build/diagnostics.h"
+
+static void warn_of_undeclared(const Job *job, Strings sought)
+{
+    AUTO(Arena) arena = {0};
+    const char *const root = job->workshop->manifest->root;
+    Map declared = {0};
+    for (size_t i = 0; sought.count > 0 && i < job->made->inputs.count; i++)
+        map_add(&arena, &declared, job->made->inputs.items[i].name, NULL);
+    for (size_t i = 0; i < sought.count; i++) {
+        const char *const path = sought.items[i];
+        if (!map_has(&declared, path) && file_is_regular(path_join(&arena, root, path)))
+            report(job->reporter, REPORT_WARNING,
+                   "%s: a plain hipcc would find a file that the sandbox hides, and may build "
+                   "other code: %s",
+                   job->fixture->name, diagnostics_undeclared(&arena, job, path));
+    }
+}
+
+/* The targets of a copied binary, unless one of them fits. */
+static const char *copied_targets(Arena *arena, const Job *job)
+{
+    AUTO(Container) container = {0};
+    Target wanted = {0};
+    Error ignored;
+    return container_open(&container, job->source.path, &ignored) && container.codes.count > 0 &&
+                   target_parse(job->workshop->manifest->target, &wanted, &ignored) &&
+                   container_fitting(arena, &container, wanted).count == 0
+               ? container_targets_text(arena, &container)
+               : NULL;
+}
+
+static void warn_of_target(const Job *job)
+{
+    AUTO(Arena) arena = {0};
+    const char *const wanted = job->workshop->manifest->target;
+    const Fixture *const fixture = job->fixture;
+    const bool copied = fixture->kind == FIXTURE_FILE;
+    const char *kept = NULL;
+    if (copied)
+        kept = copied_targets(&arena, job);
+    else if (!strings_contain(fixture->targets, wanted))
+        kept = strings_join(&arena, fixture->targets, ", ");
+    if (kept)
+        report(job->reporter, REPORT_WARNING, "%s stays on %s under --target %s, since %s",
+               fixture->name, kept, wanted,
+               copied ? "it is a copy of a file" : "it has a `target` of its own");
+}
+
+void caveats_report(const Job *job, const Product *product)
+{
+    warn_of_undeclared(job, product->lookups.in_root);
+    if (job->record.retargeted)
+        warn_of_target(job);
+}
