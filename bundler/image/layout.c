@@ -108,7 +108,7 @@ bool layout_create(const char *folder, Error *error)
     AUTO(Arena) arena = {0};
     return layout_check_writable(folder, error) &&
            file_write(path_join(&arena, folder, marker_name),
-                      bytes_of_string("{\"imageLayoutVersion\":\"1.0.0\"}"), MODE_FILE, error);
+                      bytes_of_string("{\"imageLayoutVersion\":\"1.0.0\"}"), MODE_OUTPUT, error);
 }
 
 bool layout_tag(const char *folder, const char *tag, Content manifest, Error *error)
@@ -134,6 +134,6 @@ bool layout_tag(const char *folder, const char *tag, Content manifest, Error *er
     json_object_set_new(entry, "annotations", json_pack("{so}", TAG_ANNOTATION, json_text(tag)));
     json_array_append_new(entries, entry);
     json_object_set_new(index, "manifests", entries);
-    return file_write(path, bytes_of_string(json_format(&arena, index, JSON_COMPACT)), MODE_FILE,
+    return file_write(path, bytes_of_string(json_format(&arena, index, JSON_COMPACT)), MODE_OUTPUT,
                       error);
 }

@@ -25,7 +25,7 @@ static bool copy_to_layout(const WrittenImage *written, const ImageName *destina
     for (size_t i = 0; i < COUNT_OF(blobs); i++) {
         Content copied;
         if (!file_copy(layout_blob_path(&arena, written->folder, blobs[i].digest),
-                       layout_blob_path(&arena, destination->path, blobs[i].digest), MODE_FILE,
+                       layout_blob_path(&arena, destination->path, blobs[i].digest), MODE_OUTPUT,
                        &copied, error))
             return false;
     }

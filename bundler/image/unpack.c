@@ -183,7 +183,8 @@ static bool write_file(Unpacker *unpacker, struct archive_entry *entry, const ch
         end = offset + (la_int64_t)size;
     }
     const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {archive_entry_mtime(entry)}};
-    return ((end == archive_entry_size(entry) || ftruncate(fd, archive_entry_size(entry)) == 0) &&
+    return (fchmod(fd, mode) == 0 &&
+            (end == archive_entry_size(entry) || ftruncate(fd, archive_entry_size(entry)) == 0) &&
             futimens(fd, times) == 0) ||
            FAIL_ERRNO(error, STATUS_UNABLE, "cannot write %s", path);
 }

@@ -370,7 +370,6 @@ static bool base_folders(const Search *search, const char *named_root, Strings *
             return FAIL(error, STATUS_UNABLE,
                         "%s names %s, which is not a folder; correct it or unset it",
                         library->variable, folder);
-        system_note(system, folder);
         LIST_ADD(search->arena, bases, system_resolve(search->arena, system, folder));
         return true;
     }

@@ -69,7 +69,7 @@ bool stage_copy(Stage *stage, const char *path, Content *content, Error *error)
 
     static const struct timespec epoch[2] = {0};
     const char *const copy = path_join(&stage->arena, stage->tree, path);
-    if (!file_copy(source, copy, plain_mode(source), content, error))
+    if (!file_copy(source, copy, plain_mode(source) | MODE_EXACT, content, error))
         return false;
     return utimensat(AT_FDCWD, copy, epoch, 0) == 0 ||
            FAIL_ERRNO(error, STATUS_UNABLE, "cannot set the time of %s", copy);
@@ -82,7 +82,8 @@ static bool show_by_copy(Stage *stage, ShownFile shown, Error *error)
     if (!folder_exists(shown.source)) {
         AUTO(Draft) draft = {0};
         const mode_t mode = plain_mode(shown.source) & ~(mode_t)S_IWUSR;
-        return draft_open(&draft, path_join(arena, stage->tree, shown.path), mode, error) &&
+        return draft_open(&draft, path_join(arena, stage->tree, shown.path), mode | MODE_EXACT,
+                          error) &&
                file_stream(shown.source, draft_sink(&draft), error) && draft_commit(&draft, error);
     }
     Strings names = {0};

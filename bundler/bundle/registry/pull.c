@@ -28,7 +28,7 @@ bool bundle_pull(const Transfer *transfer, Bundle *bundle, Receipt *receipt, Err
     AUTO(Draft) draft = {0};
     if (!registry_open(&registry, reference, "pull", &transfer->registry, error) ||
         !find_layer(&registry, reference, receipt, error) ||
-        !draft_open(&draft, transfer->file, MODE_FILE, error) ||
+        !draft_open(&draft, transfer->file, MODE_OUTPUT, error) ||
         !get_layer(&registry, receipt->layer, &draft, error))
         return false;
 
