@@ -44,6 +44,26 @@ static bool declare(Arena *arena, Subjects *subjects, const char *id, Error *err
     return true;
 }
 
+static Feature xnack_wanted(const Check *check)
+{
+    const char *const value = environment_get(check->environment, "HSA_XNACK");
+    return !value ? FEATURE_ANY : string_equal(value, "1") ? FEATURE_ON : FEATURE_OFF;
+}
+
+/* Where the first target is declared with the other setting too, the check's `env` chooses. */
+static void prefer_xnack(Subjects *subjects, Feature wanted)
+{
+    Target *const declared = subjects->declared.items;
+    for (size_t i = 1; i < subjects->declared.count; i++) {
+        const Target other = declared[i];
+        if (!feature_fits(declared[0].xnack, wanted) && other.xnack == wanted &&
+            string_equal(other.processor, declared[0].processor)) {
+            declared[i] = declared[0];
+            declared[0] = other;
+        }
+    }
+}
+
 static bool subjects_open(Subjects *subjects, Trial *trial, Error *error)
 {
     Arena *const arena = &trial->arena;
@@ -68,6 +88,7 @@ static bool subjects_open(Subjects *subjects, Trial *trial, Error *error)
             if (!declare(arena, subjects, fixture->targets.items[j], error))
                 return false;
     }
+    prefer_xnack(subjects, xnack_wanted(check));
     return true;
 }
 
@@ -79,12 +100,6 @@ static bool subjects_run_on(const Subjects *subjects, DeviceChoice kind, Target 
                 &subjects->code[i], subjects->fixtures.items[i]->path, device, verdict))
             return false;
     return true;
-}
-
-static Feature xnack_wanted(const Check *check)
-{
-    const char *const value = environment_get(check->environment, "HSA_XNACK");
-    return !value ? FEATURE_ANY : string_equal(value, "1") ? FEATURE_ON : FEATURE_OFF;
 }
 
 /* Where there is code for both settings of a feature that the device leaves open, the device

@@ -210,6 +210,21 @@ Y
     check_holds launched '.target == "gfx90a:sramecc-:xnack-"'
 }
 
+@test "a check's HSA_XNACK chooses between the two settings that a program is built for" {
+    cp "$DATA"/{program,kernels}.hip .
+    cat >m.yaml <<'Y'
+schema: 1
+name: both
+target: gfx90a
+fixtures: {p: {path: out/p, target: ["gfx90a:xnack+", "gfx90a:xnack-"], program: {source: program.hip, inputs: [kernels.hip]}}}
+checks:
+  enabled: {run: {program: p, env: {HSA_XNACK: "1"}}}
+  disabled: {run: {program: p, env: {HSA_XNACK: "0"}}}
+Y
+    exits 0 fixture test m.yaml --json
+    holds '[.checks[].target] == ["gfx90a:xnack+", "gfx90a:xnack-"]'
+}
+
 @test "an install behind the /opt/rocm link works, with its libdrm in /opt/amdgpu" {
     gpus 90010
     mkdir -p opt/amdgpu/lib/x86_64-linux-gnu opt/rocm-6.4.0/{lib,share}

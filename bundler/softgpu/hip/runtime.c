@@ -85,22 +85,12 @@ void runtime_complain(DeviceEvent event, const char *message)
     runtime_tell(message);
 }
 
-void runtime_stop(const char *format, ...)
+void runtime_end(DeviceEvent event, const char *format, ...)
 {
     AUTO(Arena) arena = {0};
     va_list arguments;
     va_start(arguments, format);
-    runtime_complain(EVENT_UNSUPPORTED, arena_vprintf(&arena, format, arguments));
-    va_end(arguments);
-    _exit(DEVICE_STOP_STATUS);
-}
-
-void runtime_give_up(const char *format, ...)
-{
-    AUTO(Arena) arena = {0};
-    va_list arguments;
-    va_start(arguments, format);
-    runtime_complain(EVENT_EXHAUSTED, arena_vprintf(&arena, format, arguments));
+    runtime_complain(event, arena_vprintf(&arena, format, arguments));
     va_end(arguments);
     _exit(DEVICE_STOP_STATUS);
 }

@@ -106,10 +106,11 @@ PRINTF_LIKE(2, 3) void runtime_note(DeviceEvent event, const char *format, ...);
 void runtime_tell(const char *message);
 /* Records a problem, and tells it. */
 void runtime_complain(DeviceEvent event, const char *message);
-/* Ends the program over something that the device cannot do. */
-_Noreturn PRINTF_LIKE(1, 2) void runtime_stop(const char *format, ...);
-/* The same where the host has no memory or threads left for it. */
-_Noreturn PRINTF_LIKE(1, 2) void runtime_give_up(const char *format, ...);
+/* Ends the program over something that the device cannot do, or that the host has no memory or
+ * threads left for. */
+#define runtime_stop(...) runtime_end(EVENT_UNSUPPORTED, __VA_ARGS__)
+#define runtime_give_up(...) runtime_end(EVENT_EXHAUSTED, __VA_ARGS__)
+_Noreturn PRINTF_LIKE(2, 3) void runtime_end(DeviceEvent event, const char *format, ...);
 /* Ends it as the real runtime does after a fault or a trap. `last_words` is what the kernel itself
  * has just written to standard error, or "". */
 _Noreturn void runtime_abort(DeviceEvent event, const char *message, const char *last_words);
