@@ -53,9 +53,13 @@ const char *container_targets_text(Arena *arena, const Container *container)
 static const char *choices_text(Arena *arena, DeviceCodes fitting)
 {
     Text text = text_new(arena);
-    for (size_t i = 0; i < fitting.count && i < MOST_LISTED; i++)
-        text_printf(&text, "\n  index %zu: %s, %s", i, target_text(fitting.items[i].target).id,
-                    size_text(arena, fitting.items[i].size));
+    for (size_t i = 0; i < fitting.count && i < MOST_LISTED; i++) {
+        const DeviceCode *const code = &fitting.items[i];
+        text_printf(&text, "\n  index %zu: %s, %s", i, target_text(code->target).id,
+                    size_text(arena, code->size));
+        if (code->member)
+            text_printf(&text, ", in %s", code->member);
+    }
     if (fitting.count > MOST_LISTED)
         text_printf(&text, "\n  and %zu more", fitting.count - MOST_LISTED);
     return text.data;
