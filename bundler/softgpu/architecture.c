@@ -1,30 +1,40 @@
-#include "softgpu/dispatch.h"
+#include "softgpu/architecture.h"
+
+#include "softgpu/isa/gfx9/gfx9.h"
 
 #include <string.h>
 
-static const struct {
-    const char *name;
-    uint32_t lds_size;
-} architectures[ARCHITECTURE_COUNT] = {
-    [ARCHITECTURE_GFX90A] = {"gfx90a", 64 * 1024},
-    [ARCHITECTURE_GFX942] = {"gfx942", 64 * 1024},
-    [ARCHITECTURE_GFX950] = {"gfx950", 160 * 1024},
+static const struct Architecture architectures[] = {
+    {"gfx90a", &gfx9_family, CDNA2_ONLY, 64 * 1024, 512},
+    {"gfx942", &gfx9_family, FROM_CDNA3 | XF32, 64 * 1024, 512},
+    {"gfx950", &gfx9_family, FROM_CDNA3 | FROM_CDNA4, 160 * 1024, 1280},
 };
 
-const char *architecture_name(Architecture architecture)
+const struct Architecture *architecture_at(size_t index)
 {
-    return architectures[architecture].name;
+    return index < COUNT_OF(architectures) ? &architectures[index] : NULL;
+}
+
+const struct Architecture *architecture_find(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(architectures); i++) {
+        if (strcmp(name, architectures[i].name) == 0)
+            return &architectures[i];
+    }
+    return NULL;
 }
 
 bool architecture_parse(const char *name, Architecture *architecture)
 {
-    for (Architecture candidate = 0; candidate < ARCHITECTURE_COUNT; candidate++) {
-        if (strcmp(name, architectures[candidate].name) == 0) {
-            *architecture = candidate;
-            return true;
-        }
-    }
-    return false;
+    const struct Architecture *found = architecture_find(name);
+    if (found)
+        *architecture = (Architecture)(found - architectures);
+    return found;
+}
+
+const char *architecture_name(Architecture architecture)
+{
+    return architectures[architecture].name;
 }
 
 uint32_t architecture_lds_size(Architecture architecture)

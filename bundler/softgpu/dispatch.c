@@ -32,8 +32,8 @@ void machine_forget_code(Machine *machine)
 static bool start_engine(Machine *machine, Stop *stop)
 {
     const char *wanted = getenv(HOST_PATH_VARIABLE);
-    const HostPath *path = host_path_find(wanted);
-    if (!path) {
+    HostPath path;
+    if (!host_path_find(wanted, &path)) {
         *stop = (Stop){.kind = STOP_INVALID};
         snprintf(stop->detail, sizeof stop->detail,
                  "%s is \"%.32s\"; it may be portable or, if the host has them, avx2 or avx512",
@@ -47,7 +47,7 @@ static bool start_engine(Machine *machine, Stop *stop)
         *stop = (Stop){STOP_RESOURCES, "the host has no memory left"};
         return false;
     }
-    instruction_set_fill(&engine->set, machine->processor, path);
+    instruction_set_fill(&engine->set, architecture_at(machine->processor), path);
     engine->worker_count = count;
     for (unsigned i = 0; i < count; i++)
         engine->workers[i].code = (Code){&engine->set, machine->memory};
@@ -63,22 +63,23 @@ static void work_to_the_end(void *context, size_t index)
 
 bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
 {
-    Launch launch;
-    if (!launch_prepare(&launch, machine, dispatch, stop))
+    Grid grid;
+    if (!grid_prepare(&grid, machine, dispatch, stop))
         return false;
     if (!machine->engine && !start_engine(machine, stop))
         return false;
 
     Engine *engine = machine->engine;
     unsigned count = dispatch->interrupt ? 1 : engine->worker_count;
-    if (launch.workgroup_count < count)
-        count = (unsigned)launch.workgroup_count;
+    if (grid.workgroup_count < count)
+        count = (unsigned)grid.workgroup_count;
+    grid.worker_count = count;
     for (unsigned i = 0; i < count; i++)
-        worker_begin(&engine->workers[i], &launch);
+        worker_begin(&engine->workers[i], &grid);
     if (count > 0 && !worker_run(&engine->workers[0], INSTRUCTIONS_BEFORE_THREADS))
         parallel_for(count, count, work_to_the_end, engine);
 
-    uint64_t first_stopped = atomic_load(&launch.first_stopped);
+    uint64_t first_stopped = atomic_load(&grid.first_stopped);
     for (unsigned i = 0; i < count; i++) {
         const Worker *worker = &engine->workers[i];
         machine->instructions += worker->instructions;

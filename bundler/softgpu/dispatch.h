@@ -12,6 +12,7 @@ typedef enum {
 
 enum {
     WAVE_SIZE = 64,
+    WAVE_SIZE_LIMIT = 64, /* a kernel's waves have so many lanes, or half as many */
     WORKGROUP_SIZE_LIMIT = 1024,
     SCRATCH_SIZE_LIMIT = 256 * 1024, /* for each work-item */
     /* So many workgroups of a dispatch can wait for one another, as in a cooperative launch. */

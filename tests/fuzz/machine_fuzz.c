@@ -1,7 +1,7 @@
 /* The instruction decoder and executor. An input is a target and a shape of grid, a kernel
  * descriptor, and code. Each piece of the kernel's memory is a block of its own, so that the
  * sanitizer sees any access that the device should have refused. */
-#include "softgpu/isa/launch.h"
+#include "softgpu/isa/grid.h"
 
 #include <stdlib.h>
 

@@ -10,7 +10,7 @@
 
 const char *rig_target(size_t index)
 {
-    return index < ARCHITECTURE_COUNT ? architecture_name((Architecture)index) : NULL;
+    return architecture_at(index) ? architecture_at(index)->name : NULL;
 }
 
 static void note_executed(void *context, const Wave *wave, const Op *op)
@@ -18,7 +18,7 @@ static void note_executed(void *context, const Wave *wave, const Op *op)
     Rig *rig = context;
     assert_true(rig->executed_count < COUNT_OF(rig->executed));
     char *name = rig->executed[rig->executed_count];
-    instruction_name(op->instruction, op->encoding, op->opcode, name);
+    instruction_name(&rig->set, op->encoding, op->opcode, name);
     size_t first = 0;
     while (strcmp(rig->executed[first], name) != 0)
         first++;
@@ -38,27 +38,30 @@ Rig *rig_start(const char *target, const char *path)
     memset(&rig, 0, sizeof rig);
 
     rig.target = target;
-    assert_true(architecture_parse(target, &rig.launch.processor));
-    instruction_set_fill(&rig.set, rig.launch.processor, host_path_find(path));
+    rig.grid.architecture = architecture_find(target);
+    HostPath host_path;
+    assert_true(host_path_find(path, &host_path));
+    instruction_set_fill(&rig.set, rig.grid.architecture, host_path);
     expose(&rig, rig.data, RIG_DATA_SIZE, ALLOCATION_DEVICE);
     expose(&rig, rig.words, sizeof rig.words, ALLOCATION_CODE);
     expose(&rig, rig.descriptor, sizeof rig.descriptor, ALLOCATION_MODULE);
-    rig.allotment = (Allotment){GENERAL_SGPR_LIMIT, VGPR_COUNT, NAMED_VGPR_LIMIT};
+    rig.allotment = RIG_ALLOTMENT;
     rig.observer = (Observer){.instruction = note_executed, .context = &rig};
     rig.code = (Code){&rig.set, &rig.memory};
-    rig.launch.memory = &rig.memory;
-    rig.workgroup = (Workgroup){&rig.launch,       &rig.code, &rig.stop,   {0},
-                                {WAVE_SIZE, 1, 1}, rig.lds,   RIG_LDS_SIZE};
+    rig.grid.memory = &rig.memory;
+    rig.workgroup = (Workgroup){&rig.grid, &rig.code,   &rig.stop, {0}, {WAVE_SIZE_LIMIT, 1, 1},
+                                rig.lds,   RIG_LDS_SIZE};
 
     Wave *wave = &rig.wave;
     wave->workgroup = &rig.workgroup;
     wave->observer = &rig.observer;
     wave->scratch = rig.scratch;
     wave->scratch_size = RIG_SCRATCH_SIZE;
+    wave_set_size(wave, rig.allotment.lanes);
     wave_set_mode(wave, RIG_MODE);
     wave_set_pair(wave, SGPR_EXEC, ALL_LANES);
     wave_set_pair(wave, 0, address_of(rig.data));
-    for (unsigned lane = 0; lane < WAVE_SIZE; lane++)
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
         wave->vector[0].lane[lane] = lane;
     rig.pc = address_of(rig.words);
     return &rig;
@@ -67,13 +70,13 @@ Rig *rig_start(const char *target, const char *path)
 Strings rig_mnemonics(Arena *arena, const Rig *rig, const char *pattern)
 {
     Strings names = {0};
-    for (unsigned encoding = 0; encoding < ENCODING_COUNT; encoding++) {
+    for (unsigned encoding = 0; encoding < ENCODING_LIMIT; encoding++) {
         for (unsigned opcode = 0; opcode < OPCODE_LIMIT; opcode++) {
             const Instruction *row = rig->set.rows[encoding][opcode];
             if (!row || !row->operation)
                 continue;
             char *name = ARENA_NEW(arena, char, MNEMONIC_SIZE);
-            instruction_name(row, 1U << encoding, opcode, name);
+            instruction_name(&rig->set, 1U << encoding, opcode, name);
             if (matches(name, pattern))
                 LIST_ADD(arena, &names, name);
         }
@@ -142,7 +145,8 @@ void rig_load_kernel(Rig *rig, const char *directives, const char *assembly)
 
 bool rig_dispatch(Rig *rig, Dispatch dispatch)
 {
-    AUTO(Machine) machine = {rig->launch.processor, &rig->memory, &rig->observer, .threads = 1};
+    AUTO(Machine) machine = {(Architecture)(rig->grid.architecture - architecture_at(0)),
+                             &rig->memory, &rig->observer, .threads = 1};
     rig->executed_count = 0;
     dispatch.descriptor = address_of(rig->descriptor);
     dispatch.kernarg = address_of(rig->data);

@@ -4,12 +4,15 @@
 
 #include "base/list.h"
 #include "softgpu/isa/code.h"
-#include "softgpu/isa/launch.h"
+#include "softgpu/isa/grid.h"
 
 enum { RIG_DATA_SIZE = 1000, RIG_LDS_SIZE = 1024, RIG_SCRATCH_SIZE = 64 };
 
 /* As compilers set it: IEEE 754, to nearest, with denormals. */
 enum { RIG_MODE = 0xf0 | MODE_CLAMP_NAN | MODE_IEEE };
+
+/* Every register that gfx9 can name. */
+#define RIG_ALLOTMENT ((Allotment){64, 102, 102, VGPR_COUNT, NAMED_VGPR_LIMIT})
 
 /* Names a file to which rig_confirm adds a line for each opcode: the target and the mnemonic. */
 #define RIG_LOG_VARIABLE "CONFIRMED_OPCODES"
@@ -28,7 +31,7 @@ typedef struct {
     InstructionSet set;
     Memory memory;
     Code code;
-    Launch launch;
+    Grid grid;
     Workgroup workgroup;
     Observer observer;
     char executed[64][MNEMONIC_SIZE]; /* in the last run, each once */

@@ -1,13 +1,14 @@
 /* The CPU device's instruction tables, for comparison with LLVM's disassembler.
  *   instructions words            prints every opcode of every encoding, with several operands
  *   instructions compare TARGET   reads what llvm-mc made of those, and prints each disagreement
- *   instructions coverage LOG     counts the opcodes of each family, and those that tests confirmed
+ *   instructions coverage LOG     counts the opcodes of each table, and those that tests confirmed
  *   instructions unconfirmed LOG  names those that run, and that no test confirmed
  * The unit tests write LOG; see support/rig.h. */
 #include "base/file.h"
 #include "base/map.h"
 #include "base/text.h"
-#include "softgpu/isa/decode.h"
+#include "softgpu/isa/decoder.h"
+#include "support/rig.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,12 +86,10 @@ static void print_words(void)
     }
 }
 
-static InstructionSet *set_of(Architecture architecture)
+static InstructionSet *set_of(Arena *arena, const struct Architecture *architecture)
 {
-    InstructionSet *set = calloc(1, sizeof *set);
-    if (!set)
-        abort();
-    instruction_set_fill(set, architecture, host_path_find(NULL));
+    InstructionSet *set = ARENA_NEW(arena, InstructionSet, 1);
+    instruction_set_fill(set, architecture, HOST_PORTABLE);
     return set;
 }
 
@@ -127,7 +126,7 @@ static bool has_same_registers(const Op *op, const char *text)
     for (const Operand *each = op->operands; each < op->operands + op->operand_count; each++) {
         const unsigned first = each->index - (each->file == FILE_AGPR ? NAMED_VGPR_LIMIT : 0);
         for (unsigned i = first; i < first + each->count; i++)
-            ours.has[each->file][i] = each->file != FILE_SGPR || i < GENERAL_SGPR_LIMIT;
+            ours.has[each->file][i] = each->file != FILE_SGPR || i < op->allotment.first_special;
     }
     /* A hint needs no operand, and packed f32 only the halves of its pairs that it selects. */
     const bool may_use_fewer = strstr(text, "s_atc_probe") || strstr(text, "s_dcache_discard") ||
@@ -150,13 +149,13 @@ static const char *disagreement(const InstructionSet *set, char *line, Op *op)
     for (char *at = strchr(encoding, '['); *at != ']' && size / 4 < COUNT_OF(words); size++)
         words[size / 4] |= (uint32_t)strtoul(at + 1, &at, 16) << 8 * (size % 4);
     *encoding = '\0';
-    decode(set, words, 2, 0, (Allotment){GENERAL_SGPR_LIMIT, VGPR_COUNT, NAMED_VGPR_LIMIT}, op);
+    decode(set, (Bytes){(const uint8_t *)words, size}, 0, RIG_ALLOTMENT, op);
     if (!op->instruction)
         return "we have no such opcode";
 
     char ours[MNEMONIC_SIZE];
     char theirs[64];
-    instruction_name(op->instruction, op->encoding, op->opcode, ours);
+    instruction_name(set, op->encoding, op->opcode, ours);
     if (sscanf(line, "%63s", theirs) != 1 || strncmp(ours, theirs, strlen(ours)) != 0 ||
         !is_encoding_suffix(theirs + strlen(ours)))
         return "we have another name";
@@ -170,7 +169,7 @@ static const char *disagreement(const InstructionSet *set, char *line, Op *op)
 
 static int compare(const InstructionSet *set)
 {
-    static bool seen[ENCODING_COUNT][OPCODE_LIMIT];
+    static bool seen[ENCODING_LIMIT][OPCODE_LIMIT];
     int faults = 0;
     int opcodes = 0;
     char line[512];
@@ -184,7 +183,7 @@ static int compare(const InstructionSet *set)
         if (op.instruction)
             seen[__builtin_ctz(op.encoding)][op.opcode] = true;
     }
-    for (unsigned encoding = 0; encoding < ENCODING_COUNT; encoding++) {
+    for (unsigned encoding = 0; encoding < ENCODING_LIMIT; encoding++) {
         for (unsigned opcode = 0; opcode < OPCODE_LIMIT; opcode++) {
             const Instruction *row = set->rows[encoding][opcode];
             opcodes += seen[encoding][opcode];
@@ -202,19 +201,18 @@ typedef struct {
     int confirmed;
 } Counts;
 
-/* Of one family, or of all for NULL. Each opcode that runs unconfirmed is named on `missing`. */
-static Counts count_opcodes(const InstructionSet *set, const Family *family, const Map *log,
+/* Of one table, or of all for NULL. Each opcode that runs unconfirmed is named on `missing`. */
+static Counts count_opcodes(const InstructionSet *set, const OpcodeTable *table, const Map *log,
                             Text *missing)
 {
     Counts counts = {0};
-    for (unsigned i = 0; i < ENCODING_COUNT * OPCODE_LIMIT; i++) {
+    for (unsigned i = 0; i < ENCODING_LIMIT * OPCODE_LIMIT; i++) {
         const Instruction *row = set->rows[i / OPCODE_LIMIT][i % OPCODE_LIMIT];
-        if (!row || (family && (row < family->rows || row >= family->rows + family->count)))
+        if (!row || (table && (row < table->rows || row >= table->rows + table->count)))
             continue;
         char name[MNEMONIC_SIZE];
-        instruction_name(row, 1U << i / OPCODE_LIMIT, i % OPCODE_LIMIT, name);
-        const char *line =
-            arena_printf(missing->arena, "%s %s", architecture_name(set->processor), name);
+        instruction_name(set, 1U << i / OPCODE_LIMIT, i % OPCODE_LIMIT, name);
+        const char *line = arena_printf(missing->arena, "%s %s", set->architecture->name, name);
         counts.known++;
         counts.run += row->operation != NULL;
         if (map_get(log, line))
@@ -225,7 +223,7 @@ static Counts count_opcodes(const InstructionSet *set, const Family *family, con
     return counts;
 }
 
-static int report_coverage(InstructionSet *const *sets, const char *path, bool as_table)
+static int report_coverage(const char *path, bool as_table)
 {
     AUTO(Arena) arena = {0};
     Bytes bytes;
@@ -239,20 +237,23 @@ static int report_coverage(InstructionSet *const *sets, const char *path, bool a
     for (size_t i = 0; i < lines.count; i++)
         map_add(&arena, &log, lines.items[i], &log);
 
+    LIST(const InstructionSet *) sets = {0};
     Text table = text_new(&arena);
     Text missing = text_new(&arena);
-    text_add(&table, "| Family |");
-    for (int each = 0; each < ARCHITECTURE_COUNT; each++)
-        text_printf(&table, " %s | confirmed |", architecture_name(each));
+    text_add(&table, "| Group |");
+    for (size_t i = 0; architecture_at(i); i++) {
+        LIST_ADD(&arena, &sets, set_of(&arena, architecture_at(i)));
+        text_printf(&table, " %s | confirmed |", architecture_at(i)->name);
+    }
     text_add(&table, "\n|---|");
-    for (int each = 0; each < ARCHITECTURE_COUNT; each++)
+    for (size_t i = 0; i < sets.count; i++)
         text_add(&table, "---|---|");
-    for (size_t i = 0; i == 0 || sets[0]->families[i - 1]; i++) {
+    const OpcodeTable *const *groups = architecture_at(0)->family->tables;
+    for (size_t group = 0; group == 0 || groups[group - 1]; group++) {
         missing = text_new(&arena);
-        text_printf(&table, "\n| %s |", sets[0]->families[i] ? sets[0]->families[i]->name : "all");
-        for (int each = 0; each < ARCHITECTURE_COUNT; each++) {
-            const Counts counts =
-                count_opcodes(sets[each], sets[each]->families[i], &log, &missing);
+        text_printf(&table, "\n| %s |", groups[group] ? groups[group]->name : "all");
+        for (size_t i = 0; i < sets.count; i++) {
+            const Counts counts = count_opcodes(sets.items[i], groups[group], &log, &missing);
             text_printf(&table, " %d of %d | %d |", counts.run, counts.known, counts.confirmed);
         }
     }
@@ -263,16 +264,12 @@ static int report_coverage(InstructionSet *const *sets, const char *path, bool a
 
 int main(int count, char **arguments)
 {
-    static InstructionSet *sets[ARCHITECTURE_COUNT];
-    for (int each = 0; each < ARCHITECTURE_COUNT; each++)
-        sets[each] = set_of(each);
+    AUTO(Arena) arena = {0};
     const char *command = count > 1 ? arguments[1] : "";
-    Architecture architecture;
-    if (count == 3 && string_equal(command, "compare") &&
-        architecture_parse(arguments[2], &architecture))
-        return compare(sets[architecture]);
+    if (count == 3 && string_equal(command, "compare") && architecture_find(arguments[2]))
+        return compare(set_of(&arena, architecture_find(arguments[2])));
     if (count == 3 && (string_equal(command, "coverage") || string_equal(command, "unconfirmed")))
-        return report_coverage(sets, arguments[2], string_equal(command, "coverage"));
+        return report_coverage(arguments[2], string_equal(command, "coverage"));
     if (count != 2 || !string_equal(command, "words"))
         return 2;
     print_words();

@@ -8,18 +8,18 @@ static bool holds(const Allocation *allocation, uint64_t address)
     return address - allocation->address < allocation->size;
 }
 
-static const Allocation *find_allocation(const Launch *launch, Op *op, uint64_t address)
+static const Allocation *find_allocation(const Grid *grid, Op *op, uint64_t address)
 {
-    if (holds(&launch->page_allocation, address))
-        return &launch->page_allocation;
-    return memory_find_again(launch->memory, address, &op->memory.hint);
+    if (holds(&grid->page_allocation, address))
+        return &grid->page_allocation;
+    return memory_find_again(grid->memory, address, &op->memory.hint);
 }
 
 bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned lane,
                    Window *window)
 {
     Access access = op->operation->access;
-    const Allocation *allocation = find_allocation(wave->workgroup->launch, op, address);
+    const Allocation *allocation = find_allocation(wave->workgroup->grid, op, address);
     const char *detail = NULL;
     if (allocation && allocation->read_only && access != ACCESS_READ) {
         detail = "that memory is read-only";

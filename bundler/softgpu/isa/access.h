@@ -1,7 +1,7 @@
 /* The check that stands between a kernel and the host's memory, and what is done once it passes. */
 #pragma once
 
-#include "softgpu/isa/launch.h"
+#include "softgpu/isa/grid.h"
 
 /* A stretch of host memory in which an access of a given size is allowed at offsets 0 to `last`. */
 typedef struct {
@@ -21,31 +21,10 @@ MUST_CHECK bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t siz
 uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second,
                            unsigned denormals);
 
-/* A buffer descriptor. */
-typedef struct {
-    uint64_t base;
-    uint32_t stride;
-    uint32_t records;
-    bool swizzled;
-    bool adds_lane;        /* to the index */
-    uint32_t index_stride; /* how many records are interleaved, if it is swizzled */
-} Buffer;
-
 static inline Buffer buffer_at(const Wave *wave, unsigned first_register)
 {
-    const uint32_t *words = &wave->scalar[first_register];
-    return (Buffer){
-        .base = words[0] | (uint64_t)(words[1] & 0xffff) << 32,
-        .stride = words[1] >> 16 & 0x3fff,
-        .swizzled = words[1] >> 31,
-        .records = words[2],
-        .index_stride = 8U << (words[3] >> 21 & 3),
-        .adds_lane = words[3] >> 23 & 1,
-    };
+    return wave->workgroup->grid->architecture->family->read_buffer(&wave->scalar[first_register]);
 }
 
-Execute execute_scalar_transfer;
-
-/* Loads and stores by their size in bits, and a fence, for the tables. */
-extern const Operation load_8, load_16, load_32, load_64, load_96, load_128, store_8, store_16,
-    store_32, store_64, store_96, store_128, fence, nothing;
+/* What does the loads, stores and atomics of each kind of op. */
+extern const Operation scalar_transfer, lds_transfer, flat_transfer, buffer_transfer;

@@ -1,6 +1,6 @@
 #include "softgpu/isa/code.h"
 
-#include "softgpu/isa/decode.h"
+#include "softgpu/isa/decoder.h"
 #include "softgpu/isa/wave.h"
 
 /* Code is decoded so far ahead at most, since much of a kernel may never run. */
@@ -51,10 +51,7 @@ static Op *decode_run(Code *code, uint64_t pc, uint64_t end, Allotment allotment
     Op run[RUN_LIMIT + 1];
     size_t count = 0;
     do {
-        uint32_t words[2];
-        unsigned available = end - pc >= sizeof words ? 2 : 1;
-        memcpy(words, pointer_to(pc), available * sizeof *words);
-        decode(code->set, words, available, pc, allotment, &run[count]);
+        decode(code->set, (Bytes){pointer_to(pc), end - pc}, pc, allotment, &run[count]);
         pc += run[count++].size;
     } while (!(run[count - 1].traits & JUMPS) && count < RUN_LIMIT && pc + 4 <= end &&
              !*slot_of(code, pc, allotment));

@@ -44,13 +44,13 @@ int dpp_source_lane(unsigned control, int lane)
         return (lane & ~3) + (int)(control >> 2 * (lane & 3) & 3);
     switch (control) {
     case WAVE_SHIFT_LEFT:
-        return lane + 1 < WAVE_SIZE ? lane + 1 : NONE;
+        return lane + 1 < WAVE_SIZE_LIMIT ? lane + 1 : NONE;
     case WAVE_ROTATE_LEFT:
-        return (lane + 1) % WAVE_SIZE;
+        return (lane + 1) % WAVE_SIZE_LIMIT;
     case WAVE_SHIFT_RIGHT:
         return lane - 1;
     case WAVE_ROTATE_RIGHT:
-        return (lane + WAVE_SIZE - 1) % WAVE_SIZE;
+        return (lane + WAVE_SIZE_LIMIT - 1) % WAVE_SIZE_LIMIT;
     case ROW_MIRROR:
         return lane ^ 15;
     case ROW_HALF_MIRROR:

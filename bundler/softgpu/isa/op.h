@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "softgpu/isa/instruction.h"
+#include "softgpu/isa/family.h"
 #include "softgpu/memory.h"
 
 /* Says which of an op's fields have a meaning. */
@@ -21,11 +21,13 @@ typedef enum __attribute__((packed)) {
     OP_BUFFER,
 } OpKind;
 
-/* The registers that a kernel's descriptor gives each of its waves. */
+/* What a kernel's descriptor gives each of its waves. */
 typedef struct {
-    uint16_t sgprs;      /* besides VCC, M0, EXEC and the like, which every wave has */
-    uint16_t vgprs;      /* with the AGPRs, which are other names for the upper ones */
-    uint16_t first_agpr; /* the VGPR that a0 names */
+    uint16_t lanes;
+    uint8_t sgprs;
+    uint8_t first_special; /* every wave has the SGPRs from here on, such as VCC, M0 and EXEC */
+    uint16_t vgprs;        /* with the AGPRs, which are other names for the upper ones */
+    uint16_t first_agpr;   /* the VGPR that a0 names */
 } Allotment;
 
 typedef enum __attribute__((packed)) { FILE_SGPR, FILE_VGPR, FILE_AGPR } RegisterFile;
@@ -92,13 +94,13 @@ typedef struct {
     uint8_t slot;
 } Source;
 
-/* Why a vector instruction cannot take the short way. An op has the reasons that could apply to
+/* Why a vector instruction cannot take the fast path. An op has the reasons that could apply to
  * it, and a wave those that hold now. */
 enum {
-    CARE_MODIFIED = 1 << 0,    /* it has modifiers, SDWA or DPP; this always holds */
-    CARE_SINGLE_MODE = 1 << 1, /* f32 is rounded or flushed in an unusual way */
-    CARE_DOUBLE_MODE = 1 << 2, /* f64 and f16 are */
-    CARE_NOT_IEEE = 1 << 3,    /* no NaN signals */
+    SLOW_MODIFIED = 1 << 0,    /* it has modifiers, SDWA or DPP; this always holds */
+    SLOW_SINGLE_MODE = 1 << 1, /* f32 is rounded or flushed in an unusual way */
+    SLOW_DOUBLE_MODE = 1 << 2, /* f64 and f16 are */
+    SLOW_NOT_IEEE = 1 << 3,    /* no NaN signals */
 };
 
 /* Data-parallel primitives: the first source comes from another lane. */
@@ -113,7 +115,7 @@ typedef struct {
 
 typedef struct {
     uint16_t mask_destination; /* the scalar pair for a comparison or a carry */
-    uint8_t care;
+    uint8_t slow_reasons;
     uint8_t words; /* how many vector registers it writes */
     bool gives_mask;
     bool clamp;
@@ -125,6 +127,8 @@ typedef struct {
 } VectorFields;
 
 typedef struct {
+    MatrixShape shape;
+    uint8_t negated;         /* a bit for each of A, B and C */
     uint8_t broadcast_size;  /* CBSZ: 2^n blocks share one block's A */
     uint8_t broadcast_block; /* ABID: which one */
     uint8_t b_pattern;       /* BLGP: how B's lanes are rearranged */
@@ -159,7 +163,7 @@ struct Op {
     };
     unsigned traits;
     OpKind kind;
-    Encoding encoding;              /* of its row: VOP2 even when written as VOP3 */
+    unsigned encoding;              /* of its row: VOP2 even when written as VOP3 */
     const Instruction *instruction; /* NULL if it is illegal */
     uint64_t pc;
     uint8_t size; /* in bytes */

@@ -25,7 +25,8 @@ static bool is_allotted(const Op *op, const Operand *operand)
     unsigned end = first + operand->count;
     if (operand->file != FILE_SGPR)
         return end <= allotted(op->allotment, operand->file);
-    return first >= GENERAL_SGPR_LIMIT || LESSER(end, GENERAL_SGPR_LIMIT) <= op->allotment.sgprs;
+    return first >= op->allotment.first_special ||
+           LESSER(end, op->allotment.first_special) <= op->allotment.sgprs;
 }
 
 Op *registers_fault(Wave *wave, const Op *op, RegisterFile file, uint64_t first, unsigned count)
@@ -107,12 +108,18 @@ static void bind_destination(Op *op, RegisterFile file, unsigned count, bool is_
          run_of(file, count, is_read ? USE_READ | USE_WRITE : USE_WRITE, SLOT_DESTINATION));
 }
 
+static unsigned words_of(const Op *op, Type type)
+{
+    if (type == TYPE_MASK)
+        return op->allotment.lanes / 32U;
+    return type == TYPE_NONE ? 0 : type_words(type);
+}
+
 static void bind_scalar(Op *op)
 {
-    Type result = op->operation->result;
-    bind_destination(op, FILE_SGPR, result == TYPE_NONE ? 0 : type_words(result), false);
+    bind_destination(op, FILE_SGPR, words_of(op, op->operation->result), false);
     for (unsigned i = 0; i < 2; i++)
-        bind_source(op, &op->sources[i], type_words(op->sources[i].type));
+        bind_source(op, &op->sources[i], words_of(op, op->sources[i].type));
 }
 
 static void bind_vector(Op *op)
@@ -122,25 +129,26 @@ static void bind_vector(Op *op)
                      op->traits & SWAPS ||
                          (vector->part != PART_WHOLE && vector->rest == REST_KEPT));
     if (vector->gives_mask)
-        bind(op, &vector->mask_destination, run_of(FILE_SGPR, 2, USE_WRITE, SLOT_DESTINATION));
+        bind(op, &vector->mask_destination,
+             run_of(FILE_SGPR, words_of(op, TYPE_MASK), USE_WRITE, SLOT_DESTINATION));
     for (unsigned i = 0; i < 3; i++) {
         Source *low = &op->sources[i];
         Source *high = &vector->high[i];
         bool is_same =
             high->kind == low->kind && high->index == low->index && high->slot == low->slot;
-        bind_source(op, low, type_words(low->type));
+        bind_source(op, low, words_of(op, low->type));
         bind_source(op, high, is_same ? 0 : type_words(high->type));
     }
 }
 
 static void bind_matrix(Op *op)
 {
-    const MatrixShape *shape = op->operation->matrix;
+    MatrixShape shape = op->matrix.shape;
     Source *c = &op->sources[2];
-    bind_destination(op, FILE_VGPR, shape->words, false);
-    bind_source(op, &op->sources[0], shape->factor_words);
-    bind_source(op, &op->sources[1], shape->factor_words);
-    bind_source(op, c, c->kind == SOURCE_VECTOR ? shape->words : type_words(c->type));
+    bind_destination(op, FILE_VGPR, matrix_sum_words(shape), false);
+    bind_source(op, &op->sources[0], matrix_factor_words(shape));
+    bind_source(op, &op->sources[1], matrix_factor_words(shape));
+    bind_source(op, c, c->kind == SOURCE_VECTOR ? matrix_sum_words(shape) : type_words(c->type));
 }
 
 static unsigned base_words(const Op *op)

@@ -1,6 +1,6 @@
 /* Scalar loads and stores, and the clocks, which share their encoding. */
 #include "softgpu/isa/access.h"
-#include "softgpu/isa/set.h"
+#include "softgpu/isa/operations.h"
 
 #include <time.h>
 
@@ -29,7 +29,7 @@ static Op *apply_atomic(Wave *wave, Op *op, uint64_t address)
     return wave_poll(wave, op, address ^ old);
 }
 
-Op *execute_scalar_transfer(Wave *wave, Op *op)
+static Op *transfer(Wave *wave, Op *op)
 {
     const Operation *operation = op->operation;
     uint32_t *registers = &wave->scalar[op->destination];
@@ -61,6 +61,8 @@ Op *execute_scalar_transfer(Wave *wave, Op *op)
     return op->memory.coherent ? wave_poll(wave, op, address ^ registers[0]) : op + 1;
 }
 
+const Operation scalar_transfer = {transfer};
+
 static uint64_t nanoseconds(void)
 {
     struct timespec now;
@@ -82,42 +84,7 @@ static Op *read_wall_clock(Wave *wave, Op *op)
     return op + 1;
 }
 
-static const Operation load_256 = {.access = ACCESS_READ, .size = 32};
-static const Operation load_512 = {.access = ACCESS_READ, .size = 64};
-static const Operation shader_clock = {read_shader_clock, .size = 8};
-static const Operation wall_clock = {read_wall_clock, .size = 8};
-
-static const char *const widths[] = {"dword", "dwordx2", "dwordx4", NULL};
-
-static const Instruction rows[] = {
-    {"s_load_dword", SMEM, 0, &load_32},
-    {"s_load_dwordx2", SMEM, 1, &load_64},
-    {"s_load_dwordx4", SMEM, 2, &load_128},
-    {"s_load_dwordx8", SMEM, 3, &load_256},
-    {"s_load_dwordx16", SMEM, 4, &load_512},
-    {"s_buffer_load_dword", SMEM, 8, &load_32, BUFFERED},
-    {"s_buffer_load_dwordx2", SMEM, 9, &load_64, BUFFERED},
-    {"s_buffer_load_dwordx4", SMEM, 10, &load_128, BUFFERED},
-    {"s_buffer_load_dwordx8", SMEM, 11, &load_256, BUFFERED},
-    {"s_buffer_load_dwordx16", SMEM, 12, &load_512, BUFFERED},
-    {"s_store_dword", SMEM, 16, &store_32},
-    {"s_store_dwordx2", SMEM, 17, &store_64},
-    {"s_store_dwordx4", SMEM, 18, &store_128},
-    {"s_buffer_store_dword", SMEM, 24, &store_32, BUFFERED},
-    {"s_buffer_store_dwordx2", SMEM, 25, &store_64, BUFFERED},
-    {"s_buffer_store_dwordx4", SMEM, 26, &store_128, BUFFERED},
-    {"s_scratch_load_*", SMEM, 5, NULL, .variants = widths},
-    {"s_scratch_store_*", SMEM, 21, NULL, .variants = widths},
-    {"s_dcache_inv", SMEM, 32, &fence},
-    {"s_dcache_wb", SMEM, 33, &fence},
-    {"s_dcache_inv_vol", SMEM, 34, &fence},
-    {"s_dcache_wb_vol", SMEM, 35, &fence},
-    {"s_memtime", SMEM, 36, &shader_clock, NO_ADDRESS},
-    {"s_memrealtime", SMEM, 37, &wall_clock, NO_ADDRESS},
-    {"s_atc_probe", SMEM, 38, &nothing},
-    {"s_atc_probe_buffer", SMEM, 39, &nothing},
-    {"s_dcache_discard", SMEM, 40, &nothing},
-    {"s_dcache_discard_x2", SMEM, 41, &nothing},
-};
-
-const Family scalar_memory_family = FAMILY("scalar memory", rows);
+const Operation load_256 = {.access = ACCESS_READ, .size = 32};
+const Operation load_512 = {.access = ACCESS_READ, .size = 64};
+const Operation shader_clock = {read_shader_clock, .size = 8};
+const Operation wall_clock = {read_wall_clock, .size = 8};

@@ -1,12 +1,12 @@
 #include "softgpu/isa/wave.h"
 
-#include "softgpu/isa/launch.h"
+#include "softgpu/isa/code.h"
+#include "softgpu/isa/grid.h"
 #include "softgpu/isa/registers.h"
-#include "softgpu/isa/set.h"
 
 #include <stdio.h>
 
-enum { PATIENCE = 1 << 16, SAME_READ_AGAIN = PATIENCE / 16 };
+enum { SPIN_LIMIT = 1 << 16, SAME_READ_AGAIN = SPIN_LIMIT / 16 };
 
 static bool is_usual(uint32_t mode, unsigned round, unsigned denormal)
 {
@@ -14,21 +14,22 @@ static bool is_usual(uint32_t mode, unsigned round, unsigned denormal)
            (mode >> denormal & 3) == (DENORMAL_INPUTS | DENORMAL_OUTPUTS);
 }
 
-Architecture wave_processor(const Wave *wave)
+void wave_set_size(Wave *wave, unsigned size)
 {
-    return wave->workgroup->launch->processor;
+    wave->size = (uint8_t)size;
+    wave->lanes = first_lanes(size);
 }
 
 void wave_set_mode(Wave *wave, uint32_t mode)
 {
     wave->mode = mode;
-    wave->care = CARE_MODIFIED;
+    wave->slow_reasons = SLOW_MODIFIED;
     if (!is_usual(mode, MODE_ROUND_SINGLE, MODE_DENORMAL_SINGLE))
-        wave->care |= CARE_SINGLE_MODE;
+        wave->slow_reasons |= SLOW_SINGLE_MODE;
     if (!is_usual(mode, MODE_ROUND_DOUBLE, MODE_DENORMAL_DOUBLE) || mode & MODE_F16_SATURATES)
-        wave->care |= CARE_DOUBLE_MODE;
+        wave->slow_reasons |= SLOW_DOUBLE_MODE;
     if (!(mode & MODE_IEEE))
-        wave->care |= CARE_NOT_IEEE;
+        wave->slow_reasons |= SLOW_NOT_IEEE;
 }
 
 /* One instruction, with all that most waves never need. No instruction can bypass it. */
@@ -74,12 +75,12 @@ Op *wave_pause(Wave *wave, Op *op, WaveState state)
     return NULL;
 }
 
-bool wave_loses_patience(Wave *wave, uint32_t amount)
+bool wave_spins_too_long(Wave *wave, uint32_t amount)
 {
-    wave->impatience += amount;
-    if (wave->impatience < PATIENCE)
+    wave->spin += amount;
+    if (wave->spin < SPIN_LIMIT)
         return false;
-    wave->impatience = 0;
+    wave->spin = 0;
     return true;
 }
 
@@ -87,15 +88,35 @@ Op *wave_poll(Wave *wave, Op *op, uint64_t digest)
 {
     bool same = digest == op->memory.polled;
     op->memory.polled = digest;
-    if (wave_loses_patience(wave, same ? SAME_READ_AGAIN : 1))
+    if (wave_spins_too_long(wave, same ? SAME_READ_AGAIN : 1))
         return wave_pause(wave, op, WAVE_WAITING);
     return op + 1;
+}
+
+void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row)
+{
+    const uint32_t *size = wave->workgroup->size;
+    uint32_t lanes = wave->size;
+    uint32_t wanted = axes >= 3 ? UINT32_MAX : (1U << 10 * axes) - 1;
+    uint32_t first = wave->index * lanes;
+    uint32_t x = first % size[0];
+    uint32_t y = first / size[0] % size[1];
+    uint32_t z = first / size[0] / size[1];
+    for (unsigned lane = 0; lane < lanes;) {
+        uint32_t run = size[0] - x < lanes - lane ? size[0] - x : lanes - lane;
+        uint32_t start = (x | y << 10 | z << 20) & wanted;
+        for (uint32_t i = 0; i < run; i++)
+            row->lane[lane++] = start + i;
+        x = 0;
+        if (++y == size[1])
+            y = 0, z++;
+    }
 }
 
 static void name_work_item(const Wave *wave, unsigned lane, Stop *stop)
 {
     const Workgroup *workgroup = wave->workgroup;
-    uint32_t rest = wave->index * WAVE_SIZE + lane;
+    uint32_t rest = wave->index * wave->size + lane;
     for (unsigned axis = 0; axis < 3; axis++) {
         stop->workgroup[axis] = workgroup->id[axis];
         stop->work_item[axis] = rest % workgroup->size[axis];
@@ -109,10 +130,10 @@ Op *wave_stop(Wave *wave, const Op *op, StopKind kind, const char *detail)
     *stop = (Stop){.kind = kind, .pc = op->pc};
     snprintf(stop->detail, sizeof stop->detail, "%s", detail ? detail : "");
     if (op->instruction)
-        instruction_name(op->instruction, op->encoding, op->opcode, stop->mnemonic);
+        instruction_name(wave->workgroup->code->set, op->encoding, op->opcode, stop->mnemonic);
     for (unsigned i = 0; i < COUNT_OF(stop->words); i++) {
         uint64_t address = op->pc + 4 * i;
-        if (memory_find_range(wave->workgroup->launch->memory, address, 4))
+        if (memory_find_range(wave->workgroup->grid->memory, address, 4))
             memcpy(&stop->words[i], pointer_to(address), 4);
     }
     name_work_item(wave, first_lane(wave_exec(wave)), stop);

@@ -9,8 +9,7 @@
 #define ALL_LANES UINT64_MAX
 
 enum {
-    GENERAL_SGPR_LIMIT = 102,
-    SGPR_FLAT_SCRATCH = 102,
+    /* Where operations find these. A family that numbers them otherwise translates. */
     SGPR_VCC = 106,
     SGPR_M0 = 124,
     SGPR_EXEC = 126,
@@ -33,7 +32,7 @@ enum {
     MODE_INDEXED = 1 << 27,
 };
 
-/* Where a gfx90a kernel is told that its scratch is. It is only a name: nothing is there. */
+/* Where a kernel is told that its scratch is. It is only a name: nothing is there. */
 #define SCRATCH_ADDRESS UINT64_C(0xf00000000000)
 
 typedef enum {
@@ -46,7 +45,7 @@ typedef enum {
 
 /* What the waves of one workgroup share. */
 typedef struct {
-    struct Launch *launch;
+    Grid *grid;
     struct Code *code;
     Stop *stop;
     uint32_t id[3];
@@ -61,11 +60,13 @@ struct Wave {
     Op *next;                 /* where it goes on */
     WaveState state;
     uint32_t index; /* in the workgroup */
+    uint64_t lanes; /* all that it has */
+    uint8_t size;   /* how many those are */
     uint32_t mode;
-    uint8_t care;
+    uint8_t slow_reasons;
     bool scc;
     uint64_t awaited;      /* how many arrivals at a grid's barrier let it go on; 0 if at none */
-    uint32_t impatience;   /* grows while it polls memory */
+    uint32_t spin;         /* grows while it polls memory */
     uint32_t scratch_size; /* for each lane, in bytes */
     Row *scratch;          /* a row for each word */
     uint32_t scalar[SGPR_COUNT + SPARE_REGISTERS];
@@ -84,9 +85,30 @@ static inline void wave_set_pair(Wave *wave, unsigned index, uint64_t value)
     memcpy(&wave->scalar[index], &value, sizeof value);
 }
 
+/* A mask takes two registers in a wave of 64, and one in a wave of 32. */
+
+static inline uint64_t wave_mask(const Wave *wave, unsigned index)
+{
+    return wave_pair(wave, index) & wave->lanes;
+}
+
+static inline void wave_set_mask(Wave *wave, unsigned index, uint64_t lanes)
+{
+    if (wave->size == 64)
+        wave_set_pair(wave, index, lanes);
+    else
+        wave->scalar[index] = (uint32_t)lanes;
+}
+
 static inline uint64_t wave_exec(const Wave *wave)
 {
-    return wave_pair(wave, SGPR_EXEC);
+    return wave_mask(wave, SGPR_EXEC);
+}
+
+/* `count` is 1 to 64. */
+static inline uint64_t first_lanes(unsigned count)
+{
+    return ALL_LANES >> (WAVE_SIZE_LIMIT - count);
 }
 
 /* The lowest lane in the set, or 0 if it is empty. */
@@ -109,7 +131,7 @@ static inline uint64_t wave_read(const Wave *wave, const Source *source, unsigne
         return source->constant;
     if (source->kind == SOURCE_SCC)
         return wave->scc;
-    return wave_pair(wave, source->kind == SOURCE_VCCZ ? SGPR_VCC : SGPR_EXEC) == 0;
+    return wave_mask(wave, source->kind == SOURCE_VCCZ ? SGPR_VCC : SGPR_EXEC) == 0;
 }
 
 static inline void wave_write(Wave *wave, unsigned index, unsigned words, uint64_t value)
@@ -120,8 +142,10 @@ static inline void wave_write(Wave *wave, unsigned index, unsigned words, uint64
         wave->scalar[index] = (uint32_t)value;
 }
 
-Architecture wave_processor(const Wave *wave);
+void wave_set_size(Wave *wave, unsigned size);
 void wave_set_mode(Wave *wave, uint32_t mode);
+/* Gives each lane its x, y and z in ten bits each, or the first `axes` of them. */
+void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row);
 
 /* Goes on from `next` while the wave is ready, for at most `limit` instructions. Returns how many.
  * An instruction that turns indexing on must pause, though the wave stays ready. */
@@ -134,7 +158,7 @@ Op *wave_pause(Wave *wave, Op *op, WaveState state);
 /* Notes that `op` read something that another wave may change, and pauses if it keeps doing so. */
 Op *wave_poll(Wave *wave, Op *op, uint64_t digest);
 /* Adds to the signs that the wave is waiting. True once there are enough. */
-bool wave_loses_patience(Wave *wave, uint32_t amount);
+bool wave_spins_too_long(Wave *wave, uint32_t amount);
 /* Stops the dispatch at `op`. */
 Op *wave_stop(Wave *wave, const Op *op, StopKind kind, const char *detail);
 

@@ -5,11 +5,11 @@
 #include <stdlib.h>
 
 enum {
-    WAVE_LIMIT = WORKGROUP_SIZE_LIMIT / WAVE_SIZE,
+    WAVE_LIMIT = WORKGROUP_SIZE_LIMIT / (WAVE_SIZE_LIMIT / 2),
     TURN = 1 << 14,       /* instructions */
     WHOLE_TURN_USED = 64, /* how much that counts as a sign of waiting */
     /* After a stop, earlier workgroups that still wait are given up after so many rounds. */
-    ROUNDS_IN_VAIN_LIMIT = 1000,
+    STALLED_ROUND_LIMIT = 1000,
 };
 
 /* Memory for rows. It starts zeroed, so that a kernel sees nothing of the host's in it. */
@@ -65,12 +65,12 @@ void Worker_cleanup(Worker *worker)
     *worker = (Worker){0};
 }
 
-void worker_begin(Worker *worker, Launch *launch)
+void worker_begin(Worker *worker, Grid *grid)
 {
-    worker->launch = launch;
+    worker->grid = grid;
     worker->instructions = 0;
     worker->stopped = UINT64_MAX;
-    worker->rounds_in_vain = 0;
+    worker->stalled_rounds = 0;
 }
 
 static void record_stop(Worker *worker, uint64_t number, const Stop *stop)
@@ -79,28 +79,28 @@ static void record_stop(Worker *worker, uint64_t number, const Stop *stop)
         worker->stopped = number;
         worker->stop = *stop;
     }
-    uint64_t first = atomic_load(&worker->launch->first_stopped);
+    uint64_t first = atomic_load(&worker->grid->first_stopped);
     while (number < first &&
-           !atomic_compare_exchange_weak(&worker->launch->first_stopped, &first, number))
+           !atomic_compare_exchange_weak(&worker->grid->first_stopped, &first, number))
         continue;
 }
 
 static bool start_resident(Worker *worker, Resident *resident)
 {
-    Launch *launch = worker->launch;
+    Grid *grid = worker->grid;
     Workgroup *workgroup = &resident->workgroup;
-    *workgroup = (Workgroup){launch, &worker->code};
-    workgroup->lds = storage_reserve(&resident->lds, launch->lds_size);
+    *workgroup = (Workgroup){grid, &worker->code};
+    workgroup->lds = storage_reserve(&resident->lds, grid->lds_size);
     if (!workgroup->lds)
         return false;
     resident->waited = false;
-    resident->wave_count = launch_start_workgroup(launch, resident->number, workgroup);
+    resident->wave_count = grid_start_workgroup(grid, resident->number, workgroup);
 
-    Op *entry = code_at(&worker->code, launch->entry, launch->allotment);
+    Op *entry = code_at(&worker->code, grid->entry, grid->allotment);
     for (uint32_t i = 0; i < resident->wave_count; i++) {
         Wave *wave = storage_reserve(&resident->registers[i], sizeof *wave);
         Row *scratch =
-            storage_reserve(&resident->scratch[i], (size_t)launch->scratch_size * WAVE_SIZE);
+            storage_reserve(&resident->scratch[i], (size_t)grid->scratch_size * WAVE_SIZE_LIMIT);
         if (!wave || !scratch)
             return false;
         resident->waves[i] = wave;
@@ -108,7 +108,7 @@ static bool start_resident(Worker *worker, Resident *resident)
         wave->index = i;
         wave->next = entry;
         wave->scratch = scratch;
-        launch_start_wave(launch, wave);
+        grid_start_wave(grid, wave);
     }
     return true;
 }
@@ -116,11 +116,11 @@ static bool start_resident(Worker *worker, Resident *resident)
 /* Starts the grid's next workgroup at `place`, the end of the list. False if there is none. */
 static bool admit(Worker *worker, Resident **place)
 {
-    Launch *launch = worker->launch;
-    if (atomic_load(&launch->first_stopped) != UINT64_MAX)
+    Grid *grid = worker->grid;
+    if (atomic_load(&grid->first_stopped) != UINT64_MAX)
         return false;
-    uint64_t number = atomic_fetch_add(&launch->next_workgroup, 1);
-    if (number >= launch->workgroup_count)
+    uint64_t number = atomic_fetch_add(&grid->next_workgroup, 1);
+    if (number >= grid->workgroup_count)
         return false;
 
     Resident *resident = worker->spare ? worker->spare : calloc(1, sizeof *resident);
@@ -152,9 +152,9 @@ static void retire(Worker *worker, Resident **place)
 static void take_turn(Worker *worker, Wave *wave)
 {
     worker->instructions += wave_run(wave, TURN);
-    if (wave->state == WAVE_READY && wave_loses_patience(wave, WHOLE_TURN_USED))
+    if (wave->state == WAVE_READY && wave_spins_too_long(wave, WHOLE_TURN_USED))
         wave->state = WAVE_WAITING;
-    uint64_t limit = worker->launch->instruction_limit;
+    uint64_t limit = worker->grid->instruction_limit;
     if (limit && worker->instructions >= limit && wave->state < WAVE_ENDED)
         wave_stop(wave, wave->next, STOP_LIMIT, NULL);
 }
@@ -192,7 +192,7 @@ static bool advance(Worker *worker, Resident *resident)
 }
 
 /* Doubles the workgroups that it holds, in case they wait for one that has not started. */
-static void relieve(Worker *worker)
+static void admit_more(Worker *worker)
 {
     Resident **end = &worker->running;
     for (; *end; end = &(*end)->next)
@@ -203,9 +203,10 @@ static void relieve(Worker *worker)
         end = &(*end)->next;
     if (worker->running_count > before)
         return;
-    if (atomic_load(&worker->launch->first_stopped) != UINT64_MAX)
-        worker->rounds_in_vain++;
-    sched_yield();
+    if (atomic_load(&worker->grid->first_stopped) != UINT64_MAX)
+        worker->stalled_rounds++;
+    if (worker->grid->worker_count > 1)
+        sched_yield();
 }
 
 static void run_round(Worker *worker)
@@ -213,9 +214,9 @@ static void run_round(Worker *worker)
     bool all_waited = true;
     for (Resident **place = &worker->running; *place;) {
         Resident *resident = *place;
-        bool is_moot = resident->number > atomic_load(&worker->launch->first_stopped) ||
-                       worker->rounds_in_vain > ROUNDS_IN_VAIN_LIMIT;
-        if (is_moot || !advance(worker, resident)) {
+        bool is_abandoned = resident->number > atomic_load(&worker->grid->first_stopped) ||
+                            worker->stalled_rounds > STALLED_ROUND_LIMIT;
+        if (is_abandoned || !advance(worker, resident)) {
             retire(worker, place);
             all_waited = false;
         } else {
@@ -224,7 +225,7 @@ static void run_round(Worker *worker)
         }
     }
     if (all_waited)
-        relieve(worker);
+        admit_more(worker);
 }
 
 bool worker_run(Worker *worker, uint64_t instructions)

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "softgpu/isa/code.h"
-#include "softgpu/isa/launch.h"
+#include "softgpu/isa/grid.h"
 
 /* Fill in `code` and zero the rest. */
 typedef struct {
@@ -16,15 +16,15 @@ typedef struct {
     size_t running_count;
 
     /* Since worker_begin: */
-    Launch *launch;
+    Grid *grid;
     uint64_t instructions;
     uint64_t stopped; /* the first of its workgroups that did, or UINT64_MAX */
     Stop stop;        /* why */
-    uint32_t rounds_in_vain;
+    uint32_t stalled_rounds;
 } Worker;
 
 void Worker_cleanup(Worker *worker);
 
-void worker_begin(Worker *worker, Launch *launch);
+void worker_begin(Worker *worker, Grid *grid);
 /* Works until nothing is left for it, which gives true, or it has done about `instructions`. */
 bool worker_run(Worker *worker, uint64_t instructions);

@@ -38,7 +38,7 @@ typedef struct {
 static void fill(Wave *wave, unsigned index, uint64_t value)
 {
     wave_set_pair(wave, index, value);
-    for (unsigned lane = 0; lane < WAVE_SIZE; lane++) {
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
         wave->vector[index].lane[lane] = (uint32_t)value;
         wave->vector[index + 1].lane[lane] = (uint32_t)(value >> 32);
     }

@@ -57,7 +57,7 @@ static uint8_t *byte_of(Wave *wave, unsigned matrix, unsigned lane, unsigned off
 
 static void fill(Wave *wave, unsigned matrix, unsigned items, Kind kind)
 {
-    for (unsigned lane = 0; lane < WAVE_SIZE; lane++) {
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
         for (unsigned offset = 0; offset < items * sizes[kind]; offset++) {
             const uint64_t bits = bits_of(value_of(matrix, lane, offset / sizes[kind]), kind);
             *byte_of(wave, matrix, lane, offset) = (uint8_t)(bits >> 8 * (offset % sizes[kind]));
@@ -75,8 +75,8 @@ static void check_element(Wave *wave, const Shape *shape, Options options, unsig
 {
     const unsigned side = shape->side;
     const unsigned height = shape->kind == F64 ? 1 : 4;
-    const unsigned blocks_across = (WAVE_SIZE * height + side * side - 1) / (side * side);
-    const unsigned rows_across = WAVE_SIZE / blocks_across / side;
+    const unsigned blocks_across = (WAVE_SIZE_LIMIT * height + side * side - 1) / (side * side);
+    const unsigned rows_across = WAVE_SIZE_LIMIT / blocks_across / side;
     const unsigned groups = side / (height * rows_across);
     const unsigned item =
         i % height + height * (i / (height * rows_across) + groups * (block / blocks_across));
@@ -85,12 +85,12 @@ static void check_element(Wave *wave, const Shape *shape, Options options, unsig
         lane = 16 * i + 4 * block + j;
 
     int sum = value_of(C, lane, item);
-    const unsigned run = shape->depth * side * shape->blocks / WAVE_SIZE;
+    const unsigned run = shape->depth * side * shape->blocks / WAVE_SIZE_LIMIT;
     const unsigned a_block = block - block % options.shared_blocks + options.shared_block;
     for (unsigned k = 0; k < shape->depth; k++) {
         const unsigned a_lane = i + side * (a_block + shape->blocks * (k / run));
         const unsigned b_lane = j + side * (block + shape->blocks * (k / run)) + options.b_rotation;
-        sum += value_of(A, a_lane, k % run) * value_of(B, b_lane % WAVE_SIZE, k % run);
+        sum += value_of(A, a_lane, k % run) * value_of(B, b_lane % WAVE_SIZE_LIMIT, k % run);
     }
     const Kind kind = sum_kind(shape);
     for (unsigned byte = 0; byte < sizes[kind]; byte++) {
@@ -117,7 +117,7 @@ static Shape shape_of(const char *name)
     if (!matches(name, "*_+([0-9])b_*")) {
         const unsigned run = matches(name, "*[0-9]bf16") ? 2 : matches(name, "*f@(32|64)") ? 1 : 4;
         const unsigned elements = shape.side * shape.depth;
-        shape.blocks = elements < WAVE_SIZE * run ? WAVE_SIZE * run / elements : 1;
+        shape.blocks = elements < WAVE_SIZE_LIMIT * run ? WAVE_SIZE_LIMIT * run / elements : 1;
     }
     return shape;
 }
@@ -142,9 +142,9 @@ static void check_shapes(const char *target, const char *pattern, Options option
     for (size_t i = 0; i < names.count; i++) {
         const Shape shape = shape_of(names.items[i]);
         const unsigned lanes = shape.side * shape.blocks;
-        fill(&rig->wave, A, lanes * shape.depth / WAVE_SIZE, shape.kind);
-        fill(&rig->wave, B, lanes * shape.depth / WAVE_SIZE, shape.kind);
-        fill(&rig->wave, C, lanes * shape.side / WAVE_SIZE, sum_kind(&shape));
+        fill(&rig->wave, A, lanes * shape.depth / WAVE_SIZE_LIMIT, shape.kind);
+        fill(&rig->wave, B, lanes * shape.depth / WAVE_SIZE_LIMIT, shape.kind);
+        fill(&rig->wave, C, lanes * shape.side / WAVE_SIZE_LIMIT, sum_kind(&shape));
         assert_true(rig_run(rig));
         for (unsigned n = 0; n < lanes * shape.side; n++)
             check_element(&rig->wave, &shape, options, n / shape.side / shape.side,

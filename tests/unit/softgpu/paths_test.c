@@ -1,7 +1,7 @@
 /* Every vector opcode, with seeded operands and modes, gives the same bits on each host path. */
 #include "support/unit.h"
 
-#include "softgpu/isa/decode.h"
+#include "softgpu/isa/decoder.h"
 #include "support/rig.h"
 #include "support/values.h"
 
@@ -44,9 +44,9 @@ static uint64_t try_once(Rig *rig, unsigned opcode, unsigned round)
 {
     uint64_t seed = opcode * ROUNDS + round;
     Wave *wave = &rig->wave;
-    for (unsigned i = 0; i < SOURCE_ROWS * WAVE_SIZE; i++)
-        wave->vector[i / WAVE_SIZE].lane[i % WAVE_SIZE] = draw_operand(&seed);
-    for (unsigned lane = 0; lane < WAVE_SIZE; lane++)
+    for (unsigned i = 0; i < SOURCE_ROWS * WAVE_SIZE_LIMIT; i++)
+        wave->vector[i / WAVE_SIZE_LIMIT].lane[i % WAVE_SIZE_LIMIT] = draw_operand(&seed);
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
         wave->vector[SOURCE_ROWS].lane[lane] = round % 2 ? 4 * lane : 8 * (draw(&seed) % 100);
     for (size_t i = 0; opcode >= ALU_OPCODES && i < RIG_DATA_SIZE; i++)
         rig->data[i] = rig->lds[i] = (uint8_t)draw(&seed);
@@ -59,9 +59,9 @@ static uint64_t try_once(Rig *rig, unsigned opcode, unsigned round)
     uint32_t words[2];
     Op op;
     draw_instruction(&seed, opcode, round, words);
-    decode(&rig->set, words, 2, 0, rig->allotment, &op);
+    decode(&rig->set, (Bytes){(const uint8_t *)words, sizeof words}, 0, rig->allotment, &op);
     uint64_t digest = op.execute(wave, &op) != NULL;
-    for (unsigned i = 0; i < RESULT_ROWS * WAVE_SIZE; i++)
+    for (unsigned i = 0; i < RESULT_ROWS * WAVE_SIZE_LIMIT; i++)
         digest = digest * 1099511628211 + wave->vector[RESULT + i / 64].lane[i % 64];
     for (unsigned i = 2; i < SGPR_COUNT; i++)
         digest = digest * 1099511628211 + wave->scalar[i];
@@ -72,7 +72,7 @@ static uint64_t try_once(Rig *rig, unsigned opcode, unsigned round)
 
 static void assert_agrees_with_the_portable_path(const char *path)
 {
-    if (!host_path_find(path))
+    if (!host_path_find(path, &(HostPath){0}))
         skip();
     static uint64_t digests[OPCODES][ROUNDS];
     for (size_t target = 0; rig_target(target); target++) {

@@ -133,7 +133,7 @@ static uint64_t digest_after(Rig *rig, unsigned opcode, const unsigned fields[4]
     Wave *wave = &rig->wave;
     uint64_t seed = opcode;
     for (unsigned i = 0; i < ROWS; i++) {
-        for (unsigned lane = 0; lane < WAVE_SIZE; lane++)
+        for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
             wave->vector[i].lane[lane] = wave->vector[rig->allotment.first_agpr + i].lane[lane] =
                 (uint32_t)draw_bits(&seed) & 0xc3ffc3ff;
     }
@@ -152,9 +152,11 @@ static uint64_t digest_after(Rig *rig, unsigned opcode, const unsigned fields[4]
     if (!rig_run(rig))
         return 0;
     uint64_t digest = 1;
-    for (unsigned i = 0; i < ROWS * WAVE_SIZE; i++)
-        digest = (digest * 1099511628211 + wave->vector[i / WAVE_SIZE].lane[i % WAVE_SIZE]) * 257 +
-                 wave->vector[rig->allotment.first_agpr + i / WAVE_SIZE].lane[i % WAVE_SIZE];
+    for (unsigned i = 0; i < ROWS * WAVE_SIZE_LIMIT; i++)
+        digest =
+            (digest * 1099511628211 + wave->vector[i / WAVE_SIZE_LIMIT].lane[i % WAVE_SIZE_LIMIT]) *
+                257 +
+            wave->vector[rig->allotment.first_agpr + i / WAVE_SIZE_LIMIT].lane[i % WAVE_SIZE_LIMIT];
     for (unsigned i = 0; i < SGPR_M0; i++)
         digest = digest * 1099511628211 + wave->scalar[i];
     return digest;

@@ -304,7 +304,7 @@ static void draw_state(State *state, const Rig *rig, const Subject *subject, uin
         memcpy((uint8_t *)state + i, &(uint64_t){draw_bits(seed)}, 8);
     const uint64_t address = address_of(rig->data);
     memcpy(state->scalar, (uint64_t[]){address, RIG_DATA_SIZE | UINT64_C(0x20000) << 32}, 16);
-    for (unsigned lane = 1; lane < WAVE_SIZE; lane += 4) {
+    for (unsigned lane = 1; lane < WAVE_SIZE_LIMIT; lane += 4) {
         state->vector[OFFSETS].lane[lane] = offset_of(subject, lane);
         state->vector[ADDRESSES].lane[lane] = (uint32_t)(address + offset_of(subject, lane));
         state->vector[ADDRESSES + 1].lane[lane] =
@@ -352,7 +352,7 @@ static void check_all(const char *pattern)
     for (size_t target = 0; rig_target(target); target++) {
         AUTO(Arena) arena = {0};
         Rig *rig = rig_start(rig_target(target), NULL);
-        rig->launch.sramecc_off = true;
+        rig->grid.sramecc_off = true;
         const Strings names = rig_mnemonics(&arena, rig, pattern);
         Text assembly = text_new(&arena);
         for (size_t i = 0; i < names.count; i++) {

@@ -115,7 +115,7 @@ static uint64_t with_bits(uint64_t whole, unsigned lowest, unsigned width, Integ
 
 static void draw_registers(Row *rows, const Subject *subject, uint64_t *seed)
 {
-    for (unsigned lane = 0; lane < WAVE_SIZE; lane++) {
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
         for (unsigned i = 2; i < DESTINATION + 2; i++)
             rows[i].lane[lane] = (uint32_t)draw_bits(seed);
         for (unsigned i = 0; i < subject->source_count * subject->halves; i++) {
@@ -214,7 +214,7 @@ static void check_round(Rig *rig, Subject *subject, uint64_t *seed, uint64_t act
         fail_msg("%s stopped the wave", subject->name);
 
     uint64_t mask = 0;
-    for (unsigned lane = 0; lane < WAVE_SIZE; lane++) {
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
         const uint64_t found = get(&wave->vector[DESTINATION], lane);
         if (has_lane(active, lane))
             mask |= (uint64_t)check_lane(subject, before, found, lane, has_lane(carries, lane))

@@ -20,9 +20,9 @@ static inline void commit(Wave *wave, const Op *op, const Row *result, uint64_t 
     if (!vector->gives_mask)
         return;
     uint64_t mask = row_signs(&result[vector->words]) & lanes;
-    wave_set_pair(wave, vector->mask_destination, mask);
+    wave_set_mask(wave, vector->mask_destination, mask);
     if (op->traits & WRITES_EXEC)
-        wave_set_pair(wave, SGPR_EXEC, mask);
+        wave_set_mask(wave, SGPR_EXEC, mask);
 }
 
 static const struct {
@@ -174,12 +174,11 @@ static void quiet_nans(Row *rows, Type type)
 }
 
 /* Returns the lanes that are to be written. */
-static uint64_t compute_with_care(const Wave *wave, const Op *op, const Source *sources,
-                                  Row *result)
+static uint64_t compute_slowly(const Wave *wave, const Op *op, const Source *sources, Row *result)
 {
     static const int directions[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     uint64_t lanes = wave_exec(wave);
-    bool quiets = op->vector.care & wave->care & CARE_NOT_IEEE;
+    bool quiets = op->vector.slow_reasons & wave->slow_reasons & SLOW_NOT_IEEE;
     Row copies[3][2];
     const Row *rows[3];
     for (unsigned i = 0; i < 3; i++) {
@@ -215,16 +214,16 @@ static uint64_t compute_with_care(const Wave *wave, const Op *op, const Source *
     return lanes;
 }
 
-__attribute__((noinline)) static Op *execute_with_care(Wave *wave, Op *op)
+__attribute__((noinline)) static Op *execute_slowly(Wave *wave, Op *op)
 {
     Type type = op->operation->result;
     if (wave->mode & MODE_F16_SATURATES && (type == TYPE_F16 || type == TYPE_F16_PAIR))
         return wave_stop(wave, op, STOP_UNSUPPORTED, "MODE.FP16_OVFL is set");
 
     Row result[RESULT_ROWS];
-    uint64_t lanes = compute_with_care(wave, op, op->sources, result);
+    uint64_t lanes = compute_slowly(wave, op, op->sources, result);
     if (op->traits & PACKED)
-        compute_with_care(wave, op, op->vector.high, &result[1]);
+        compute_slowly(wave, op, op->vector.high, &result[1]);
     if (op->traits & PACKED && type_is_half(type)) {
         EACH_LANE(lane)
             result[0].lane[lane] |= result[1].lane[lane] << 16;
@@ -245,8 +244,8 @@ static inline void compute(const Wave *wave, const Op *op, const Source *sources
 
 Op *execute_lanes(Wave *wave, Op *op)
 {
-    if (op->vector.care & wave->care)
-        return execute_with_care(wave, op);
+    if (op->vector.slow_reasons & wave->slow_reasons)
+        return execute_slowly(wave, op);
     Row result[RESULT_ROWS];
     compute(wave, op, op->sources, result);
     if (op->traits & PACKED)

@@ -18,11 +18,11 @@ static const Row *optional_row(const Wave *wave, uint16_t index)
     return index == NO_REGISTER ? &zeros : &wave->vector[index];
 }
 
-/* gfx90a's way to scratch. The scalar offset counts the bytes of all 64 lanes. */
+/* Scratch through a descriptor. The scalar offset counts the bytes of all lanes. */
 static bool move_private(Move *move, const Addressing *addressing)
 {
     uint64_t wave_offset = addressing->buffer.base - SCRATCH_ADDRESS + addressing->scalar_offset;
-    uint32_t start = (uint32_t)(wave_offset / WAVE_SIZE + addressing->immediate);
+    uint32_t start = (uint32_t)(wave_offset / move->wave->size + addressing->immediate);
     Row offsets;
     EACH_LANE(lane)
         offsets.lane[lane] = start + addressing->offsets->lane[lane];
@@ -102,7 +102,7 @@ static bool move_in_buffer(Move *move, const Addressing *addressing)
     return true;
 }
 
-Op *execute_buffer(Wave *wave, Op *op)
+static Op *transfer(Wave *wave, Op *op)
 {
     const Addressing addressing = {
         .buffer = buffer_at(wave, op->memory.base),
@@ -118,3 +118,5 @@ Op *execute_buffer(Wave *wave, Op *op)
     bool moved = (is_scratch ? move_private : move_in_buffer)(&move, &addressing);
     return moved ? move_finish(&move) : NULL;
 }
+
+OPERATION(buffer_transfer, transfer);

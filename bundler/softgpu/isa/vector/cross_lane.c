@@ -12,7 +12,7 @@ static uint32_t lane_value(const Wave *wave, const Source *source, unsigned lane
 
 static unsigned chosen_lane(const Wave *wave, const Op *op)
 {
-    return lane_value(wave, &op->sources[1], 0) % WAVE_SIZE;
+    return lane_value(wave, &op->sources[1], 0) & (wave->size - 1U);
 }
 
 static Op *read_first_lane(Wave *wave, Op *op)
@@ -81,14 +81,15 @@ static Op *pull(Wave *wave, Op *op, const Row *values, const Row *lanes)
     Row result;
     row_merge(&offered, values, wave_exec(wave));
     EACH_LANE(lane)
-        result.lane[lane] = offered.lane[lanes->lane[lane] % WAVE_SIZE];
+        result.lane[lane] = offered.lane[lanes->lane[lane] % WAVE_SIZE_LIMIT];
     row_merge(&wave->vector[op->destination], &result, wave_exec(wave));
     return op + 1;
 }
 
 static uint32_t addressed_lane(const Wave *wave, const Op *op, unsigned lane)
 {
-    return (wave->vector[op->memory.address].lane[lane] + (uint32_t)op->immediate) / 4 % WAVE_SIZE;
+    return (wave->vector[op->memory.address].lane[lane] + (uint32_t)op->immediate) / 4 &
+           (wave->size - 1U);
 }
 
 static Op *permute_backward(Wave *wave, Op *op)
@@ -134,21 +135,12 @@ static Op *swizzle(Wave *wave, Op *op)
     return pull(wave, op, &wave->vector[op->memory.address], &lanes);
 }
 
-static const Instruction rows[] = {
-    {"v_readfirstlane_b32", VOP1, 2, &(const Operation){read_first_lane, TYPE_U32, {TYPE_U32}},
-     SCALAR_RESULT | NO_VOP3},
-    {"v_readlane_b32", VOP3, 649, &(const Operation){read_lane, TYPE_U32, {TYPE_U32, TYPE_U32}},
-     SCALAR_RESULT},
-    {"v_writelane_b32", VOP3, 650, &(const Operation){write_lane, TYPE_U32, {TYPE_U32, TYPE_U32}}},
-    {"v_swap_b32", VOP1, 81, &(const Operation){swap_registers, TYPE_U32, {TYPE_U32}},
-     SWAPS | NO_VOP3},
-    {"v_permlane16_swap_b32", VOP1, 89, &(const Operation){swap_quarters, TYPE_U32, {TYPE_U32}},
-     SWAPS, GFX950},
-    {"v_permlane32_swap_b32", VOP1, 90, &(const Operation){swap_halves, TYPE_U32, {TYPE_U32}},
-     SWAPS, GFX950},
-    {"ds_swizzle_b32", DS, 61, &(const Operation){swizzle, .size = 4}},
-    {"ds_permute_b32", DS, 62, &(const Operation){permute_forward, .size = 4, .data_count = 1}},
-    {"ds_bpermute_b32", DS, 63, &(const Operation){permute_backward, .size = 4, .data_count = 1}},
-};
-
-const Family ON_PATH(cross_lane_family) = FAMILY("moves between lanes", rows);
+OPERATION(lanes_read_first_lane, read_first_lane, TYPE_U32, {TYPE_U32});
+OPERATION(lanes_read_lane, read_lane, TYPE_U32, {TYPE_U32, TYPE_U32});
+OPERATION(lanes_write_lane, write_lane, TYPE_U32, {TYPE_U32, TYPE_U32});
+OPERATION(lanes_swap_registers, swap_registers, TYPE_U32, {TYPE_U32});
+OPERATION(lanes_swap_quarters, swap_quarters, TYPE_U32, {TYPE_U32});
+OPERATION(lanes_swap_halves, swap_halves, TYPE_U32, {TYPE_U32});
+OPERATION(lanes_swizzle, swizzle, .size = 4);
+OPERATION(lanes_permute_forward, permute_forward, .size = 4, .data_count = 1);
+OPERATION(lanes_permute_backward, permute_backward, .size = 4, .data_count = 1);

@@ -101,27 +101,14 @@ static inline double fixed_up(double quotient, double divisor, double dividend)
     return (divisor < 0) != (dividend < 0) ? -size : size;
 }
 
-CARRYING(scale_f32, F32, F32, F32, F32, scaled(a, b, c, &single_format),
+CARRYING(vector_division_scale_f32, F32, F32, F32, F32, scaled(a, b, c, &single_format),
          scales_quotient(b, c, &single_format));
-CARRYING(scale_f64, F64, F64, F64, F64, scaled(a, b, c, &double_format),
+CARRYING(vector_division_scale_f64, F64, F64, F64, F64, scaled(a, b, c, &double_format),
          scales_quotient(b, c, &double_format));
-TERNARY(last_step_f32, F32, F32, F32, F32,
+TERNARY(vector_division_last_step_f32, F32, F32, F32, F32,
         scaled_sum_f32(a, b, c, scale_back(has_lane(extra, lane), c, &single_format)));
-TERNARY(last_step_f64, F64, F64, F64, F64,
+TERNARY(vector_division_last_step_f64, F64, F64, F64, F64,
         scaled_sum_f64(a, b, c, scale_back(has_lane(extra, lane), c, &double_format)));
-TERNARY(fix_f16, F16, F16, F16, F16, fixed_up(a, b, c));
-TERNARY(fix_f32, F32, F32, F32, F32, fixed_up(a, b, c));
-TERNARY(fix_f64, F64, F64, F64, F64, fixed_up(a, b, c));
-
-static const Instruction rows[] = {
-    {"v_div_scale_f32", VOP3, 480, &scale_f32},
-    {"v_div_scale_f64", VOP3, 481, &scale_f64},
-    {"v_div_fmas_f32", VOP3, 482, &last_step_f32, READS_VCC},
-    {"v_div_fmas_f64", VOP3, 483, &last_step_f64, READS_VCC},
-    {"v_div_fixup_f32", VOP3, 478, &fix_f32},
-    {"v_div_fixup_f64", VOP3, 479, &fix_f64},
-    {"v_div_fixup_f16", VOP3, 519, &fix_f16, KEEPS_HALF},
-    {"v_div_fixup_legacy_f16", VOP3, 495, &fix_f16},
-};
-
-const Family ON_PATH(division_family) = FAMILY("division", rows);
+TERNARY(vector_division_fix_f16, F16, F16, F16, F16, fixed_up(a, b, c));
+TERNARY(vector_division_fix_f32, F32, F32, F32, F32, fixed_up(a, b, c));
+TERNARY(vector_division_fix_f64, F64, F64, F64, F64, fixed_up(a, b, c));

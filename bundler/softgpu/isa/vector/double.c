@@ -26,47 +26,22 @@ static double segment_of_two_over_pi(double angle, uint32_t segment)
     return ldexp((double)(bits >> 11), (exponent >= 1968 ? 128 : 0) - 53 - (int)skipped);
 }
 
-BINARY(add, F64, F64, F64, a + b);
-BINARY(multiply, F64, F64, F64, (a * b));
-TERNARY(fused, F64, F64, F64, F64, fma(a, b, c));
-BINARY(min, F64, F64, F64, f64_min(a, b));
-BINARY(max, F64, F64, F64, f64_max(a, b));
+BINARY(vector_add_f64, F64, F64, F64, a + b);
+BINARY(vector_multiply_f64, F64, F64, F64, (a * b));
+TERNARY(vector_fused_f64, F64, F64, F64, F64, fma(a, b, c));
+BINARY(vector_min_f64, F64, F64, F64, f64_min(a, b));
+BINARY(vector_max_f64, F64, F64, F64, f64_max(a, b));
 
-UNARY(toward_zero, F64, F64, trunc(a));
-UNARY(upward, F64, F64, -f64_floor(-a));
-UNARY(downward, F64, F64, f64_floor(a));
-UNARY(nearest, F64, F64, roundeven(a));
-UNARY(fraction, F64, F64, LESSER(0x1.fffffffffffffp-1, a - f64_floor(a)));
-UNARY(significand_of, F64, F64, f64_significand(a));
-UNARY(exponent_of, I32, F64, f64_scale(a));
-BINARY(scale, F64, F64, I32, ldexp(a, b));
+UNARY(vector_toward_zero_f64, F64, F64, trunc(a));
+UNARY(vector_upward_f64, F64, F64, -f64_floor(-a));
+UNARY(vector_downward_f64, F64, F64, f64_floor(a));
+UNARY(vector_nearest_f64, F64, F64, roundeven(a));
+UNARY(vector_fraction_f64, F64, F64, LESSER(0x1.fffffffffffffp-1, a - f64_floor(a)));
+UNARY(vector_significand_of_f64, F64, F64, f64_significand(a));
+UNARY(vector_exponent_of_f64, I32, F64, f64_scale(a));
+BINARY(vector_scale_f64, F64, F64, I32, ldexp(a, b));
 
-UNARY(reciprocal, F64, F64, 1 / a);
-UNARY(root, F64, F64, sqrt(a));
-UNARY(reciprocal_root, F64, F64, 1 / sqrt(a));
-BINARY(reduction_segment, F64, F64, U32, segment_of_two_over_pi(a, b));
-
-static const Instruction rows[] = {
-    {"v_add_f64", VOP3, 640, &add},
-    {"v_mul_f64", VOP3, 641, &multiply},
-    {"v_fma_f64", VOP3, 460, &fused},
-    {"v_fmac_f64", VOP2, 4, &fused, ACCUMULATES},
-    {"v_min_f64", VOP3, 642, &min, SELECTS},
-    {"v_max_f64", VOP3, 643, &max, SELECTS},
-
-    {"v_trunc_f64", VOP1, 23, &toward_zero},
-    {"v_ceil_f64", VOP1, 24, &upward},
-    {"v_rndne_f64", VOP1, 25, &nearest},
-    {"v_floor_f64", VOP1, 26, &downward},
-    {"v_fract_f64", VOP1, 50, &fraction},
-    {"v_frexp_exp_i32_f64", VOP1, 48, &exponent_of},
-    {"v_frexp_mant_f64", VOP1, 49, &significand_of},
-    {"v_ldexp_f64", VOP3, 644, &scale},
-
-    {"v_rcp_f64", VOP1, 37, &reciprocal},
-    {"v_rsq_f64", VOP1, 38, &reciprocal_root},
-    {"v_sqrt_f64", VOP1, 40, &root},
-    {"v_trig_preop_f64", VOP3, 658, &reduction_segment},
-};
-
-const Family ON_PATH(double_family) = FAMILY("f64", rows);
+UNARY(vector_reciprocal_f64, F64, F64, 1 / a);
+UNARY(vector_root_f64, F64, F64, sqrt(a));
+UNARY(vector_reciprocal_root_f64, F64, F64, 1 / sqrt(a));
+BINARY(vector_reduction_segment_f64, F64, F64, U32, segment_of_two_over_pi(a, b));

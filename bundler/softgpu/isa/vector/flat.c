@@ -7,7 +7,7 @@ static void find_scratch_offsets(const Wave *wave, const Op *op, Row *offsets)
     const MemoryFields *memory = &op->memory;
     uint32_t base = memory->base == NO_REGISTER ? 0 : wave->scalar[memory->base];
     row_fill(offsets, base + (uint32_t)op->immediate);
-    for (unsigned lane = 0; memory->address != NO_REGISTER && lane < WAVE_SIZE; lane++)
+    for (unsigned lane = 0; memory->address != NO_REGISTER && lane < WAVE_SIZE_LIMIT; lane++)
         offsets->lane[lane] += wave->vector[memory->address].lane[lane];
 }
 
@@ -43,7 +43,7 @@ static bool move_flat(Move *move, const Row *addresses, uint64_t lanes)
            move_in_global(move, addresses, lanes & ~shared & ~private);
 }
 
-Op *execute_flat(Wave *wave, Op *op)
+static Op *transfer(Wave *wave, Op *op)
 {
     Move move;
     move_start(&move, wave, op);
@@ -59,3 +59,5 @@ Op *execute_flat(Wave *wave, Op *op)
     }
     return moved ? move_finish(&move) : NULL;
 }
+
+OPERATION(flat_transfer, transfer);

@@ -21,8 +21,8 @@
                 put_MASK(&rows[type_words(TYPE_##Result)], lane, (carry));                         \
         }                                                                                          \
     }                                                                                              \
-    static const Operation name = {                                                                \
-        execute_lanes, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying), name##_lanes}
+    OPERATION(name, execute_lanes, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying),      \
+              name##_lanes)
 
 /* `carry` may also use `result`. */
 #define CARRYING(name, Result, A, B, C, expression, carry)                                         \

@@ -11,7 +11,7 @@ static inline bool move_at(Move *move, uint32_t offset)
     return move_in_lds(move, &offsets, wave_exec(move->wave));
 }
 
-Op *execute_lds(Wave *wave, Op *op)
+static Op *transfer(Wave *wave, Op *op)
 {
     Move move;
     move_start(&move, wave, op);
@@ -100,22 +100,10 @@ static Op *read_transposed_16(Wave *wave, Op *op)
     return read_transposed(wave, op, 16);
 }
 
-static const Operation write_by_lane = {move_by_lane, .size = 4, .access = ACCESS_WRITE,
-                                        .data_count = 1};
-static const Operation read_by_lane = {move_by_lane, .size = 4, .access = ACCESS_READ};
-static const Operation append = {count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = add};
-static const Operation consume = {count_lanes, .size = 4, .access = ACCESS_ATOMIC,
-                                  .combine = subtract};
-static const Operation transposed_8 = {read_transposed_8, .size = 8, .access = ACCESS_READ};
-static const Operation transposed_16 = {read_transposed_16, .size = 8, .access = ACCESS_READ};
-
-static const Instruction rows[] = {
-    {"ds_write_addtid_b32", DS, 29, &write_by_lane, NO_ADDRESS},
-    {"ds_read_addtid_b32", DS, 182, &read_by_lane, NO_ADDRESS},
-    {"ds_consume", DS, 189, &consume, RETURNS | NO_ADDRESS},
-    {"ds_append", DS, 190, &append, RETURNS | NO_ADDRESS},
-    {"ds_read_b64_tr_b8", DS, 226, &transposed_8, .only = GFX950},
-    {"ds_read_b64_tr_b16", DS, 227, &transposed_16, .only = GFX950},
-};
-
-const Family ON_PATH(lds_family) = FAMILY("LDS counters and transposes", rows);
+OPERATION(lds_transfer, transfer);
+OPERATION(lds_write_by_lane, move_by_lane, .size = 4, .access = ACCESS_WRITE, .data_count = 1);
+OPERATION(lds_read_by_lane, move_by_lane, .size = 4, .access = ACCESS_READ);
+OPERATION(lds_append, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = add);
+OPERATION(lds_consume, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = subtract);
+OPERATION(lds_transposed_8, read_transposed_8, .size = 8, .access = ACCESS_READ);
+OPERATION(lds_transposed_16, read_transposed_16, .size = 8, .access = ACCESS_READ);

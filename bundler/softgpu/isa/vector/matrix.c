@@ -11,15 +11,16 @@ enum { ITEM_LIMIT = 16, RESULT_WORDS_LIMIT = 32 };
 
 /* One element for each lane. */
 typedef union {
-    _Alignas(64) float f32[WAVE_SIZE];
-    uint32_t i32[WAVE_SIZE];
-    double f64[WAVE_SIZE];
+    _Alignas(64) float f32[WAVE_SIZE_LIMIT];
+    uint32_t i32[WAVE_SIZE_LIMIT];
+    double f64[WAVE_SIZE_LIMIT];
 } Item;
 
 typedef struct {
     MatrixShape shape;
     MatrixFields fields;
     unsigned items; /* of A or B in a lane */
+    unsigned words; /* of C or D */
     Item a[ITEM_LIMIT];
     Item b[ITEM_LIMIT];
 } Product;
@@ -53,7 +54,7 @@ static void unpack(Item *item, const Row *rows, unsigned index, Element element,
             item->f64[lane] = get_F64(&rows[2 * index], lane);
         return;
     }
-    for (unsigned lane = 0; flush && lane < WAVE_SIZE; lane++)
+    for (unsigned lane = 0; flush && lane < WAVE_SIZE_LIMIT; lane++)
         item->f32[lane] = f32_flush(item->f32[lane]);
 }
 
@@ -64,7 +65,7 @@ static void rearrange(Item *item, unsigned pattern)
     EACH_LANE(lane) {
         unsigned from =
             pattern < 3 ? lane % 32 + 32 * (pattern - 1) : lane % 16 + 16 * (pattern - 4);
-        item->i32[lane] = old.i32[pattern == 3 ? (lane + 16) % WAVE_SIZE : from];
+        item->i32[lane] = old.i32[pattern == 3 ? (lane + 16) % WAVE_SIZE_LIMIT : from];
     }
 }
 
@@ -79,7 +80,7 @@ static inline Place place_of(const MatrixShape *shape, unsigned side, unsigned v
 {
     if (shape->element == OF_F64)
         return side == 4 ? (Place){group % 4, group / 4} : (Place){0, 4 * value + group};
-    unsigned run = value / 4 * (WAVE_SIZE / side) + group;
+    unsigned run = value / 4 * (WAVE_SIZE_LIMIT / side) + group;
     return (Place){run / (side / 4), 4 * (run % (side / 4)) + value % 4};
 }
 
@@ -90,10 +91,10 @@ __attribute__((always_inline)) static inline void accumulate(const Product *prod
 {
     const MatrixShape *shape = &product->shape;
     unsigned shared = (1U << product->fields.broadcast_size) - 1;
-    for (unsigned first = 0; first < WAVE_SIZE; first += side) {
+    for (unsigned first = 0; first < WAVE_SIZE_LIMIT; first += side) {
         Place place = place_of(shape, side, value, first / side);
         unsigned a_block = (place.block & ~shared) | (product->fields.broadcast_block & shared);
-        for (unsigned part = 0; part < WAVE_SIZE; part += side * shape->blocks) {
+        for (unsigned part = 0; part < WAVE_SIZE_LIMIT; part += side * shape->blocks) {
             size_t a_lane = part + side * (a_block & (shape->blocks - 1U)) + place.row;
             size_t b_lane = part + side * place.block;
             for (unsigned item = 0; item < product->items; item++) {
@@ -126,20 +127,15 @@ static void accumulate_value(const Product *product, unsigned value, Item *sums)
         accumulate(product, 4, value, sums);
 }
 
-/* gfx90a flushes what goes into and comes out of its 16-bit products. */
-static bool flushes_all(const Wave *wave, Element element)
-{
-    return (element == OF_F16 || element == OF_BF16) && wave_processor(wave) == ARCHITECTURE_GFX90A;
-}
-
 static void prepare(Product *product, const Wave *wave, const Op *op)
 {
-    MatrixShape shape = *op->operation->matrix;
+    MatrixShape shape = op->matrix.shape;
     bool flush = shape.element == OF_F32 ? !(wave->mode >> MODE_DENORMAL_SINGLE & DENORMAL_INPUTS)
-                                         : flushes_all(wave, shape.element);
+                                         : op->traits & FLUSHES;
     product->shape = shape;
-    product->fields = shape.element == OF_F64 ? (MatrixFields){0} : op->matrix;
-    product->items = (unsigned)shape.side * shape.depth * shape.blocks / WAVE_SIZE;
+    product->fields = op->matrix;
+    product->words = matrix_sum_words(shape);
+    product->items = (unsigned)shape.side * shape.depth * shape.blocks / WAVE_SIZE_LIMIT;
     for (unsigned i = 0; i < product->items; i++) {
         unpack(&product->a[i], &wave->vector[op->sources[0].index], i, shape.element, flush);
         unpack(&product->b[i], &wave->vector[op->sources[1].index], i, shape.element, flush);
@@ -148,13 +144,12 @@ static void prepare(Product *product, const Wave *wave, const Op *op)
     }
 }
 
-/* From gfx942 on, an f64 product takes BLGP as the signs of A, B and C. */
-static void multiply_f64(Product *product, const Wave *wave, const Op *op, Row *result)
+static void multiply_f64(Product *product, Row *result)
 {
-    unsigned negated = wave_processor(wave) == ARCHITECTURE_GFX90A ? 0 : op->matrix.b_pattern;
-    for (unsigned lane = 0; (negated ^ negated >> 1) & 1 && lane < WAVE_SIZE; lane++)
+    unsigned negated = product->fields.negated;
+    for (unsigned lane = 0; (negated ^ negated >> 1) & 1 && lane < WAVE_SIZE_LIMIT; lane++)
         product->a[0].f64[lane] = -product->a[0].f64[lane];
-    for (unsigned word = 0; word < product->shape.words; word += 2) {
+    for (unsigned word = 0; word < product->words; word += 2) {
         Item sums;
         EACH_LANE(lane)
             sums.f64[lane] = (negated & 4 ? -1 : 1) * get_F64(&result[word], lane);
@@ -166,7 +161,7 @@ static void multiply_f64(Product *product, const Wave *wave, const Op *op, Row *
 
 static void multiply_32(const Product *product, bool flush, Row *result)
 {
-    for (unsigned word = 0; word < product->shape.words; word++) {
+    for (unsigned word = 0; word < product->words; word++) {
         Item sums;
         memcpy(&sums, &result[word], sizeof(Row));
         accumulate_value(product, word, &sums);
@@ -182,7 +177,7 @@ static void multiply_32(const Product *product, bool flush, Row *result)
 /* Sums that leave the range of i32 stop at its ends. No sum of products alone does. */
 static void multiply_saturating_i32(const Product *product, Row *result)
 {
-    for (unsigned word = 0; word < product->shape.words; word++) {
+    for (unsigned word = 0; word < product->words; word++) {
         Item sums = {0};
         accumulate_value(product, word, &sums);
         EACH_LANE(lane)
@@ -201,13 +196,13 @@ static void multiply_saturating_f32(const Product *product, bool flush, Row *res
             zeroed.a[i].f32[lane] *= 0, zeroed.b[i].f32[lane] *= 0;
     }
     Row probe[RESULT_WORDS_LIMIT];
-    for (unsigned word = 0; word < product->shape.words; word++) {
+    for (unsigned word = 0; word < product->words; word++) {
         EACH_LANE(lane)
             put_F32(&probe[word], lane, get_F32(&result[word], lane) * 0);
     }
     multiply_32(&zeroed, false, probe);
     multiply_32(product, flush, result);
-    for (unsigned word = 0; word < product->shape.words; word++) {
+    for (unsigned word = 0; word < product->words; word++) {
         EACH_LANE(lane) {
             float sum = get_F32(&result[word], lane);
             if (isinf(sum) && get_F32(&probe[word], lane) == 0)
@@ -225,97 +220,23 @@ static Op *multiply(Wave *wave, Op *op)
     const Source *c = &op->sources[2];
     Row *d = &wave->vector[op->destination];
     if (c->kind != SOURCE_VECTOR) {
-        for (unsigned word = 0; word < product.shape.words; word += type_words(c->type))
+        for (unsigned word = 0; word < product.words; word += type_words(c->type))
             source_rows(wave, c, &d[word]);
     } else if (c->index != op->destination) {
-        memmove(d, &wave->vector[c->index], product.shape.words * sizeof(Row));
+        memmove(d, &wave->vector[c->index], product.words * sizeof(Row));
     }
 
     if (product.shape.element == OF_F64)
-        multiply_f64(&product, wave, op, d);
+        multiply_f64(&product, d);
     else if (!(wave->mode & MODE_F16_SATURATES))
-        multiply_32(&product, flushes_all(wave, product.shape.element), d);
+        multiply_32(&product, op->traits & FLUSHES, d);
     else if (product.shape.element == OF_I8)
         multiply_saturating_i32(&product, d);
     else
-        multiply_saturating_f32(&product, flushes_all(wave, product.shape.element), d);
+        multiply_saturating_f32(&product, op->traits & FLUSHES, d);
     return op + 1;
 }
 
-#define SIZE_OF(element)                                                                           \
-    ((element) == OF_F64 ? 8 : (element) <= OF_XF32 ? 4 : (element) == OF_I8 ? 1 : 2)
-#define SHAPED(Result, side, depth, blocks, element)                                               \
-    (&(const Operation){multiply,                                                                  \
-                        Result,                                                                    \
-                        {TYPE_U32, TYPE_U32, Result},                                              \
-                        .matrix = &(const MatrixShape){                                            \
-                            side, depth, blocks,                                                   \
-                            (side) * (side) * (blocks) / ((Result) == TYPE_F64 ? 32 : 64),         \
-                            (side) * (depth) * (blocks) * SIZE_OF(element) / 256, element}})
-#define TO_F32(side, depth, blocks, element) SHAPED(TYPE_F32, side, depth, blocks, element)
-#define TO_I32(side, depth, blocks) SHAPED(TYPE_I32, side, depth, blocks, OF_I8)
-#define TO_F64(side, depth, blocks) SHAPED(TYPE_F64, side, depth, blocks, OF_F64)
-
-static const Instruction rows[] = {
-    {"v_mfma_f32_32x32x1f32", VOP3P, 64, TO_F32(32, 1, 2, OF_F32), .only = GFX90A},
-    {"v_mfma_f32_16x16x1f32", VOP3P, 65, TO_F32(16, 1, 4, OF_F32), .only = GFX90A},
-    {"v_mfma_f32_4x4x1f32", VOP3P, 66, TO_F32(4, 1, 16, OF_F32), .only = GFX90A},
-    {"v_mfma_f32_32x32x2f32", VOP3P, 68, TO_F32(32, 2, 1, OF_F32), .only = GFX90A},
-    {"v_mfma_f32_16x16x4f32", VOP3P, 69, TO_F32(16, 4, 1, OF_F32), .only = GFX90A},
-    {"v_mfma_f32_32x32x4f16", VOP3P, 72, TO_F32(32, 4, 2, OF_F16), .only = GFX90A},
-    {"v_mfma_f32_16x16x4f16", VOP3P, 73, TO_F32(16, 4, 4, OF_F16), .only = GFX90A},
-    {"v_mfma_f32_4x4x4f16", VOP3P, 74, TO_F32(4, 4, 16, OF_F16), .only = GFX90A},
-    {"v_mfma_f32_32x32x8f16", VOP3P, 76, TO_F32(32, 8, 1, OF_F16), .only = GFX90A},
-    {"v_mfma_f32_16x16x16f16", VOP3P, 77, TO_F32(16, 16, 1, OF_F16), .only = GFX90A},
-    {"v_mfma_i32_32x32x4i8", VOP3P, 80, TO_I32(32, 4, 2), .only = GFX90A},
-    {"v_mfma_i32_16x16x4i8", VOP3P, 81, TO_I32(16, 4, 4), .only = GFX90A},
-    {"v_mfma_i32_4x4x4i8", VOP3P, 82, TO_I32(4, 4, 16), .only = GFX90A},
-    {"v_mfma_i32_32x32x8i8", VOP3P, 84, TO_I32(32, 8, 1), .only = GFX90A},
-    {"v_mfma_i32_16x16x16i8", VOP3P, 85, TO_I32(16, 16, 1), .only = GFX90A},
-    {"v_mfma_f32_32x32x4bf16_1k", VOP3P, 99, TO_F32(32, 4, 2, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_16x16x4bf16_1k", VOP3P, 100, TO_F32(16, 4, 4, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_4x4x4bf16_1k", VOP3P, 101, TO_F32(4, 4, 16, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_32x32x8bf16_1k", VOP3P, 102, TO_F32(32, 8, 1, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_16x16x16bf16_1k", VOP3P, 103, TO_F32(16, 16, 1, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_32x32x2bf16", VOP3P, 104, TO_F32(32, 2, 2, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_16x16x2bf16", VOP3P, 105, TO_F32(16, 2, 4, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_4x4x2bf16", VOP3P, 107, TO_F32(4, 2, 16, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_32x32x4bf16", VOP3P, 108, TO_F32(32, 4, 1, OF_BF16), .only = GFX90A},
-    {"v_mfma_f32_16x16x8bf16", VOP3P, 109, TO_F32(16, 8, 1, OF_BF16), .only = GFX90A},
-    {"v_mfma_f64_16x16x4f64", VOP3P, 110, TO_F64(16, 4, 1), .only = GFX90A},
-    {"v_mfma_f64_4x4x4f64", VOP3P, 111, TO_F64(4, 4, 4), .only = GFX90A},
-
-    {"v_mfma_f32_16x16x8_xf32", VOP3P, 62, TO_F32(16, 8, 1, OF_XF32), .only = GFX942},
-    {"v_mfma_f32_32x32x4_xf32", VOP3P, 63, TO_F32(32, 4, 1, OF_XF32), .only = GFX942},
-    {"v_mfma_f32_32x32x1_2b_f32", VOP3P, 64, TO_F32(32, 1, 2, OF_F32), .only = FROM_GFX942},
-    {"v_mfma_f32_16x16x1_4b_f32", VOP3P, 65, TO_F32(16, 1, 4, OF_F32), .only = FROM_GFX942},
-    {"v_mfma_f32_4x4x1_16b_f32", VOP3P, 66, TO_F32(4, 1, 16, OF_F32), .only = FROM_GFX942},
-    {"v_mfma_f32_32x32x2_f32", VOP3P, 68, TO_F32(32, 2, 1, OF_F32), .only = FROM_GFX942},
-    {"v_mfma_f32_16x16x4_f32", VOP3P, 69, TO_F32(16, 4, 1, OF_F32), .only = FROM_GFX942},
-    {"v_mfma_f32_32x32x4_2b_f16", VOP3P, 72, TO_F32(32, 4, 2, OF_F16), .only = FROM_GFX942},
-    {"v_mfma_f32_16x16x4_4b_f16", VOP3P, 73, TO_F32(16, 4, 4, OF_F16), .only = FROM_GFX942},
-    {"v_mfma_f32_4x4x4_16b_f16", VOP3P, 74, TO_F32(4, 4, 16, OF_F16), .only = FROM_GFX942},
-    {"v_mfma_f32_32x32x8_f16", VOP3P, 76, TO_F32(32, 8, 1, OF_F16), .only = FROM_GFX942},
-    {"v_mfma_f32_16x16x16_f16", VOP3P, 77, TO_F32(16, 16, 1, OF_F16), .only = FROM_GFX942},
-    {"v_mfma_i32_32x32x4_2b_i8", VOP3P, 80, TO_I32(32, 4, 2), .only = FROM_GFX942},
-    {"v_mfma_i32_16x16x4_4b_i8", VOP3P, 81, TO_I32(16, 4, 4), .only = FROM_GFX942},
-    {"v_mfma_i32_4x4x4_16b_i8", VOP3P, 82, TO_I32(4, 4, 16), .only = FROM_GFX942},
-    {"v_mfma_i32_32x32x16_i8", VOP3P, 86, TO_I32(32, 16, 1), .only = FROM_GFX942},
-    {"v_mfma_i32_16x16x32_i8", VOP3P, 87, TO_I32(16, 32, 1), .only = FROM_GFX942},
-    {"v_mfma_f32_32x32x4_2b_bf16", VOP3P, 93, TO_F32(32, 4, 2, OF_BF16), .only = FROM_GFX942},
-    {"v_mfma_f32_16x16x4_4b_bf16", VOP3P, 94, TO_F32(16, 4, 4, OF_BF16), .only = FROM_GFX942},
-    {"v_mfma_f32_4x4x4_16b_bf16", VOP3P, 95, TO_F32(4, 4, 16, OF_BF16), .only = FROM_GFX942},
-    {"v_mfma_f32_32x32x8_bf16", VOP3P, 96, TO_F32(32, 8, 1, OF_BF16), .only = FROM_GFX942},
-    {"v_mfma_f32_16x16x16_bf16", VOP3P, 97, TO_F32(16, 16, 1, OF_BF16), .only = FROM_GFX942},
-    {"v_mfma_f64_16x16x4_f64", VOP3P, 110, TO_F64(16, 4, 1), .only = FROM_GFX942},
-    {"v_mfma_f64_4x4x4_4b_f64", VOP3P, 111, TO_F64(4, 4, 4), .only = FROM_GFX942},
-
-    {"v_mfma_f32_16x16x32_bf16", VOP3P, 53, TO_F32(16, 32, 1, OF_BF16), .only = GFX950},
-    {"v_mfma_i32_16x16x64_i8", VOP3P, 54, TO_I32(16, 64, 1), .only = GFX950},
-    {"v_mfma_f32_32x32x16_bf16", VOP3P, 55, TO_F32(32, 16, 1, OF_BF16), .only = GFX950},
-    {"v_mfma_i32_32x32x32_i8", VOP3P, 56, TO_I32(32, 32, 1), .only = GFX950},
-    {"v_mfma_f32_16x16x32_f16", VOP3P, 84, TO_F32(16, 32, 1, OF_F16), .only = GFX950},
-    {"v_mfma_f32_32x32x16_f16", VOP3P, 85, TO_F32(32, 16, 1, OF_F16), .only = GFX950},
-};
-
-const Family ON_PATH(matrix_family) = FAMILY("dense matrices", rows);
+OPERATION(matrix_to_f32, multiply, TYPE_F32, {TYPE_U32, TYPE_U32, TYPE_F32});
+OPERATION(matrix_to_i32, multiply, TYPE_I32, {TYPE_U32, TYPE_U32, TYPE_I32});
+OPERATION(matrix_to_f64, multiply, TYPE_F64, {TYPE_U32, TYPE_U32, TYPE_F64});

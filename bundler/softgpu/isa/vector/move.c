@@ -278,7 +278,7 @@ static void widen(Move *move)
         return;
     /* Error correction cannot write half of a register. */
     unsigned shift = op->traits & HIGH_HALF ? 16 : 0;
-    uint32_t kept = move->wave->workgroup->launch->sramecc_off ? 0xffff0000 >> shift : 0;
+    uint32_t kept = move->wave->workgroup->grid->sramecc_off ? 0xffff0000 >> shift : 0;
     const Row *old = &move->wave->vector[op->destination];
     EACH_LANE(lane)
         value->lane[lane] = (value->lane[lane] & 0xffff) << shift | (old->lane[lane] & kept);

@@ -2,24 +2,27 @@
  * the path's name as a suffix. */
 #pragma once
 
-#include "softgpu/isa/set.h"
-
-#ifndef HOST_PATH
-#define HOST_PATH portable
-#endif
+#include "softgpu/isa/operations.h"
 
 #define JOINED(name, path) name##_##path
 #define SUFFIXED(name, path) JOINED(name, path)
+
+/* OPERATION(name, FIELDS...) defines an Operation. Under its plain name it is the portable one,
+ * which leads to the others. */
+#ifdef HOST_PATH
 #define ON_PATH(name) SUFFIXED(name, HOST_PATH)
+#define OPERATION(name, ...) const Operation ON_PATH(name) = {__VA_ARGS__}
+#elif defined __x86_64__
+#define ON_PATH(name) JOINED(name, portable)
+#define OPERATION(name, ...)                                                                       \
+    extern const Operation name##_avx2, name##_avx512;                                             \
+    const Operation name = {                                                                       \
+        __VA_ARGS__, .on_path = {[HOST_AVX2] = &name##_avx2, [HOST_AVX512] = &name##_avx512}}
+#else
+#define ON_PATH(name) JOINED(name, portable)
+#define OPERATION(name, ...) const Operation name = {__VA_ARGS__}
+#endif
 
 #define execute_lanes ON_PATH(execute_lanes)
-#define execute_flat ON_PATH(execute_flat)
-#define execute_buffer ON_PATH(execute_buffer)
-#define execute_lds ON_PATH(execute_lds)
 
-Execute execute_lanes, execute_flat, execute_buffer, execute_lds;
-
-extern const Family ON_PATH(integer_family), ON_PATH(bit_family), ON_PATH(single_family),
-    ON_PATH(double_family), ON_PATH(half_family), ON_PATH(division_family),
-    ON_PATH(conversion_family), ON_PATH(comparison_family), ON_PATH(dot_family),
-    ON_PATH(cross_lane_family), ON_PATH(lds_family), ON_PATH(matrix_family);
+Execute execute_lanes;

@@ -9,7 +9,7 @@
 #endif
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument */
-#define EACH_LANE(lane) for (unsigned lane = 0; (lane) < WAVE_SIZE; (lane)++)
+#define EACH_LANE(lane) for (unsigned lane = 0; (lane) < WAVE_SIZE_LIMIT; (lane)++)
 
 static inline void row_fill(Row *row, uint32_t value)
 {
@@ -31,14 +31,14 @@ static inline void row_gather(Row *to, unsigned words, const uint8_t *base, cons
 static inline uint64_t row_signs(const Row *row)
 {
     uint64_t lanes = 0;
-    for (unsigned i = 0; i < WAVE_SIZE; i += 16)
+    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 16)
         lanes |= (uint64_t)_mm512_movepi32_mask(_mm512_load_si512(&row->lane[i])) << i;
     return lanes;
 }
 
 static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
 {
-    for (unsigned i = 0; i < WAVE_SIZE; i += 16)
+    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 16)
         _mm512_store_si512(&to->lane[i],
                            _mm512_mask_load_epi32(_mm512_load_si512(&to->lane[i]),
                                                   (__mmask16)(lanes >> i), &from->lane[i]));
@@ -48,7 +48,7 @@ static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
 static inline void row_gather(Row *to, unsigned words, const uint8_t *base, const Row *offsets,
                               uint32_t last)
 {
-    for (unsigned i = 0; i < WAVE_SIZE; i += 16) {
+    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 16) {
         uint32_t first = offsets->lane[i];
         __m512i places = _mm512_load_si512(&offsets->lane[i]);
         __m512i steps = _mm512_sub_epi32(places, _mm512_set1_epi32((int)first));
@@ -78,7 +78,7 @@ static inline void store_8_words(void *to, __m256i words)
 static inline uint64_t row_signs(const Row *row)
 {
     uint64_t lanes = 0;
-    for (unsigned i = 0; i < WAVE_SIZE; i += 8)
+    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 8)
         lanes |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(load_8_words(&row->lane[i])))
                  << i;
     return lanes;
@@ -87,7 +87,7 @@ static inline uint64_t row_signs(const Row *row)
 static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
 {
     const __m256i bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-    for (unsigned i = 0; i < WAVE_SIZE; i += 8) {
+    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 8) {
         __m256i own = _mm256_and_si256(_mm256_set1_epi32((uint8_t)(lanes >> i)), bits);
         store_8_words(&to->lane[i],
                       _mm256_blendv_epi8(load_8_words(&to->lane[i]), load_8_words(&from->lane[i]),
@@ -98,7 +98,7 @@ static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
 static inline void row_gather(Row *to, unsigned words, const uint8_t *base, const Row *offsets,
                               uint32_t last)
 {
-    for (unsigned i = 0; i < WAVE_SIZE; i += 8) {
+    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 8) {
         uint32_t first = offsets->lane[i];
         __m256i places = load_8_words(&offsets->lane[i]);
         __m256i steps = _mm256_sub_epi32(places, _mm256_set1_epi32((int)first));

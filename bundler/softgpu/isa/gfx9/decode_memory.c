@@ -1,12 +1,10 @@
 /* The encodings that reach memory. */
-#include "softgpu/isa/decode.h"
-
-#include "softgpu/isa/access.h"
+#include "softgpu/isa/gfx9/decode.h"
 
 enum { NO_SCALAR_ADDRESS = 0x7f };
 
 /* A data register, in the file that the instruction's ACC bit chooses. */
-static uint16_t data_register(const Decoder *decoder, unsigned lowest, unsigned acc_bit)
+static uint16_t data_register(Decoder *decoder, unsigned lowest, unsigned acc_bit)
 {
     return (uint16_t)(field(decoder, lowest, 8) + (flag(decoder, acc_bit) ? UNBOUND_AGPR : 0));
 }
@@ -27,15 +25,9 @@ static void decode_to_lds(Decoder *decoder, bool lds_bit)
     decoder->illegal |= lds_bit && op->operation->access != ACCESS_READ;
 }
 
-static void choose_transfer(Op *op, Execute *usual)
+void gfx9_decode_smem(Decoder *decoder)
 {
-    if (!op->execute)
-        op->execute = usual;
-}
-
-void decode_smem(Decoder *decoder)
-{
-    if (!decode_row(decoder, SMEM, field(decoder, 18, 8)))
+    if (!decoder_take_row(decoder, OP_SCALAR_MEMORY, SMEM, field(decoder, 18, 8)))
         return;
     Op *op = decoder->op;
     op->destination = field(decoder, 6, 7);
@@ -43,20 +35,19 @@ void decode_smem(Decoder *decoder)
     op->memory.data[0] = op->destination;
     op->memory.data[1] = (uint16_t)(op->destination + op->operation->size / 4);
     decode_cache_bits(decoder, flag(decoder, 16), false);
-    choose_transfer(op, execute_scalar_transfer);
 
     bool has_immediate = flag(decoder, 17);
     if (has_immediate)
         op->immediate = signed_field(decoder, 32, 21);
     if (flag(decoder, 14))
-        op->sources[0] = decode_source(decoder, field(decoder, 57, 7), TYPE_U32);
+        op->sources[0] = gfx9_source(decoder, field(decoder, 57, 7), TYPE_U32);
     else if (!has_immediate)
-        op->sources[0] = decode_source(decoder, field(decoder, 32, 7), TYPE_U32);
+        op->sources[0] = gfx9_source(decoder, field(decoder, 32, 7), TYPE_U32);
 }
 
-void decode_ds(Decoder *decoder)
+void gfx9_decode_ds(Decoder *decoder)
 {
-    if (!decode_row(decoder, DS, field(decoder, 17, 8)))
+    if (!decoder_take_row(decoder, OP_LDS, DS, field(decoder, 17, 8)))
         return;
     Op *op = decoder->op;
     op->immediate = field(decoder, 0, 16);
@@ -65,23 +56,23 @@ void decode_ds(Decoder *decoder)
     op->memory.data[0] = data_register(decoder, 40, 25);
     op->memory.data[1] = data_register(decoder, 48, 25);
     op->memory.returns = op->operation->access == ACCESS_READ || op->traits & RETURNS;
-    choose_transfer(op, decoder->set->path->lds);
     decoder->illegal |= flag(decoder, 16) && !(op->traits & GRID_WIDE);
     if (op->traits & GRID_WIDE)
         op->memory.data[0] = data_register(decoder, 32, 25);
 }
 
-void decode_flat(Decoder *decoder)
+void gfx9_decode_flat(Decoder *decoder)
 {
     static const Encoding segments[] = {FLAT, SCRATCH, GLOBAL};
+    static const OpKind kinds[] = {OP_FLAT, OP_SCRATCH, OP_GLOBAL};
     unsigned segment = field(decoder, 14, 2);
     if (segment >= COUNT_OF(segments) ||
-        !decode_row(decoder, segments[segment], field(decoder, 18, 7)))
+        !decoder_take_row(decoder, kinds[segment], segments[segment], field(decoder, 18, 7)))
         return;
 
     Op *op = decoder->op;
     MemoryFields *memory = &op->memory;
-    bool is_gfx90a = decoder->set->processor == ARCHITECTURE_GFX90A;
+    bool is_cdna2 = has_feature(decoder, CDNA2_ONLY);
     uint16_t base = field(decoder, 48, 7);
     op->immediate = op->encoding == FLAT ? field(decoder, 0, 12) : signed_field(decoder, 0, 13);
     op->destination = data_register(decoder, 56, 55);
@@ -89,16 +80,15 @@ void decode_flat(Decoder *decoder)
     memory->base = op->encoding == FLAT || base == NO_SCALAR_ADDRESS ? NO_REGISTER : base;
     memory->data[0] = data_register(decoder, 40, 55);
     memory->data[1] = (uint16_t)(memory->data[0] + op->operation->size / 4);
-    if (op->encoding == SCRATCH && (is_gfx90a ? memory->base != NO_REGISTER : !flag(decoder, 13)))
+    if (op->encoding == SCRATCH && (is_cdna2 ? memory->base != NO_REGISTER : !flag(decoder, 13)))
         memory->address = NO_REGISTER;
     decode_cache_bits(decoder, flag(decoder, 16), flag(decoder, 25));
-    decode_to_lds(decoder, is_gfx90a && flag(decoder, 13));
-    choose_transfer(op, decoder->set->path->flat);
+    decode_to_lds(decoder, is_cdna2 && flag(decoder, 13));
 }
 
-void decode_mubuf(Decoder *decoder)
+void gfx9_decode_mubuf(Decoder *decoder)
 {
-    if (!decode_row(decoder, MUBUF, field(decoder, 18, 7)))
+    if (!decoder_take_row(decoder, OP_BUFFER, MUBUF, field(decoder, 18, 7)))
         return;
     Op *op = decoder->op;
     MemoryFields *memory = &op->memory;
@@ -106,7 +96,7 @@ void decode_mubuf(Decoder *decoder)
     bool has_index = flag(decoder, 13);
     op->immediate = field(decoder, 0, 12);
     op->destination = data_register(decoder, 40, 55);
-    op->sources[0] = decode_source(decoder, field(decoder, 56, 8), TYPE_U32);
+    op->sources[0] = gfx9_source(decoder, field(decoder, 56, 8), TYPE_U32);
     memory->index = has_index ? address : NO_REGISTER;
     memory->address = flag(decoder, 12) ? (uint16_t)(address + has_index) : NO_REGISTER;
     memory->base = 4 * field(decoder, 48, 5);
@@ -114,5 +104,4 @@ void decode_mubuf(Decoder *decoder)
     memory->data[1] = (uint16_t)(memory->data[0] + op->operation->size / 4);
     decode_cache_bits(decoder, flag(decoder, 14), flag(decoder, 15));
     decode_to_lds(decoder, flag(decoder, 16));
-    choose_transfer(op, decoder->set->path->buffer);
 }

@@ -1,8 +1,7 @@
 /* The vector ALU's encodings, with their SDWA and DPP extensions. */
-#include "softgpu/isa/decode.h"
+#include "softgpu/isa/gfx9/decode.h"
 
 #include "softgpu/isa/dpp.h"
-#include "softgpu/isa/wave.h"
 
 /* Where the short encodings' opcodes stand among those of VOP3. */
 enum { VOP3_FIRST_VOP2 = 256, VOP3_FIRST_VOP1 = 320, VOP3_FIRST_OWN = 448 };
@@ -18,88 +17,15 @@ static void move_to_agpr(Source *source)
         source->index += UNBOUND_AGPR;
 }
 
-static uint8_t mode_care(Type type)
-{
-    if (type == TYPE_F32)
-        return CARE_SINGLE_MODE;
-    return type_has_mode(type) ? CARE_DOUBLE_MODE : 0;
-}
-
-static void note_source(Op *op, const Source *source)
-{
-    VectorFields *vector = &op->vector;
-    vector->care |= mode_care(source->type);
-    if (source->modifiers || source->part != PART_WHOLE)
-        vector->care |= CARE_MODIFIED;
-}
-
-/* On a float the clamp bit bounds the result to [0, 1], and on an integer it saturates. On a
- * comparison or a conversion to an integer it only concerns exceptions. */
-static void resolve_clamp(Decoder *decoder)
-{
-    Op *op = decoder->op;
-    const Operation *operation = op->operation;
-    if (!op->vector.clamp || type_is_float(operation->result))
-        return;
-    op->vector.clamp = false;
-    if (op->instruction->saturating)
-        op->operation = op->instruction->saturating;
-    else if (operation->result == TYPE_F16_PAIR || !type_is_float(operation->sources[0]))
-        decoder->unsupported = operation->result != TYPE_MASK;
-}
-
-static uint8_t result_words(const Op *op)
-{
-    Type type = op->operation->result;
-    if (type <= TYPE_MASK)
-        return 0;
-    return op->traits & PACKED && !type_is_half(type) ? 2 : (uint8_t)type_words(type);
-}
-
-/* Applies the row's traits, and works out which short ways the op may take. */
 static void finish(Decoder *decoder)
 {
     Op *op = decoder->op;
-    VectorFields *vector = &op->vector;
     if (op->traits & FROM_AGPR)
         move_to_agpr(&op->sources[0]);
     if (op->traits & TO_AGPR)
         op->destination += UNBOUND_AGPR;
     if (op->traits & SCALAR_RESULT || op->operation->result == TYPE_MASK)
         decoder->illegal |= op->destination >= SGPR_COUNT;
-    for (uint8_t i = 0; i < 3; i++)
-        op->sources[i].slot = vector->high[i].slot = i;
-    if (op->traits & ACCUMULATES)
-        op->sources[2] = (Source){.kind = SOURCE_VECTOR,
-                                  .index = op->destination,
-                                  .type = op->operation->sources[2],
-                                  .slot = SLOT_DESTINATION};
-    if (op->traits & GATHERS_PAIR) {
-        vector->high[0] = op->sources[1];
-        op->sources[1] = vector->high[1] = (Source){0};
-    }
-    if (op->traits & KEEPS_HALF && vector->part == PART_WHOLE)
-        vector->part = PART_LOW, vector->rest = REST_KEPT;
-    if (op->encoding == VOPC)
-        op->immediate = op->opcode - op->instruction->opcode;
-    resolve_clamp(decoder);
-    vector->words = result_words(op);
-    vector->gives_mask = op->operation->carries || op->operation->result == TYPE_MASK;
-
-    vector->care = mode_care(op->operation->result) | (op->traits & SELECTS ? CARE_NOT_IEEE : 0);
-    if (vector->clamp || vector->scale || vector->part != PART_WHOLE || vector->dpp.enabled ||
-        (op->traits & PACKED && type_is_half(op->operation->result)))
-        vector->care |= CARE_MODIFIED;
-    for (unsigned i = 0; i < 3; i++) {
-        note_source(op, &op->sources[i]);
-        note_source(op, &vector->high[i]);
-    }
-
-    /* Only a lane function has modifiers applied around it, and no other instruction takes any. */
-    if (!op->operation->lanes && op->operation->result != TYPE_NONE)
-        decoder->illegal |= vector->care & CARE_MODIFIED;
-    if (op->traits & SWAPS)
-        decoder->illegal |= op->sources[0].kind != SOURCE_VECTOR;
 }
 
 static Part sdwa_part(Decoder *decoder, unsigned lowest)
@@ -118,7 +44,7 @@ static Source sdwa_source(Decoder *decoder, unsigned number, unsigned lowest, Ty
         return (Source){0};
     unsigned code = flag(decoder, lowest + 7) ? number : CODE_FIRST_VGPR + number;
     decoder->illegal |= code == CODE_LITERAL || type_words(type) > 1;
-    Source source = decode_source(decoder, code, type);
+    Source source = gfx9_source(decoder, code, type);
     source.part = sdwa_part(decoder, lowest);
     source.modifiers = sign_modifiers(flag(decoder, lowest + 4), flag(decoder, lowest + 5));
     if (flag(decoder, lowest + 3))
@@ -150,7 +76,7 @@ static void decode_dpp(Decoder *decoder)
 {
     Op *op = decoder->op;
     op->sources[0] =
-        decode_source(decoder, CODE_FIRST_VGPR + field(decoder, 32, 8), op->operation->sources[0]);
+        gfx9_source(decoder, CODE_FIRST_VGPR + field(decoder, 32, 8), op->operation->sources[0]);
     op->sources[0].modifiers = sign_modifiers(flag(decoder, 52), flag(decoder, 53));
     op->sources[1].modifiers = sign_modifiers(flag(decoder, 54), flag(decoder, 55));
     op->vector.dpp = (Dpp){
@@ -163,22 +89,13 @@ static void decode_dpp(Decoder *decoder)
     decoder->illegal |= !dpp_is_valid(op->vector.dpp.control);
 }
 
-/* A packed instruction in a short encoding works half by half, in order. */
-static void spread_halves(Op *op)
-{
-    for (unsigned i = 0; i < 3; i++) {
-        op->vector.high[i] = op->sources[i];
-        op->vector.high[i].part = PART_HIGH;
-    }
-}
-
 static void decode_short(Decoder *decoder, Encoding encoding, unsigned opcode)
 {
     unsigned first = field(decoder, 0, 9);
     bool is_extended = first == CODE_SDWA || first == CODE_DPP;
     if (is_extended)
-        decoder->op->size = 8;
-    if (!decode_row(decoder, encoding, opcode))
+        decoder_word(decoder, 1);
+    if (!decoder_take_row(decoder, OP_VECTOR, encoding, opcode))
         return;
 
     Op *op = decoder->op;
@@ -189,31 +106,29 @@ static void decode_short(Decoder *decoder, Encoding encoding, unsigned opcode)
         third = second, second = CODE_LITERAL;
     op->destination = encoding == VOPC ? 0 : field(decoder, 17, 8);
     op->vector.mask_destination = SGPR_VCC;
-    op->sources[1] = decode_source(decoder, second, types[1]);
-    op->sources[2] = decode_source(decoder, third, types[2]);
+    op->sources[1] = gfx9_source(decoder, second, types[1]);
+    op->sources[2] = gfx9_source(decoder, third, types[2]);
     if (first == CODE_SDWA)
         decode_sdwa(decoder);
     else if (first == CODE_DPP)
         decode_dpp(decoder);
     else
-        op->sources[0] = decode_source(decoder, first, types[0]);
+        op->sources[0] = gfx9_source(decoder, first, types[0]);
     decoder->illegal |= is_extended && op->traits & (NO_VOP3 | LITERAL_B | LITERAL_C);
     finish(decoder);
-    if (op->traits & PACKED)
-        spread_halves(op);
 }
 
-void decode_vop1(Decoder *decoder)
+void gfx9_decode_vop1(Decoder *decoder)
 {
     decode_short(decoder, VOP1, field(decoder, 9, 8));
 }
 
-void decode_vop2(Decoder *decoder)
+void gfx9_decode_vop2(Decoder *decoder)
 {
     decode_short(decoder, VOP2, field(decoder, 25, 6));
 }
 
-void decode_vopc(Decoder *decoder)
+void gfx9_decode_vopc(Decoder *decoder)
 {
     decode_short(decoder, VOPC, field(decoder, 17, 8));
 }
@@ -222,20 +137,20 @@ static bool decode_vop3_row(Decoder *decoder)
 {
     unsigned opcode = field(decoder, 16, 10);
     if (opcode >= VOP3_FIRST_OWN)
-        return decode_row(decoder, VOP3, opcode);
+        return decoder_take_row(decoder, OP_VECTOR, VOP3, opcode);
     if (opcode >= VOP3_FIRST_VOP1)
-        return decode_row(decoder, VOP1, opcode - VOP3_FIRST_VOP1);
+        return decoder_take_row(decoder, OP_VECTOR, VOP1, opcode - VOP3_FIRST_VOP1);
     if (opcode >= VOP3_FIRST_VOP2)
-        return decode_row(decoder, VOP2, opcode - VOP3_FIRST_VOP2);
-    return decode_row(decoder, VOPC, opcode);
+        return decoder_take_row(decoder, OP_VECTOR, VOP2, opcode - VOP3_FIRST_VOP2);
+    return decoder_take_row(decoder, OP_VECTOR, VOPC, opcode);
 }
 
 static Source long_source(Decoder *decoder, unsigned i, Type type)
 {
-    return decode_source(decoder, field(decoder, 32 + 9 * i, 9), type);
+    return gfx9_source(decoder, field(decoder, 32 + 9 * i, 9), type);
 }
 
-void decode_vop3(Decoder *decoder)
+void gfx9_decode_vop3(Decoder *decoder)
 {
     if (!decode_vop3_row(decoder))
         return;
@@ -270,8 +185,6 @@ void decode_vop3(Decoder *decoder)
         vector->dpp = (Dpp){.fetch_inactive = select & 1, .zero_missing = select >> 1 & 1};
     decoder->illegal |= op->traits & (NO_VOP3 | LITERAL_B | LITERAL_C);
     finish(decoder);
-    if (op->traits & PACKED)
-        spread_halves(op);
 }
 
 /* One half of a packed source: of a register for 16-bit types, and of a pair for 32-bit ones. */
@@ -335,20 +248,25 @@ static void decode_matrix(Decoder *decoder)
         op->destination += UNBOUND_AGPR;
         move_to_agpr(&op->sources[2]);
     }
-    op->matrix = (MatrixFields){
-        .broadcast_size = (uint8_t)field(decoder, 8, 3),
-        .broadcast_block = (uint8_t)field(decoder, 11, 4),
-        .b_pattern = (uint8_t)field(decoder, 61, 3),
-    };
+
+    MatrixFields *matrix = &op->matrix;
+    matrix->shape = op->instruction->matrix;
+    if (matrix->shape.element != OF_F64) {
+        matrix->broadcast_size = (uint8_t)field(decoder, 8, 3);
+        matrix->broadcast_block = (uint8_t)field(decoder, 11, 4);
+        matrix->b_pattern = (uint8_t)field(decoder, 61, 3);
+    } else if (has_feature(decoder, FROM_CDNA3)) {
+        matrix->negated = (uint8_t)field(decoder, 61, 3);
+    }
 }
 
-void decode_vop3p(Decoder *decoder)
+void gfx9_decode_vop3p(Decoder *decoder)
 {
-    if (!decode_row(decoder, VOP3P, field(decoder, 16, 7)))
+    if (!decoder_take_row(decoder, OP_VECTOR, VOP3P, field(decoder, 16, 7)))
         return;
     Op *op = decoder->op;
     op->destination = field(decoder, 0, 8);
-    if (op->operation->matrix) {
+    if (op->instruction->matrix.side) {
         decode_matrix(decoder);
         return;
     }

@@ -2,6 +2,7 @@
  * and the state that each wave starts with. */
 #pragma once
 
+#include "softgpu/architecture.h"
 #include "softgpu/isa/wave.h"
 
 #include <stdatomic.h>
@@ -22,7 +23,7 @@ typedef struct {
     uint32_t last_reserved;
 } KernelDescriptor;
 
-/* What a kernel may read of its own launch, in HSA's layouts. */
+/* What a kernel may read of its own grid, in HSA's layouts. */
 typedef struct {
     struct {
         uint16_t header;
@@ -41,22 +42,22 @@ typedef struct {
         uint32_t private_aperture;
         uint32_t after[46];
     } queue;
-} LaunchPage;
+} GridPage;
 
 enum { USER_SGPR_LIMIT = 32, GRID_BARRIER_COUNT = 64 };
 
 /* It may not move once prepared. All threads share it, and change only the last group of fields. */
-typedef struct Launch {
-    _Alignas(64) LaunchPage page;
+struct Grid {
+    _Alignas(64) GridPage page;
     Allocation page_allocation;
     const Dispatch *dispatch;
     const Memory *memory;
-    Architecture processor;
+    const struct Architecture *architecture;
     const Observer *observer;
     bool sramecc_off;
     KernelDescriptor descriptor;
     uint64_t entry;
-    Allotment allotment;
+    Allotment allotment; /* with the width of its waves */
     uint32_t user_sgprs[USER_SGPR_LIMIT];
     uint32_t lds_size;     /* as allocated */
     uint32_t scratch_size; /* likewise, for each lane */
@@ -64,16 +65,19 @@ typedef struct Launch {
     uint32_t workgroups[3];
     uint64_t workgroup_count;
     uint64_t instruction_limit;
+    unsigned worker_count;
 
     _Alignas(64) _Atomic uint64_t next_workgroup;
     _Alignas(64) _Atomic uint64_t first_stopped;   /* UINT64_MAX while none has */
     _Atomic uint64_t arrivals[GRID_BARRIER_COUNT]; /* of waves at each barrier, so far */
-} Launch;
+};
 
-MUST_CHECK bool launch_prepare(Launch *launch, const Machine *machine, const Dispatch *dispatch,
-                               Stop *stop);
+MUST_CHECK bool grid_prepare(Grid *grid, const Machine *machine, const Dispatch *dispatch,
+                             Stop *stop);
+/* Fills in `stop` with why the kernel cannot start, and gives false. */
+PRINTF_LIKE(2, 3) bool grid_refuse(Stop *stop, const char *format, ...);
 
 /* Gives the workgroup its place and size, and clears its LDS. Returns how many waves it has. */
-uint32_t launch_start_workgroup(const Launch *launch, uint64_t number, Workgroup *workgroup);
+uint32_t grid_start_workgroup(const Grid *grid, uint64_t number, Workgroup *workgroup);
 /* Sets the registers of a wave whose `workgroup` and `index` are filled in. */
-void launch_start_wave(const Launch *launch, Wave *wave);
+void grid_start_wave(const Grid *grid, Wave *wave);

@@ -1,0 +1,141 @@
+/* What an instruction does, apart from how any family of processors encodes it. */
+#pragma once
+
+#include "softgpu/dispatch.h"
+#include "softgpu/isa/host_path.h"
+
+typedef struct Op Op;
+typedef struct Wave Wave;
+
+/* One vector register: a word for each lane. Wider values take several rows, the low one first. A
+ * narrower wave leaves the upper lanes inactive. */
+typedef struct {
+    _Alignas(64) uint32_t lane[WAVE_SIZE_LIMIT];
+} Row;
+
+/* An operand's type gives its width and what a constant or a modifier means for it. */
+typedef enum __attribute__((packed)) {
+    TYPE_NONE,
+    TYPE_MASK, /* one bit for each lane, in one or two scalar registers */
+    TYPE_U16,
+    TYPE_I16,
+    TYPE_F16,
+    TYPE_F16_BITS, /* an f16 that is only moved or examined */
+    TYPE_BF16,
+    TYPE_U32,
+    TYPE_I32,
+    TYPE_F32,
+    TYPE_I16_PAIR,
+    TYPE_F16_PAIR,
+    TYPE_BF16_PAIR,
+    TYPE_U64,
+    TYPE_I64,
+    TYPE_F64,
+} Type;
+
+static inline bool type_is_half(Type type)
+{
+    return type >= TYPE_U16 && type <= TYPE_BF16;
+}
+
+static inline bool type_is_float(Type type)
+{
+    return type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64;
+}
+
+static inline bool type_is_pair(Type type)
+{
+    return type >= TYPE_I16_PAIR && type <= TYPE_BF16_PAIR;
+}
+
+/* Whether MODE says how it is rounded and flushed. */
+static inline bool type_has_mode(Type type)
+{
+    return type_is_float(type) || type == TYPE_F16_PAIR;
+}
+
+/* How many registers it takes; for a mask, at most. */
+static inline unsigned type_words(Type type)
+{
+    return type >= TYPE_U64 || type == TYPE_MASK ? 2 : 1;
+}
+
+/* What sets an instruction apart from others with the same operation. */
+typedef enum {
+    ACCUMULATES = 1 << 0,   /* the last source is the destination */
+    KEEPS_HALF = 1 << 1,    /* a 16-bit result leaves the register's other half alone */
+    WRITES_EXEC = 1 << 2,   /* a comparison's mask also goes to EXEC */
+    READS_VCC = 1 << 3,     /* as the lane function's `extra` */
+    SCALAR_RESULT = 1 << 4, /* a vector instruction that writes a scalar register */
+    PACKED = 1 << 5,        /* done twice: on two halves, or on two registers */
+    GATHERS_PAIR = 1 << 6,  /* the second half of a PACKED result is the second source */
+    SWAPS = 1 << 7,         /* the source and the destination are both read and written */
+    SELECTS = 1 << 8,       /* a minimum, maximum or median: MODE says whether a NaN can signal */
+    FLUSHES = 1 << 9,       /* denormals become zero, whatever MODE says */
+    SIGNED = 1 << 10,       /* a narrow load or a constant extends its sign */
+    LOW_HALF = 1 << 11,     /* a transfer to or from that half of the register */
+    HIGH_HALF = 1 << 12,    /* likewise; or the half that a result goes to */
+    TO_LDS = 1 << 13,       /* a load that fills LDS instead of registers */
+    RETURNS = 1 << 14,      /* an LDS atomic gives back the old value */
+    TWICE = 1 << 15,        /* an LDS access at two offsets, which count in elements */
+    TIMES_64 = 1 << 16,     /* or in 64s of them */
+    BUFFERED = 1 << 17,     /* a scalar access through a buffer descriptor */
+    NO_ADDRESS = 1 << 18,   /* a transfer that finds its place without an address register */
+    JUMPS = 1 << 19,        /* what follows it need not be code */
+    FAMILY_TRAIT = 1 << 20, /* this bit and those above are for a family's own decoder */
+} Trait;
+
+/* Does one decoded instruction. Returns the next, or NULL having set the wave's state. */
+typedef Op *Execute(Wave *wave, Op *op);
+/* Computes all lanes, active or not. A mask is a row of 0 and ~0; a carry follows the result. */
+typedef void LaneFunction(Row *restrict result, const Row *a, const Row *b, const Row *c,
+                          uint64_t extra);
+
+/* Which denormals are kept, and not flushed to zero. */
+enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2, DENORMAL_ALL = 3 };
+/* An atomic's new value. `second` is its second operand, if it has two. */
+typedef uint64_t Combine(uint64_t old, uint64_t first, uint64_t second, unsigned denormals);
+
+typedef struct Operation {
+    Execute *execute; /* NULL for a transfer: its op's kind says how to find the addresses */
+
+    /* Arithmetic. */
+    Type result;
+    Type sources[3];
+    bool carries; /* it also gives a mask */
+    LaneFunction *lanes;
+
+    /* Transfers. */
+    uint8_t size;       /* in bytes */
+    uint8_t data_count; /* operands of that size which it takes from registers */
+    Access access;
+    Combine *combine;
+
+    /* The same as compiled for each faster host path, or NULL. */
+    const struct Operation *on_path[HOST_PATH_COUNT];
+} Operation;
+
+typedef enum __attribute__((packed)) { OF_F32, OF_XF32, OF_F16, OF_BF16, OF_I8, OF_F64 } Element;
+
+/* D = A B + C, for one or more blocks of square D. */
+typedef struct {
+    uint8_t side; /* of D */
+    uint8_t depth;
+    uint8_t blocks;
+    Element element; /* of A and B */
+} MatrixShape;
+
+/* How many registers hold A or B. */
+static inline unsigned matrix_factor_words(MatrixShape shape)
+{
+    static const uint8_t sizes[] = {[OF_F32] = 4,  [OF_XF32] = 4, [OF_F16] = 2,
+                                    [OF_BF16] = 2, [OF_I8] = 1,   [OF_F64] = 8};
+    return (unsigned)shape.side * shape.depth * shape.blocks * sizes[shape.element] / sizeof(Row);
+}
+
+/* How many hold C or D. */
+static inline unsigned matrix_sum_words(MatrixShape shape)
+{
+    return (shape.element == OF_F64 ? 8U : 4U) * shape.side * shape.side * shape.blocks /
+           sizeof(Row);
+}
