@@ -188,7 +188,9 @@ static bool take_folders(Replay *replay, Strings job)
     Arena *const arena = replay->arena;
     const Strings all = inside_names(replay, job_header_folders(arena, job));
     const size_t own = flag_values(arena, job, "-I").count;
-    const Strings systems = {all.items + own, all.count - own};
+    Strings systems = {0};
+    for (size_t i = own; i < all.count; i++)
+        LIST_ADD(arena, &systems, all.items[i]);
     Folders folders = {
         .quoted = inside_names(replay, flag_values(arena, job, "-iquote")),
         .embedded = inside_names(replay, flag_values(arena, job, "--embed-dir=")),

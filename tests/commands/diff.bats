@@ -140,11 +140,11 @@ differs() {
     offload_bundle plain gfx90a="$MADE/object" gfx942=second
     offload_bundle swapped gfx942=second gfx90a="$MADE/object"
     offload_bundle one gfx90a="$MADE/object" && offload_bundle two gfx942=second
-    cat one two >split
+    cat one two >row
     compress_bundle 2 zlib plain zlib && compress_bundle 3 zstd plain zstd
     ZSTD_CLEVEL=19 compress_bundle 3 zstd plain harder
     for case in 'plain swapped the order of the code objects changed' \
-        'plain split the number of offload bundles changed from 1 to 2' \
+        'plain row the number of offload bundles changed from 1 to 2' \
         'zlib zstd the compression changed from zlib (format 2) to zstd (format 3)' \
         'zstd harder the compression has another level'; do
         read -r a b words <<<"$case"

@@ -65,17 +65,17 @@ tests_for() {
 }
 
 @test "a file of the toolchain that #embed or .incbin took is in the record, and a change is noticed" {
-    "$REPO/ci/gfx950-toolchain" "$PWD/new" >/dev/null
-    ROCM=$PWD/new
-    printf 1 | tee new/embedded.bin >new/included.bin
+    rm -r rocm
+    "$REPO/ci/gfx950-toolchain" "$ROCM" >/dev/null
+    printf 1 | tee rocm/embedded.bin >rocm/included.bin
     kernel_source k $'\n#embed <embedded.bin>\n'"; asm(\".incbin \\\"$ROCM/included.bin\\\"\")"
     FLAGS="-w, --embed-dir=$ROCM" kernel k | manifest
     exits 0 fixture lock m.yaml --rocm "$ROCM"
     for file in embedded.bin included.bin; do
-        grep -q "\"$file\": \"$(sha256_of new/$file)\"" m.lock
+        grep -q "\"$file\": \"$(sha256_of rocm/$file)\"" m.lock
         builds cached
         cp out/k.hsaco before
-        printf 2 >new/$file
+        printf 2 >rocm/$file
         builds built
         says "$file changed"
         run ! cmp -s out/k.hsaco before

@@ -35,9 +35,9 @@ leaks() {
     ln project/data/tool.sh hard
     for file in other.key other.pub der sealed $M project/bundle.lock saved-lock soft hard \
         project/data/withheld.txt project/out/../data/kept.txt project/out/tool.sh; do
-        spares $file fixture test $M --junit $file
-        spares $file fixture test $M --summary $file
-        spares $file fixture pack $M --key ci.key -o $file
+        spares "$file" fixture test $M --junit "$file"
+        spares "$file" fixture test $M --summary "$file"
+        spares "$file" fixture pack $M --key ci.key -o "$file"
     done
 }
 
@@ -46,9 +46,9 @@ leaks() {
     echo 'int main() {}' >main.hip
     echo 'schema: [' >broken.yaml
     for file in main.hip $M project/bundle.lock other.key; do
-        spares $file fixture test broken.yaml --junit $file
-        spares $file fixture verify good.tar.zst --key ci.pub --summary $file
-        spares $file fixture sign good.tar.zst --key ci.pub --with ci.key -o $file
+        spares "$file" fixture test broken.yaml --junit "$file"
+        spares "$file" fixture verify good.tar.zst --key ci.pub --summary "$file"
+        spares "$file" fixture sign good.tar.zst --key ci.pub --with ci.key -o "$file"
     done
     exits 2 fixture verify good.tar.zst --key ci.pub --into tree --junit tree/data/kept.txt
     cmp tree/data/kept.txt project/data/kept.txt
