@@ -127,6 +127,11 @@ The *reason* of not-run
 	Where a device cannot observe loads or dispatches, *dispatches* is null and
 	*unchecked* lists those expectations.
 
+A check's *files*, *refused*, *simulated*
+	The SHA-256 of the manifest and of each input and expected file, by path; the
+	launches that the device refused, if any; and true under a wrapper that
+	simulates the GPU.
+
 In *--junit*, each fixture and check is a test case. A check that was not run is
 an error and not a skip, so that CI cannot show it as a pass.
 

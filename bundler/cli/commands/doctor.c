@@ -218,7 +218,10 @@ static void examine_cpu(Invocation *invocation)
 static void examine_gpus(Invocation *invocation)
 {
     const Gpus gpus = gpus_find(invocation->arena);
-    if (gpus.count == 0)
+    const char *const out_of_reach = gpus_out_of_reach(invocation->arena);
+    if (gpus.count == 0 && out_of_reach)
+        note_gap(invocation, "gpu", GAP_LIMITS, out_of_reach);
+    else if (gpus.count == 0)
         note_gap(invocation, "gpu", GAP_LIMITS,
                  "the amdgpu driver shows no GPU, so checks run on the CPU device, and those that "
                  "need a GPU do not run; if there is one, load the driver, and give a container "
