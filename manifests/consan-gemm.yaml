@@ -24,3 +24,6 @@ checks:
   loads:
     run: {program: loader}
     expect: {loads: [gemm]}
+  multiplies:
+    about: runs some of its kernels, with bias, the alpha vector and an activation
+    gemm: {object: gemm, m: 300, n: 200, k: 100, batch: 2, count: 8}

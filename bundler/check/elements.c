@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 uint64_t splitmix64(uint64_t *state)
@@ -32,16 +33,22 @@ static uint64_t low_bits(uint64_t value, unsigned count)
     return value & ((UINT64_C(1) << count) - 1);
 }
 
-/* The bits of `numerator` * 2^-precision, which is exact, and normal in all four types. */
-static uint64_t float_of_fraction(const ElementType *type, uint64_t numerator)
+/* The bits of `numerator` * 2^scale, which must be exact and normal. */
+static uint64_t float_of(const ElementType *type, uint64_t numerator, int scale)
 {
     if (numerator == 0)
         return 0;
     const FloatLayout layout = layout_of(type);
-    const int top = 63 - __builtin_clzll(numerator);
-    const int exponent = top - (int)type->precision + layout.bias;
+    const int zeros = __builtin_clzll(numerator);
+    const int exponent = 63 - zeros + scale + layout.bias;
     return (uint64_t)exponent << layout.fraction_bits |
-           low_bits(numerator << (layout.fraction_bits - (unsigned)top), layout.fraction_bits);
+           numerator << zeros << 1 >> (64 - layout.fraction_bits);
+}
+
+static void store_bits(const ElementType *type, uint64_t bits, uint8_t *bytes)
+{
+    for (unsigned i = 0; i < type->size; i++)
+        bytes[i] = (uint8_t)(bits >> (8 * i));
 }
 
 void elements_draw(const ElementType *type, uint64_t *state, uint8_t *bytes, size_t count)
@@ -49,10 +56,18 @@ void elements_draw(const ElementType *type, uint64_t *state, uint8_t *bytes, siz
     for (size_t i = 0; i < count; i++) {
         uint64_t bits = splitmix64(state);
         if (type->class == ELEMENT_FLOAT)
-            bits = float_of_fraction(type, bits >> (64 - type->precision));
-        for (unsigned j = 0; j < type->size; j++)
-            *bytes++ = (uint8_t)(bits >> (8 * j));
+            bits = float_of(type, bits >> (64 - type->precision), -(int)type->precision);
+        store_bits(type, bits, bytes + i * type->size);
     }
+}
+
+void element_store(const ElementType *type, int32_t value, uint8_t *bytes)
+{
+    const uint64_t sign = (uint64_t)(value < 0) << (8 * type->size - 1);
+    store_bits(type,
+               type->class == ELEMENT_FLOAT ? sign | float_of(type, (uint64_t)llabs(value), 0)
+                                            : (uint64_t)value,
+               bytes);
 }
 
 static long double float_value(const ElementType *type, uint64_t bits)
@@ -81,6 +96,17 @@ static long double element_at(const ElementType *type, Bytes bytes, uint64_t ind
     return (long double)bits;
 }
 
+void elements_add(const ElementType *type, Bytes bytes, double *sums)
+{
+    const bool is_f32 = type->class == ELEMENT_FLOAT && type->size == sizeof(float);
+    for (uint64_t i = 0; i < bytes.size / type->size; i++) {
+        float single = 0;
+        if (is_f32)
+            memcpy(&single, bytes.data + i * sizeof single, sizeof single);
+        sums[i] += is_f32 ? single : (double)element_at(type, bytes, i);
+    }
+}
+
 long double number_distance(long double a, long double b)
 {
     if (isnan(a) || isnan(b))
@@ -104,14 +130,23 @@ static const char *number_text(Arena *arena, const ElementType *type, long doubl
     return arena_printf(arena, "%.*Lg", (int)ceil(type->precision * log10(2)) + 1, value);
 }
 
+static const char *place_text(Arena *arena, ElementComparison comparison, uint64_t index)
+{
+    if (comparison.rows == 0)
+        return arena_printf(arena, "element %" PRIu64, index);
+    const uint64_t row = index % comparison.rows;
+    const uint64_t column = index / comparison.rows;
+    if (comparison.columns == 0)
+        return arena_printf(arena, "row %" PRIu64 ", column %" PRIu64, row, column);
+    return arena_printf(arena, "matrix %" PRIu64 ", row %" PRIu64 ", column %" PRIu64,
+                        column / comparison.columns, row, column % comparison.columns);
+}
+
 static const char *element_text(Arena *arena, Bytes actual, Bytes expected,
                                 ElementComparison comparison, uint64_t index)
 {
     const ElementType *const type = comparison.type;
-    const uint64_t rows = comparison.rows;
-    const char *const place = rows > 0 ? arena_printf(arena, "row %" PRIu64 ", column %" PRIu64,
-                                                      index % rows, index / rows)
-                                       : arena_printf(arena, "element %" PRIu64, index);
+    const char *const place = place_text(arena, comparison, index);
     return arena_printf(arena, "%s is %s, expected %s", place,
                         number_text(arena, type, element_at(type, actual, index)),
                         number_text(arena, type, element_at(type, expected, index)));

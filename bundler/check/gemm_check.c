@@ -1,106 +1,62 @@
 /* A `gemm` check: kernels of a Tensile object, judged by a product that the host computes. */
 #include "base/draft.h"
-#include "base/interrupt.h"
 #include "base/text.h"
 #include "check/elements.h"
-#include "check/gemm_problem.h"
+#include "check/gemm/choice.h"
+#include "check/gemm/problem.h"
 #include "check/kinds.h"
-#include "check/tensile_call.h"
 
-#include <fnmatch.h>
+#include <string.h>
+#include <sys/param.h>
 
-/* The kernel that came nearest to fitting. */
-typedef struct {
-    size_t matching; /* of the pattern */
-    size_t in_layout;
-    const char *name;
-    TensileFit fit;
-    const char *why;
-} NearMiss;
-
-static bool reject_all(Trial *trial, Launching *launching, const NearMiss *miss, Verdict *verdict)
+/* The kernels of one form share a problem, whose files are named for the first of them. */
+static size_t first_of_form(const GemmChoice *choice, size_t index)
 {
-    const GemmCheck *const gemm = &trial->check->gemm;
-    const char *const path = gemm->object->path;
-    if (miss->matching == 0)
-        return REJECT(verdict, REASON_UNSUPPORTED,
-                      "no kernel of %s matches \"%s\"; `fixture inspect` lists them", path,
-                      gemm->kernel);
-    if (!miss->name)
-        return REJECT(verdict, REASON_UNSUPPORTED,
-                      "no kernel of %s that matches \"%s\" is a Tensile GEMM of transpose %s", path,
-                      gemm->kernel, gemm->transpose);
-
-    /* An argument tells more about an unknown convention than the kernel's name does. */
-    Signature signature;
-    if (miss->fit == TENSILE_OTHER_KIND &&
-        (!launching_signature(launching, &trial->arena, miss->name, &signature, verdict) ||
-         !tensile_call_is_known(&signature.metadata, verdict)))
-        return false;
-    return REJECT(verdict, REASON_UNSUPPORTED,
-                  "no kernel fits %u x %u x %u in f32, of %zu with transpose %s; the nearest "
-                  "%s\nkernel %s",
-                  gemm->m, gemm->n, gemm->k, miss->in_layout, gemm->transpose, miss->why,
-                  miss->name);
+    size_t first = 0;
+    while (!gemm_forms_equal(&choice->calls.items[first].form, &choice->calls.items[index].form))
+        first++;
+    return first;
 }
 
-static bool add_step(Trial *trial, Launching *launching, const char *name, Tiling tiling,
-                     Verdict *verdict)
+static SideFile problem_file(Trial *trial, size_t first, const char *name)
 {
-    Arena *const arena = &trial->arena;
-    Signature signature;
-    if (!interrupt_check(&verdict->error) ||
-        !launching_signature(launching, arena, name, &signature, verdict) ||
-        !tensile_call_is_known(&signature.metadata, verdict))
-        return false;
-    const PlanStep step = tensile_call_step(arena, &trial->check->gemm, tiling, &signature);
-    LIST_ADD(arena, &launching->plan.steps, step);
-    return true;
+    return launching_side_file(trial, arena_printf(&trial->arena, "problem-%zu-%s", first, name));
 }
 
-static bool plan_steps(Trial *trial, Launching *launching, Verdict *verdict)
+static bool write_problem(Trial *trial, const GemmForm *form, size_t first, Error *error)
 {
     const GemmCheck *const gemm = &trial->check->gemm;
-    NearMiss miss = {0};
-    for (size_t i = 0; i < launching->kernels.count && launching->plan.steps.count < gemm->count;
-         i++) {
-        const char *const name = launching->kernels.items[i].name;
-        if (fnmatch(gemm->kernel, name, 0) != 0)
-            continue;
-        miss.matching++;
-        if (!tensile_name_has_layout(name, gemm))
-            continue;
-        miss.in_layout++;
-
-        AUTO(Arena) scratch = {0};
-        Tiling tiling = {0};
-        const char *why = NULL;
-        const TensileFit fit = tensile_name_fit(&scratch, name, gemm, &tiling, &why);
-        if (fit == TENSILE_FITS && !add_step(trial, launching, name, tiling, verdict))
+    AUTO(GemmProblem) problem = {0};
+    if (!gemm_problem_make(&problem, gemm, form, error))
+        return false;
+    for (Tensor tensor = TENSOR_A; tensor < TENSOR_COUNT; tensor++) {
+        const Bytes bytes = {problem.tensors[tensor],
+                             layout_size(gemm_answer_layout(gemm, form, tensor))};
+        if (bytes.data && !file_write(problem_file(trial, first, tensor_name(tensor)).path, bytes,
+                                      MODE_FILE, error))
             return false;
-        if (fit != TENSILE_FITS && (!miss.name || fit < miss.fit)) {
-            miss.name = name;
-            miss.fit = fit;
-            miss.why = arena_string(&trial->arena, why);
-        }
     }
-    return launching->plan.steps.count > 0 || reject_all(trial, launching, &miss, verdict);
+    const Bytes start = {problem.start, layout_size(gemm_layout(gemm, form, TENSOR_D))};
+    return !start.data ||
+           file_write(problem_file(trial, first, "start").path, start, MODE_FILE, error);
 }
 
-/* D starts as NaN for each kernel, so that an element which it leaves alone cannot pass. */
-static bool plan_buffers(Trial *trial, Plan *plan, const GemmProblem *problem, Error *error)
+static bool plan_steps(Trial *trial, const GemmChoice *choice, Plan *plan, Error *error)
 {
-    enum { NAN_BYTE = 0xFF };
-    for (Matrix matrix = MATRIX_A; matrix < MATRIX_COUNT; matrix++) {
-        const Bytes bytes = gemm_problem_bytes(problem, &trial->check->gemm, matrix);
-        const SideFile file =
-            launching_side_file(trial, arena_printf(&trial->arena, "matrix-%c", "ABCD"[matrix]));
-        if (!file_write(file.path, bytes, MODE_FILE, error))
+    for (size_t i = 0; i < choice->calls.count; i++) {
+        const GemmCall *const call = &choice->calls.items[i];
+        const size_t first = first_of_form(choice, i);
+        if (first == i && !write_problem(trial, &call->form, first, error))
             return false;
-        const PlanBuffer input = {.size = bytes.size, .file = file.inside};
-        const PlanBuffer output = {
-            .size = bytes.size, .filler = NAN_BYTE, .output = true, .expected = file.inside};
-        LIST_ADD(&trial->arena, &plan->buffers, matrix == MATRIX_D ? output : input);
+        PlanBuffer *const buffers = call->step.buffers.items;
+        for (Tensor tensor = TENSOR_A; tensor < TENSOR_COUNT; tensor++)
+            *(buffers[tensor].output ? &buffers[tensor].expected : &buffers[tensor].file) =
+                problem_file(trial, first, tensor_name(tensor)).inside;
+        if (call->form.result == GEMM_ADDS)
+            buffers[TENSOR_D].file = problem_file(trial, first, "start").inside;
+        LIST_ADD(&trial->arena, &plan->steps, call->step);
+        report(trial->options->reporter, REPORT_DETAIL, "%s: call %s; %s", trial->check->name,
+               call->step.kernel, call->text);
     }
     return true;
 }
@@ -118,53 +74,126 @@ static bool run_steps(Trial *trial, Launching *launching, Verdict *verdict)
     return false;
 }
 
-static bool reject_products(Trial *trial, Strings wrong, size_t count, const GemmProblem *problem,
+/* The elements alone, without the gaps between them. */
+static Bytes without_gaps(Arena *arena, Layout layout, Bytes stored)
+{
+    const size_t column_size = (size_t)layout.rows * layout.type->size;
+    const size_t columns = (size_t)layout.batch * layout.columns;
+    uint8_t *const dense = arena_allocate(arena, columns, column_size);
+    for (uint32_t i = 0; i < columns; i++) {
+        Bytes column = {0};
+        if (bytes_slice(stored, layout_column(layout, i / layout.columns, i % layout.columns),
+                        column_size, &column))
+            memcpy(dense + i * column_size, column.data, column_size);
+    }
+    return (Bytes){dense, columns * column_size};
+}
+
+/* Adds to `message` how an output differs, if it does. */
+static bool explain_output(Trial *trial, const GemmChoice *choice, size_t index, Tensor tensor,
+                           Text *message, Verdict *verdict)
+{
+    const GemmCheck *const gemm = &trial->check->gemm;
+    const Layout layout = gemm_answer_layout(gemm, &choice->calls.items[index].form, tensor);
+    const SideFile answer = problem_file(trial, first_of_form(choice, index), tensor_name(tensor));
+    AUTO(Arena) scratch = {0};
+    AUTO(Mapping) actual = {0};
+    AUTO(Mapping) expected = {0};
+    if (!layout.type)
+        return true;
+    if (!launching_output(trial, tensor, &actual, verdict) ||
+        !file_map(answer.path, &expected, &verdict->error))
+        return false;
+    if (bytes_equal(actual.bytes, expected.bytes))
+        return true;
+    const char *const difference =
+        elements_difference(&scratch, without_gaps(&scratch, layout, actual.bytes),
+                            without_gaps(&scratch, layout, expected.bytes),
+                            (ElementComparison){layout.type, .rows = gemm->m,
+                                                .columns = gemm->batch > 1 ? gemm->n : 0});
+    text_printf(message, "%s%s\n", tensor == TENSOR_E ? "in E, " : "",
+                difference ? difference
+                           : "it wrote between the columns, or a zero of another sign");
+    return true;
+}
+
+static bool reject_products(Trial *trial, const GemmChoice *choice, Strings wrong, size_t first,
                             Verdict *verdict)
 {
     enum { NAMES_SHOWN = 8 };
-    static const ElementType f32 = {"f32", ELEMENT_FLOAT, 4, 24};
-    Arena *const arena = &trial->arena;
-    const GemmCheck *const gemm = &trial->check->gemm;
-    AUTO(Mapping) actual = {0};
-    if (!launching_output(trial, MATRIX_D, &actual, verdict))
-        return false;
-    const char *const difference =
-        elements_difference(arena, actual.bytes, gemm_problem_bytes(problem, gemm, MATRIX_D),
-                            (ElementComparison){.type = &f32, .rows = gemm->m});
-
-    Text message = text_new(arena);
-    if (count > 1)
+    Text message = text_new(&trial->arena);
+    if (choice->calls.count > 1)
         text_printf(&message, "%zu of %zu kernels gave a wrong product; in the first, ",
-                    wrong.count, count);
+                    wrong.count, choice->calls.count);
     else
         text_add(&message, "the kernel's product is not the host's: ");
-    text_add(&message, difference ? difference : "it changed between two readings");
-    for (size_t i = 0; i < wrong.count && i < NAMES_SHOWN; i++)
-        text_printf(&message, "\nkernel %s", wrong.items[i]);
-    return REJECT(verdict, REASON_OUTPUT, "%s", message.data);
+    if (!explain_output(trial, choice, first, TENSOR_D, &message, verdict) ||
+        !explain_output(trial, choice, first, TENSOR_E, &message, verdict))
+        return false;
+    wrong.count = MIN(wrong.count, NAMES_SHOWN);
+    return REJECT(verdict, REASON_OUTPUT, "%skernel %s", message.data,
+                  strings_join(&trial->arena, wrong, "\nkernel "));
 }
 
-static bool judge_products(Trial *trial, const Launching *launching, const GemmProblem *problem,
+/* "bf16, bias, alpha vector, ReLU": what the kernels had between them, beyond plain f32. */
+static const char *features_text(Arena *arena, const GemmChoice *choice)
+{
+    Strings all = {0};
+    for (size_t i = 0; i < choice->calls.count; i++) {
+        const GemmForm *const form = &choice->calls.items[i].form;
+        const char *const features[] = {
+            form->a != form->c ? arena_printf(arena, "%s to %s", form->a->name, form->c->name)
+            : string_equal(form->a->name, "f32") ? NULL
+                                                 : form->a->name,
+            form->bias ? "bias" : NULL,
+            form->scaled ? "alpha vector" : NULL,
+            form->rectified ? "ReLU" : NULL,
+            form->result == GEMM_SPLITS ? "split sums" : NULL,
+        };
+        for (size_t j = 0; j < COUNT_OF(features); j++)
+            if (features[j] && !strings_contain(all, features[j]))
+                LIST_ADD(arena, &all, features[j]);
+    }
+    return all.count > 0 ? arena_printf(arena, "; %s", strings_join(arena, all, ", ")) : "";
+}
+
+static const char *proof_text(Arena *arena, const GemmCheck *gemm, const GemmChoice *choice)
+{
+    const size_t count = choice->calls.count;
+    Text text = text_new(arena);
+    text_printf(&text, "%s gave the host's product exactly (%s, %u x %u x %u",
+                count_text(arena, count, "kernel"), gemm->transpose, gemm->m, gemm->n, gemm->k);
+    if (gemm->batch > 1)
+        text_printf(&text, ", a batch of %u", gemm->batch);
+    text_printf(&text, "%s)", features_text(arena, choice));
+    if (choice->passed_over > 0)
+        text_printf(&text,
+                    "; %zu with split sums or arrays of addresses run only where \"kernel\" "
+                    "leaves no plain one",
+                    choice->passed_over);
+    else if (count < gemm->count && gemm->count != UINT32_MAX)
+        text_add(&text, "; no more fit");
+    return text.data;
+}
+
+static bool judge_products(Trial *trial, const Launching *launching, const GemmChoice *choice,
                            Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
-    const GemmCheck *const gemm = &trial->check->gemm;
-    const size_t count = launching->plan.steps.count;
     Strings wrong = {0};
-    for (size_t i = 0; i < count; i++) {
-        const char *const kernel = launching->plan.steps.items[i].kernel;
+    size_t first_wrong = 0;
+    for (size_t i = 0; i < choice->calls.count; i++) {
+        const char *const kernel = choice->calls.items[i].step.kernel;
         const bool agrees = launching->marks.data[i] == STEP_AGREES;
         report(trial->options->reporter, REPORT_DETAIL, "%s: %s %s", trial->check->name,
                agrees ? "exact" : "wrong", kernel);
+        if (!agrees && wrong.count == 0)
+            first_wrong = i;
         if (!agrees)
-            LIST_ADD(arena, &wrong, kernel);
+            LIST_ADD(&trial->arena, &wrong, kernel);
     }
     if (wrong.count > 0)
-        return reject_products(trial, wrong, count, problem, verdict);
-    trial->proof =
-        arena_printf(arena, "%s gave the host's product exactly (%s, %u x %u x %u)%s",
-                     count_text(arena, count, "kernel"), gemm->transpose, gemm->m, gemm->n, gemm->k,
-                     count < gemm->count && gemm->count != UINT32_MAX ? "; no more fit" : "");
+        return reject_products(trial, choice, wrong, first_wrong, verdict);
+    trial->proof = proof_text(&trial->arena, &trial->check->gemm, choice);
     return true;
 }
 
@@ -172,13 +201,12 @@ bool gemm_check_try(Trial *trial, Verdict *verdict)
 {
     const GemmCheck *const gemm = &trial->check->gemm;
     AUTO(Launching) launching = {0};
-    AUTO(GemmProblem) problem = {0};
+    GemmChoice choice;
     if (!gemm_within_limits(gemm, &verdict->error))
         return REJECT_AS(verdict, REASON_UNSUPPORTED);
     return launching_open(&launching, trial, gemm->object, verdict) &&
-           plan_steps(trial, &launching, verdict) &&
-           gemm_problem_make(&problem, gemm, &verdict->error) &&
-           plan_buffers(trial, &launching.plan, &problem, &verdict->error) &&
+           gemm_choose(&trial->arena, gemm, &launching, &choice, verdict) &&
+           plan_steps(trial, &choice, &launching.plan, &verdict->error) &&
            run_steps(trial, &launching, verdict) &&
-           judge_products(trial, &launching, &problem, verdict);
+           judge_products(trial, &launching, &choice, verdict);
 }

@@ -63,7 +63,7 @@ static bool write_random(const LaunchBuffer *buffer, const char *path, Error *er
 }
 
 /* Every argument has the buffer of its own index; that of a scalar is empty. */
-static bool size_buffers(Trial *trial, Plan *plan, Verdict *verdict)
+static bool size_buffers(Trial *trial, PlanStep *step, Verdict *verdict)
 {
     Arena *const arena = &trial->arena;
     const LaunchCheck *const launch = &trial->check->launch;
@@ -89,12 +89,12 @@ static bool size_buffers(Trial *trial, Plan *plan, Verdict *verdict)
                           argument->buffer.name, (uintmax_t)(limit >> 20),
                           limit == memory ? "; raise --memory-limit" : "");
         total += buffer.size;
-        LIST_ADD(arena, &plan->buffers, buffer);
+        LIST_ADD(arena, &step->buffers, buffer);
     }
     return true;
 }
 
-static bool draw_buffers(Trial *trial, Plan *plan, Error *error)
+static bool draw_buffers(Trial *trial, PlanStep *step, Error *error)
 {
     const LaunchCheck *const launch = &trial->check->launch;
     for (size_t i = 0; i < launch->arguments.count; i++) {
@@ -103,7 +103,7 @@ static bool draw_buffers(Trial *trial, Plan *plan, Error *error)
             continue;
         const SideFile file =
             launching_side_file(trial, arena_printf(&trial->arena, "random-%zu", i));
-        plan->buffers.items[i].file = file.inside;
+        step->buffers.items[i].file = file.inside;
         if (!write_random(&argument->buffer, file.path, error))
             return false;
     }
@@ -141,11 +141,10 @@ static bool fits_signature(Trial *trial, const KernelMetadata *metadata, Verdict
     return true;
 }
 
-static bool plan_step(Trial *trial, Launching *launching, Verdict *verdict)
+static bool plan_step(Trial *trial, Launching *launching, PlanStep step, Verdict *verdict)
 {
     Arena *const arena = &trial->arena;
     const LaunchCheck *const launch = &trial->check->launch;
-    PlanStep step = {.shared = launch->shared};
     Signature signature;
     if (!find_kernel(trial, launching, &step.kernel, verdict) ||
         !launching_signature(launching, arena, step.kernel, &signature, verdict) ||
@@ -222,9 +221,10 @@ static bool judge_buffers(Trial *trial, Verdict *verdict)
 bool launch_check_try(Trial *trial, Verdict *verdict)
 {
     AUTO(Launching) launching = {0};
-    return size_buffers(trial, &launching.plan, verdict) &&
+    PlanStep step = {.shared = trial->check->launch.shared};
+    return size_buffers(trial, &step, verdict) &&
            launching_open(&launching, trial, trial->check->launch.object, verdict) &&
-           plan_step(trial, &launching, verdict) &&
-           draw_buffers(trial, &launching.plan, &verdict->error) &&
+           plan_step(trial, &launching, step, verdict) &&
+           draw_buffers(trial, launching.plan.steps.items, &verdict->error) &&
            launching_run(trial, &launching, verdict) && judge_buffers(trial, verdict);
 }

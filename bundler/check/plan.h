@@ -8,41 +8,49 @@
 
 #include "base/bytes.h"
 #include "base/error.h"
-#include "base/list.h"
+#include "manifest/check.h"
 
 #define PLAN_FILE "plan"
 #define PROGRESS_FILE "progress"
 #define BUFFER_FILE_FORMAT "buffer-%zu"
 #define LAUNCHER_MESSAGE_PREFIX "launcher: "
 
-/* Paths are as the launcher sees them, and may be NULL. */
-typedef struct {
-    uint64_t size;
-    const char *file;     /* what it starts as */
-    uint8_t filler;       /* with no file, each of its bytes */
-    bool output;          /* it starts anew for each step, and is read back after it */
-    const char *expected; /* the bytes that an output should end with; with none it "differs" */
-} PlanBuffer;
-
-/* A place in the kernel's arguments that gets a buffer's address. */
+/* A place in a kernel's arguments, or in a buffer, that gets an address within a buffer. */
 typedef struct {
     uint32_t offset;
     uint32_t buffer;
+    uint64_t displacement;
 } PlanPointer;
+typedef LIST(PlanPointer) PlanPointers;
 
+/* Paths are as the launcher sees them, and may be NULL. */
+typedef struct {
+    uint64_t size;
+    const char *file; /* what it starts as */
+    uint8_t filler;   /* with no file, each of its bytes */
+    PlanPointers pointers;
+
+    bool output;          /* it is read back after the step */
+    const char *expected; /* the bytes that an output should end with; with none it "differs" */
+    /* If above 0, the output is that many arrays of one length. It reads as their sum, in f64. */
+    uint32_t parts;
+    ElementType part_type; /* its name is not kept */
+} PlanBuffer;
+
+/* Its buffers are made for it alone, so no step depends on what another left. */
 typedef struct {
     const char *kernel;
     uint32_t grid[3];
     uint32_t block[3];
     uint32_t shared;
+    LIST(PlanBuffer) buffers;
     Bytes arguments;
-    LIST(PlanPointer) pointers;
+    PlanPointers pointers;
 } PlanStep;
 
 /* With no object, the launcher only asks the runtime for a device. */
 typedef struct {
     const char *object;
-    LIST(PlanBuffer) buffers;
     LIST(PlanStep) steps;
 } Plan;
 
@@ -60,6 +68,5 @@ typedef enum {
 } LauncherStatus;
 
 Bytes plan_encode(Arena *arena, const Plan *plan);
-/* The plan borrows the bytes. Every pointer is checked to lie in the arguments and name a buffer.
- */
+/* The plan borrows the bytes. Every pointer is checked to lie in its place and name a buffer. */
 MUST_CHECK bool plan_decode(Arena *arena, Bytes bytes, Plan *plan, Error *error);

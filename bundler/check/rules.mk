@@ -13,7 +13,7 @@ $(LAUNCHER): $(call objects,bundler/check/launcher/main.c) $(ARCHIVE)
 	$(LINK) -o $@ $^ -ldl -lm
 
 # The host's matrix product is a plain loop that is written to be vectorised.
-$(call objects,bundler/check/gemm_problem.c): CODE += -ftree-vectorize
+$(call objects,bundler/check/gemm/problem.c): CODE += -ftree-vectorize
 
 .PHONY: tensile-sweep
 tensile-sweep: all

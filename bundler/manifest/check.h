@@ -41,6 +41,9 @@ typedef struct {
     unsigned precision;
 } ElementType;
 
+/* NULL if there is none of that name. */
+const ElementType *element_type_named(const char *name);
+
 typedef enum { BUFFER_ZEROED, BUFFER_FILE, BUFFER_RANDOM } BufferFill;
 
 typedef struct {
@@ -85,6 +88,7 @@ typedef struct {
     uint32_t m;
     uint32_t n;
     uint32_t k;
+    uint32_t batch;
     const char *kernel; /* a pattern for fnmatch; "*" if not given */
     uint32_t count;     /* UINT32_MAX for `all` */
 } GemmCheck;

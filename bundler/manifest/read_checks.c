@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LARGEST_GEMM_SIDE = 1024 * 1024 };
+enum { LARGEST_GEMM_SIDE = 1024 * 1024, LARGEST_GEMM_BATCH = 65535 };
 static const double default_timeout = 300;
 static const double longest_timeout = 7 * 24 * 60 * 60;
 
@@ -199,7 +199,7 @@ static bool read_kernel_count(Field field, uint32_t *count, Error *error)
 static bool read_gemm(CheckReader *reading, Field recipe, Field expect, Error *error)
 {
     GemmCheck *const gemm = &reading->check->gemm;
-    *gemm = (GemmCheck){.kernel = "*", .count = 1};
+    *gemm = (GemmCheck){.batch = 1, .kernel = "*", .count = 1};
     if (expect.node)
         return FAIL_AT(error, expect.key->position,
                        "a \"gemm\" check takes no \"expect\"; it compares with the host's product");
@@ -216,6 +216,7 @@ static bool read_gemm(CheckReader *reading, Field recipe, Field expect, Error *e
     return field_u32(field_get(recipe, "m"), 1, LARGEST_GEMM_SIDE, &gemm->m, error) &&
            field_u32(field_get(recipe, "n"), 1, LARGEST_GEMM_SIDE, &gemm->n, error) &&
            field_u32(field_get(recipe, "k"), 1, LARGEST_GEMM_SIDE, &gemm->k, error) &&
+           field_u32(field_get(recipe, "batch"), 1, LARGEST_GEMM_BATCH, &gemm->batch, error) &&
            field_line(field_get(recipe, "kernel"), &gemm->kernel, error) &&
            read_kernel_count(field_get(recipe, "count"), &gemm->count, error);
 }

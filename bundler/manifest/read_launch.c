@@ -20,6 +20,14 @@ static const ElementType element_types[] = {
 };
 static const ElementType *const byte_type = &element_types[0];
 
+const ElementType *element_type_named(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(element_types); i++)
+        if (string_equal(element_types[i].name, name))
+            return &element_types[i];
+    return NULL;
+}
+
 static bool read_type(Field field, const ElementType **type, Error *error)
 {
     const char *names[COUNT_OF(element_types) + 1] = {0};

@@ -1,7 +1,7 @@
 /* The texts that a check takes from a bundle: a kernel's name on the first line, and after it a
  * program's output, a form feed and a reference output. */
+#include "check/gemm/assertions.h"
 #include "check/output.h"
-#include "check/tensile_name.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,12 +24,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     const Bytes printed = take_part(&arena, &cursor, '\f');
     const Bytes file = take_part(&arena, &cursor, '\f');
 
-    const GemmCheck gemm = {.transpose = "NT", .m = 70, .n = 40, .k = 45};
-    Tiling tiling;
-    const char *why = NULL;
-    if (tensile_name_has_layout(name, &gemm) &&
-        tensile_name_fit(&arena, name, &gemm, &tiling, &why) == TENSILE_FITS &&
-        (!tiling.tile[0] || !tiling.tile[1] || !tiling.work_items || !tiling.mapping))
+    const GemmCheck gemm = {.transpose = "NT", .m = 70, .n = 40, .k = 45, .batch = 1};
+    GemmKernel kernel;
+    if (gemm_kernel_has_layout(name, &gemm) && !gemm_kernel_read(&arena, name, &kernel) &&
+        !assertions_breach(&arena, &kernel, &gemm) &&
+        (!kernel.tile[0] || !kernel.tile[1] || !kernel.depth || !kernel.splits || !kernel.form.d))
         abort();
 
     if (!output_difference(&arena, printed, file) && printed.size > file.size)

@@ -12,6 +12,7 @@ static const Symbol calls[] = {
     CALL(hipModuleLoad),
     CALL(hipModuleGetFunction),
     CALL(hipMalloc),
+    CALL(hipFree),
     CALL(hipMemset),
     CALL(hipMemcpy),
     CALL(hipModuleLaunchKernel),

@@ -13,6 +13,7 @@ typedef struct {
     int (*hipModuleLoad)(void **module, const char *path);
     int (*hipModuleGetFunction)(void **function, void *module, const char *name);
     int (*hipMalloc)(void **memory, size_t size);
+    int (*hipFree)(void *memory);
     int (*hipMemset)(void *memory, int byte, size_t size);
     int (*hipMemcpy)(void *to, const void *from, size_t size, int direction);
     int (*hipModuleLaunchKernel)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,

@@ -1,7 +1,8 @@
 /* Launches kernels for the `launch` and `gemm` checks, inside their sandbox. check/plan.h has the
- * contract. Nothing is freed on the device, since the process ends with its work. */
+ * contract. */
 #include "base/draft.h"
 #include "base/path.h"
+#include "check/elements.h"
 #include "check/launcher/hip.h"
 
 #include <fcntl.h>
@@ -20,11 +21,13 @@ typedef struct {
     Plan plan;
     Fd progress;
     uint8_t *piece;
-    bool saved; /* the outputs of a step that differs */
+    double *sums; /* of pieces */
+    bool saved;   /* the outputs of a step that differs */
 
     Hip hip;
     void *module;
-    void **memory; /* of each buffer, on the device */
+    const PlanStep *step;
+    uint8_t **memory; /* of each of its buffers, on the device */
     LauncherStatus failure;
 } Launcher;
 
@@ -56,7 +59,7 @@ static bool find_device(Launcher *launcher, Error *error)
 
 static bool fill_buffer(Launcher *launcher, size_t index, Error *error)
 {
-    const PlanBuffer *const buffer = &launcher->plan.buffers.items[index];
+    const PlanBuffer *const buffer = &launcher->step->buffers.items[index];
     void *const memory = launcher->memory[index];
     AUTO(Mapping) file = {0};
     if (buffer->size == 0)
@@ -71,17 +74,76 @@ static bool fill_buffer(Launcher *launcher, size_t index, Error *error)
     return succeeded(launcher, code, "fill a buffer", LAUNCHER_HOST, error);
 }
 
-static bool make_buffers(Launcher *launcher, Error *error)
+static const uint8_t *address_of(const Launcher *launcher, PlanPointer pointer)
 {
-    launcher->memory = ARENA_NEW(&launcher->arena, void *, launcher->plan.buffers.count);
-    launcher->piece = ARENA_NEW(&launcher->arena, uint8_t, PIECE_SIZE);
-    for (size_t i = 0; i < launcher->plan.buffers.count; i++) {
-        const PlanBuffer *const buffer = &launcher->plan.buffers.items[i];
-        const char *const work = arena_printf(
-            &launcher->arena, "allocate %" PRIu64 " bytes (see --memory-limit)", buffer->size);
-        if (!succeeded(launcher, launcher->hip.hipMalloc(&launcher->memory[i], buffer->size), work,
-                       LAUNCHER_HOST, error) ||
-            (!buffer->output && !fill_buffer(launcher, i, error)))
+    const uint8_t *const start = launcher->memory[pointer.buffer];
+    return start ? start + pointer.displacement : NULL;
+}
+
+static bool write_pointers(Launcher *launcher, size_t index, Error *error)
+{
+    const PlanPointers pointers = launcher->step->buffers.items[index].pointers;
+    for (size_t i = 0; i < pointers.count; i++) {
+        const uint8_t *const address = address_of(launcher, pointers.items[i]);
+        const int code = launcher->hip.hipMemcpy(launcher->memory[index] + pointers.items[i].offset,
+                                                 &address, sizeof address, HIP_TO_DEVICE);
+        if (!succeeded(launcher, code, "fill a buffer", LAUNCHER_HOST, error))
+            return false;
+    }
+    return true;
+}
+
+static bool make_buffers(Launcher *launcher, Arena *arena, Error *error)
+{
+    const size_t count = launcher->step->buffers.count;
+    launcher->memory = ARENA_NEW(arena, uint8_t *, count);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t size = launcher->step->buffers.items[i].size;
+        const char *const work =
+            arena_printf(arena, "allocate %" PRIu64 " bytes (see --memory-limit)", size);
+        void *memory = NULL;
+        if (!succeeded(launcher, launcher->hip.hipMalloc(&memory, size), work, LAUNCHER_HOST,
+                       error))
+            return false;
+        launcher->memory[i] = memory;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!fill_buffer(launcher, i, error) || !write_pointers(launcher, i, error))
+            return false;
+    return true;
+}
+
+static bool free_buffers(Launcher *launcher, Error *error)
+{
+    for (size_t i = 0; i < launcher->step->buffers.count; i++)
+        if (!succeeded(launcher, launcher->hip.hipFree(launcher->memory[i]), "free a buffer",
+                       LAUNCHER_HOST, error))
+            return false;
+    return true;
+}
+
+static bool read_piece(Launcher *launcher, const uint8_t *memory, uint64_t size, Error *error)
+{
+    return succeeded(launcher, launcher->hip.hipMemcpy(launcher->piece, memory, size, HIP_TO_HOST),
+                     "read a buffer", LAUNCHER_FAULT, error);
+}
+
+static bool read_sum(Launcher *launcher, size_t index, Sink sink, Error *error)
+{
+    const PlanBuffer *const buffer = &launcher->step->buffers.items[index];
+    const uint64_t part_size = buffer->size / buffer->parts;
+    const uint64_t most = PIECE_SIZE / sizeof(double) * buffer->part_type.size;
+    for (uint64_t done = 0; done < part_size; done += most) {
+        const Bytes piece = {launcher->piece, MIN(part_size - done, most)};
+        const Bytes sums = {(const uint8_t *)launcher->sums,
+                            piece.size / buffer->part_type.size * sizeof(double)};
+        memset(launcher->sums, 0, sums.size);
+        for (uint64_t start = done; start < buffer->size; start += part_size) {
+            if (!read_piece(launcher, launcher->memory[index] + start, piece.size, error))
+                return false;
+            elements_add(&buffer->part_type, piece, launcher->sums);
+        }
+        if (!sink.write(sink.context, sums, error))
             return false;
     }
     return true;
@@ -89,13 +151,12 @@ static bool make_buffers(Launcher *launcher, Error *error)
 
 static bool read_buffer(Launcher *launcher, size_t index, Sink sink, Error *error)
 {
-    const uint64_t size = launcher->plan.buffers.items[index].size;
-    const uint8_t *const memory = launcher->memory[index];
-    for (uint64_t done = 0; done < size; done += PIECE_SIZE) {
-        const Bytes piece = {launcher->piece, MIN(size - done, (uint64_t)PIECE_SIZE)};
-        const int code =
-            launcher->hip.hipMemcpy(launcher->piece, memory + done, piece.size, HIP_TO_HOST);
-        if (!succeeded(launcher, code, "read a buffer", LAUNCHER_FAULT, error) ||
+    const PlanBuffer *const buffer = &launcher->step->buffers.items[index];
+    if (buffer->parts > 0)
+        return read_sum(launcher, index, sink, error);
+    for (uint64_t done = 0; done < buffer->size; done += PIECE_SIZE) {
+        const Bytes piece = {launcher->piece, MIN(buffer->size - done, (uint64_t)PIECE_SIZE)};
+        if (!read_piece(launcher, launcher->memory[index] + done, piece.size, error) ||
             !sink.write(sink.context, piece, error))
             return false;
     }
@@ -117,7 +178,7 @@ static bool compare_piece(void *context, Bytes piece, Error *error)
 
 static bool compare_output(Launcher *launcher, size_t index, bool *differs, Error *error)
 {
-    const char *const path = launcher->plan.buffers.items[index].expected;
+    const char *const path = launcher->step->buffers.items[index].expected;
     AUTO(Mapping) expected = {0};
     if (path && !file_map(path, &expected, error))
         return false;
@@ -137,17 +198,16 @@ static bool save_output(Launcher *launcher, size_t index, Error *error)
            read_buffer(launcher, index, draft_sink(&draft), error) && draft_commit(&draft, error);
 }
 
-static bool dispatch(Launcher *launcher, const PlanStep *step, Error *error)
+static bool dispatch(Launcher *launcher, Arena *arena, Error *error)
 {
+    const PlanStep *const step = launcher->step;
     const Hip *const hip = &launcher->hip;
-    AUTO(Arena) arena = {0};
-    char *const arguments = ARENA_NEW(&arena, char, step->arguments.size + 1);
+    char *const arguments = ARENA_NEW(arena, char, step->arguments.size + 1);
     if (step->arguments.size > 0)
         memcpy(arguments, step->arguments.data, step->arguments.size);
     for (size_t i = 0; i < step->pointers.count; i++) {
-        const PlanPointer pointer = step->pointers.items[i];
-        memcpy(arguments + pointer.offset, (const void *)&launcher->memory[pointer.buffer],
-               sizeof(void *));
+        const uint8_t *const address = address_of(launcher, step->pointers.items[i]);
+        memcpy(arguments + step->pointers.items[i].offset, (const void *)&address, sizeof address);
     }
 
     void *function = NULL;
@@ -161,12 +221,11 @@ static bool dispatch(Launcher *launcher, const PlanStep *step, Error *error)
 
 static bool run_step(Launcher *launcher, const PlanStep *step, Error *error)
 {
-    const PlanBuffer *const buffers = launcher->plan.buffers.items;
-    const size_t count = launcher->plan.buffers.count;
-    for (size_t i = 0; i < count; i++)
-        if (buffers[i].output && !fill_buffer(launcher, i, error))
-            return false;
-    if (!dispatch(launcher, step, error))
+    AUTO(Arena) arena = {0};
+    const PlanBuffer *const buffers = step->buffers.items;
+    const size_t count = step->buffers.count;
+    launcher->step = step;
+    if (!make_buffers(launcher, &arena, error) || !dispatch(launcher, &arena, error))
         return false;
 
     bool differs = false;
@@ -178,7 +237,8 @@ static bool run_step(Launcher *launcher, const PlanStep *step, Error *error)
             return false;
     launcher->saved |= differs;
     const uint8_t mark = differs ? STEP_DIFFERS : STEP_AGREES;
-    return fd_write(launcher->progress, PROGRESS_FILE, (Bytes){&mark, 1}, error);
+    return free_buffers(launcher, error) &&
+           fd_write(launcher->progress, PROGRESS_FILE, (Bytes){&mark, 1}, error);
 }
 
 static bool run(Launcher *launcher, const char *runtime, Error *error)
@@ -197,9 +257,10 @@ static bool run(Launcher *launcher, const char *runtime, Error *error)
         return true;
 
     if (!succeeded(launcher, launcher->hip.hipModuleLoad(&launcher->module, plan->object),
-                   "load the code object", LAUNCHER_NOT_LOADED, error) ||
-        !make_buffers(launcher, error))
+                   "load the code object", LAUNCHER_NOT_LOADED, error))
         return false;
+    launcher->piece = ARENA_NEW(arena, uint8_t, PIECE_SIZE);
+    launcher->sums = ARENA_NEW(arena, double, PIECE_SIZE / sizeof(double));
     for (size_t i = 0; i < plan->steps.count; i++)
         if (!run_step(launcher, &plan->steps.items[i], error))
             return false;

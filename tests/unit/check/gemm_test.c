@@ -1,84 +1,205 @@
 #include "support/unit.h"
 
-#include "check/gemm_problem.h"
-#include "check/tensile_name.h"
+#include "check/elements.h"
+#include "check/gemm/assertions.h"
+#include "check/gemm/binding.h"
+#include "check/gemm/problem.h"
 
 #include <math.h>
+#include <string.h>
 
-static double element_of(const GemmProblem *problem, Matrix matrix, size_t rows, size_t row,
-                         size_t column)
+static GemmKernel kernel_of(Arena *arena, const char *middle)
 {
-    return problem->matrices[matrix][column * rows + row];
+    GemmKernel kernel;
+    const char *const name = arena_printf(arena, "Cijk_Ailk_Bjlk_%s_MT64x32x8_WG16_4_1", middle);
+    assert_null(gemm_kernel_read(arena, name, &kernel));
+    return kernel;
 }
 
-static void assert_is_the_plain_product(GemmCheck gemm)
+typedef struct {
+    GemmCheck gemm;
+    GemmForm form;
+    GemmProblem problem;
+} Case;
+
+static double element_of(const Case *of, Tensor tensor, uint32_t batch, uint32_t row,
+                         uint32_t column, uint32_t part)
 {
-    AUTO(GemmProblem) problem = {0};
-    assert_ok(gemm_within_limits(&gemm, &error));
-    assert_ok(gemm_problem_make(&problem, &gemm, &error));
-    for (size_t i = 0; i < gemm.m; i++) {
-        for (size_t j = 0; j < gemm.n; j++) {
-            const double c = element_of(&problem, MATRIX_C, gemm.m, i, j);
-            double sum = GEMM_BETA * c;
-            double most = fabs(sum);
-            for (size_t l = 0; l < gemm.k; l++) {
-                const double a = gemm.transpose[0] == 'T'
-                                     ? element_of(&problem, MATRIX_A, gemm.k, l, i)
-                                     : element_of(&problem, MATRIX_A, gemm.m, i, l);
-                const double b = gemm.transpose[1] == 'T'
-                                     ? element_of(&problem, MATRIX_B, gemm.n, j, l)
-                                     : element_of(&problem, MATRIX_B, gemm.k, l, j);
-                sum += GEMM_ALPHA * a * b;
-                most += fabs(GEMM_ALPHA * a * b);
-            }
-            assert_true(sum == element_of(&problem, MATRIX_D, gemm.m, i, j));
-            assert_true(sum != 0 && c != 0 && most <= 0x1p24);
-        }
+    const Layout layout = gemm_layout(&of->gemm, &of->form, tensor);
+    const size_t index = layout.offset + (size_t)batch * layout.batch_stride +
+                         (size_t)column * layout.column_stride + row;
+    const size_t size = layout.type->size;
+    double value = 0;
+    elements_add(
+        layout.type,
+        (Bytes){of->problem.tensors[tensor] + (index * layout.packing + part) * size, size},
+        &value);
+    return value;
+}
+
+/* Whether the element is one that ReLU hides. */
+static bool assert_element(const Case *of, uint32_t batch, uint32_t i, uint32_t j)
+{
+    const GemmForm *const form = &of->form;
+    const double scale = form->scaled ? element_of(of, TENSOR_SCALE, 0, i, 0, 0) : 1;
+    const double bias = form->bias ? element_of(of, TENSOR_BIAS, 0, i, 0, 0) : 0;
+    const double c = element_of(of, TENSOR_C, batch, i, j, 0);
+    double sums[2] = {0}; /* of the negative terms, and of the positive ones */
+    sums[GEMM_BETA * c > 0] += GEMM_BETA * c;
+    sums[bias > 0] += bias;
+    for (uint32_t l = 0; l < of->gemm.k; l++) {
+        const uint32_t depth = l / form->packing;
+        const uint32_t part = l % form->packing;
+        const double a = of->gemm.transpose[0] == 'T'
+                             ? element_of(of, TENSOR_A, batch, depth, i, part)
+                             : element_of(of, TENSOR_A, batch, i, depth, part);
+        const double b = of->gemm.transpose[1] == 'T'
+                             ? element_of(of, TENSOR_B, batch, j, depth, part)
+                             : element_of(of, TENSOR_B, batch, depth, j, part);
+        assert_true(a * b != 0);
+        sums[scale * a * b > 0] += GEMM_ALPHA * scale * a * b;
     }
+    const double e = sums[0] + sums[1];
+    const double exact = ldexp(1, form->compute->precision ? (int)form->compute->precision : 30);
+    assert_true(element_of(of, TENSOR_D, batch, i, j, 0) == (form->rectified ? fmax(e, 0) : e));
+    assert_true(e != 0 && c != 0 && -sums[0] <= exact && sums[1] <= exact);
+    assert_true((scale != 1 || !form->scaled) && (bias != 0 || !form->bias));
+    return form->rectified && e < 0;
 }
 
-static void the_reference_is_the_plain_product_in_every_layout(void **state)
+static void assert_is_the_plain_product(GemmCheck gemm, GemmForm form)
 {
+    Case of = {gemm, form};
+    assert_ok(gemm_within_limits(&gemm, &error));
+    assert_ok(gemm_problem_make(&of.problem, &gemm, &form, &error));
+    size_t hidden = 0;
+    for (uint32_t batch = 0; batch < gemm.batch; batch++)
+        for (uint32_t i = 0; i < gemm.m; i++)
+            for (uint32_t j = 0; j < gemm.n; j++)
+                hidden += assert_element(&of, batch, i, j);
+    if (form.rectified)
+        assert_in_range(hidden, gemm.m > 1, gemm.batch * gemm.m * gemm.n / 4);
+    GemmProblem_cleanup(&of.problem);
+}
+
+static void the_answer_is_the_plain_product_in_every_type_and_layout(void **state)
+{
+    AUTO(Arena) arena = {0};
     const char *const transposes[] = {"NN", "NT", "TN", "TT"};
-    for (size_t i = 0; i < COUNT_OF(transposes); i++) {
-        assert_is_the_plain_product(
-            (GemmCheck){.transpose = transposes[i], .m = 67, .n = 35, .k = 41});
-        assert_is_the_plain_product(
-            (GemmCheck){.transpose = transposes[i], .m = 1, .n = 1, .k = 1});
+    const char *const types[] = {"SB",     "D_B",    "HB",    "HHS_BH",
+                                 "BBS_BH", "BSS_BH", "I8_BH", "4xi8II_BH_GB"};
+    for (size_t i = 0; i < COUNT_OF(transposes) * COUNT_OF(types); i++) {
+        GemmForm form = kernel_of(&arena, types[i / COUNT_OF(transposes)]).form;
+        const char *const transpose = transposes[i % COUNT_OF(transposes)];
+        assert_is_the_plain_product((GemmCheck){NULL, transpose, 1, 1, form.packing, 1}, form);
+        form.padded = true;
+        assert_is_the_plain_product((GemmCheck){NULL, transpose, 35, 9, 41 * form.packing, 2},
+                                    form);
+        form.scaled = form.rectified = true;
+        form.bias = form.compute;
+        assert_is_the_plain_product((GemmCheck){NULL, transpose, 35, 9, 300, 2}, form);
     }
 }
 
 static void the_deepest_sums_are_exact_in_any_order(void **state)
 {
-    assert_is_the_plain_product(
-        (GemmCheck){.transpose = "NT", .m = 1, .n = 1, .k = GEMM_DEPTH_LIMIT});
-    const GemmCheck deeper = {.transpose = "NT", .m = 1, .n = 1, .k = GEMM_DEPTH_LIMIT + 1};
-    assert_fails(gemm_within_limits(&deeper, &error), STATUS_UNABLE, "exact only up to");
+    AUTO(Arena) arena = {0};
+    const GemmForm half = kernel_of(&arena, "HB").form;
+    assert_is_the_plain_product((GemmCheck){NULL, "NT", 9, 9, gemm_depth_limit(&half), 1}, half);
+    assert_is_the_plain_product((GemmCheck){NULL, "NT", 1, 1, 1 << 20, 1},
+                                kernel_of(&arena, "BBS_BH_SAV").form);
+    assert_is_the_plain_product((GemmCheck){NULL, "NT", 1, 1, 1 << 20, 1},
+                                kernel_of(&arena, "SB").form);
 }
 
-static const GemmCheck sample = {.transpose = "NT", .m = 70, .n = 6, .k = 45};
+static void integers_are_stored_as_the_formats_spell_them(void **state)
+{
+    static const struct {
+        const char *type;
+        int32_t value;
+        uint64_t bits;
+    } cases[] = {{"f16", -3, 0xC200},     {"f16", 2047, 0x67FF}, {"bf16", 255, 0x437F},
+                 {"f32", -3, 0xC0400000}, {"f32", 0, 0},         {"f64", 1, 0x3FF0000000000000},
+                 {"i32", -2, 0xFFFFFFFE}, {"i8", -127, 0x81}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        uint64_t bits = 0;
+        element_store(element_type_named(cases[i].type), cases[i].value, (uint8_t *)&bits);
+        assert_int_equal(bits, cases[i].bits);
+    }
+}
+
+static void a_name_gives_the_types_in_each_spelling(void **state)
+{
+    AUTO(Arena) arena = {0};
+    static const char *const cases[][3] = {
+        {"SB", "f32 f32 f32 f32", "SS"},
+        {"SB_GB", "f32 f32 f32 f32", "SS"},
+        {"S_B_Bias_HA_S_SAV_UserArgs", "f32 f32 f32 f32", "SS"},
+        {"HB", "f16 f16 f16 f16", "HH"},
+        {"HHS_BHRZ", "f16 f16 f32 f16", "HH_HPA"},
+        {"HSS_BH_Bias_HAS_SAV", "f16 f32 f32 f32", "HS"},
+        {"HH_BHS_BH_Bias_SH_HA_S", "f16 f16 f32 f16", "HH"},
+        {"BBS_BH_BiasS_AS", "bf16 bf16 f32 f32", "BB"},
+        {"I8_BH_UserArgs", "i8 i8 i32 i32", "I8I8"},
+        {"4xi8II_BH", "i8 i32 i32 i32", "4XI8I"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const GemmKernel kernel = kernel_of(&arena, cases[i][0]);
+        assert_string_equal(arena_printf(&arena, "%s %s %s %s", kernel.form.a->name,
+                                         kernel.form.d->name, kernel.form.compute->name,
+                                         kernel.bias_type->name),
+                            cases[i][1]);
+        assert_true(gemm_kernel_has_type(kernel.name, cases[i][2]));
+        assert_false(gemm_kernel_has_type(kernel.name, "DD"));
+    }
+}
+
+static void a_divisors_multiplier_and_shift_divide_by_it(void **state)
+{
+    for (uint32_t divisor = 1; divisor < 1 << 21; divisor += 1 + divisor / 64) {
+        AUTO(Arena) arena = {0};
+        Binding binding = {.scratch = &arena};
+        uint32_t multiplier = 0;
+        uint32_t shift = 0;
+        bind_divisor(&binding, "m", "s", divisor);
+        memcpy(&multiplier, ((BoundValue *)map_get(&binding.values, "m"))->bytes,
+               sizeof multiplier);
+        memcpy(&shift, ((BoundValue *)map_get(&binding.values, "s"))->bytes, sizeof shift);
+        const uint64_t last = UINT32_MAX / divisor * divisor;
+        const uint64_t dividends[] = {0, divisor - 1, divisor, last - 1, last, UINT32_MAX};
+        for (size_t i = 0; i < COUNT_OF(dividends); i++) {
+            const uint64_t high = (dividends[i] * multiplier >> 32) + (shift >> 31) * dividends[i];
+            assert_int_equal(high >> (shift & 63), dividends[i] / divisor);
+        }
+    }
+}
+
+static const GemmCheck sample = {.transpose = "NT", .m = 70, .n = 6, .k = 45, .batch = 1};
 
 static const char *misfit(Arena *arena, const char *tokens)
 {
-    Tiling tiling;
-    const char *why = NULL;
+    GemmKernel kernel;
     const char *const name =
         arena_printf(arena, "Cijk_Ailk_Bjlk_SB_MT64x32x8_%s_WG16_4_1_WGM8", tokens);
-    return tensile_name_fit(arena, name, &sample, &tiling, &why) == TENSILE_FITS ? "fits" : why;
+    const char *why = gemm_kernel_read(arena, name, &kernel);
+    why = why ? why : assertions_breach(arena, &kernel, &sample);
+    return why ? why : "fits";
 }
 
-static void a_name_gives_the_tile_the_workgroup_and_the_mapping(void **state)
+static void a_name_gives_the_tile_the_workgroup_and_the_splits(void **state)
 {
     AUTO(Arena) arena = {0};
     const char name[] =
-        "Cijk_Ailk_Bjlk_SB_MT64x192x16_1LDSB0_ASE_ASGT_ASAE01_GSU1_GSUASB_WG8_8_4_WGM15";
-    Tiling tiling;
-    const char *why = NULL;
-    assert_true(tensile_name_has_layout(name, &sample));
-    assert_false(tensile_name_has_layout(name, &(GemmCheck){.transpose = "NN"}));
-    assert_false(tensile_name_has_layout("Cijk_Ailk_", &sample));
-    assert_int_equal(tensile_name_fit(&arena, name, &sample, &tiling, &why), TENSILE_FITS);
-    assert_memory_equal(&tiling, (&(Tiling){{64, 192}, 256, 15}), sizeof tiling);
+        "Cijk_Ailk_Bjlk_BBS_BH_MT64x192x16_1LDSB0_ASE_ASGT_ASAE01_GSU5_GSUAMB_WG8_8_4_WGM15";
+    GemmKernel kernel;
+    assert_true(gemm_kernel_has_layout(name, &sample));
+    assert_false(gemm_kernel_has_layout(name, &(GemmCheck){.transpose = "NN"}));
+    assert_false(gemm_kernel_has_layout("Cijk_Ailk_", &sample));
+    assert_null(gemm_kernel_read(&arena, name, &kernel));
+    assert_string_equal(arena_printf(&arena, "%ux%ux%u %u %u %s", kernel.tile[0], kernel.tile[1],
+                                     kernel.depth, kernel.work_items, kernel.splits,
+                                     kernel.form.d->name),
+                        "64x192x16 256 5 f32");
 }
 
 static void every_assertion_in_a_name_restricts_the_sizes(void **state)
@@ -97,20 +218,28 @@ static void every_assertion_in_a_name_restricts_the_sizes(void **state)
         {"ASAE01_170", "fits"},
         {"ASBE01_170", "leading dimension to be equal to 70"},
         {"GRVW8", "n to be at least 8"},
-        {"GSU2", "several launches (GSU2)"},
+        {"GLVWA8_GLVWB2_GRVW8", "fits"},
+        {"GRVWA1_GRVWB8", "n to be at least 8 (GRVWB8)"},
+        {"AFC1_AFEM2_AFEM1", "fits"},
+        {"AFEM8_AFEM1", "m to be a multiple of 8"},
+        {"AFEM1_AFEM4", "n to be a multiple of 4"},
+        {"GSU2", "how it splits its sums (GSU2)"},
         {"ABV1", "one value of beta"},
-        {"ACED1", "C and D"},
+        {"ABV1_ACED1", "fits"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(misfit(&arena, cases[i][0]), cases[i][1]);
 }
 
-static void a_name_that_leaves_the_launch_open_does_not_fit(void **state)
+static void a_name_of_another_operation_or_with_no_launch_is_refused(void **state)
 {
     AUTO(Arena) arena = {0};
     static const char *const names[] = {
         "Cijk_Ailk_Bjlk_",
-        "Cijk_Ailk_Bjlk_SB_GB_MT8x8x8_WG8_8_1_WGM1",
+        "Cijk_Ailk_Bjlk_ZB_MT8x8x8_WG8_8_1_WGM1",
+        "Cijk_Ailk_Bjlk_F8NHS_BH_MT8x8x8_WG8_8_1",
+        "Cijk_Ailk_Bjlk_HHS_BH_Bias_D_GradH_HA_S_MT8x8x8_WG8_8_1",
+        "Cijk_Ailk_Bjlk_HHS_STA_BH_MT8x8x8_WG8_8_1",
         "Cijk_Ailk_Bjlk_SB_MT0x8x8_WG8_8_1_WGM1",
         "Cijk_Ailk_Bjlk_SB_MT99999999999999999999x8x8_WG8_8_1_WGM1",
         "Cijk_Ailk_Bjlk_SB_MT8x8x8_WG8_8_WGM1",
@@ -118,22 +247,22 @@ static void a_name_that_leaves_the_launch_open_does_not_fit(void **state)
         "Cijk_Ailk_Bjlk_SB_MT8x8x8_WG8_8_1_WGMn8",
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        Tiling tiling;
-        const char *why = NULL;
-        assert_int_not_equal(tensile_name_fit(&arena, names[i], &sample, &tiling, &why),
-                             TENSILE_FITS);
-        assert_non_null(why);
+        GemmKernel kernel;
+        assert_non_null(gemm_kernel_read(&arena, names[i], &kernel));
     }
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_reference_is_the_plain_product_in_every_layout),
+        cmocka_unit_test(the_answer_is_the_plain_product_in_every_type_and_layout),
+        cmocka_unit_test(integers_are_stored_as_the_formats_spell_them),
+        cmocka_unit_test(a_name_gives_the_types_in_each_spelling),
+        cmocka_unit_test(a_divisors_multiplier_and_shift_divide_by_it),
         cmocka_unit_test(the_deepest_sums_are_exact_in_any_order),
-        cmocka_unit_test(a_name_gives_the_tile_the_workgroup_and_the_mapping),
+        cmocka_unit_test(a_name_gives_the_tile_the_workgroup_and_the_splits),
         cmocka_unit_test(every_assertion_in_a_name_restricts_the_sizes),
-        cmocka_unit_test(a_name_that_leaves_the_launch_open_does_not_fit),
+        cmocka_unit_test(a_name_of_another_operation_or_with_no_launch_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

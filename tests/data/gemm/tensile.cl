@@ -1,6 +1,7 @@
 /* One GEMM kernel in Tensile's convention, with the flaw that -DFLAW chooses. It is OpenCL C since
  * that keeps the names of arguments in the metadata. A tile is 8 x 8. */
 enum { SOUND, WRONG_LAYOUT, WRITES_NOTHING, NO_BETA, NO_ALPHA, SKIPS_A_CORNER, WRITES_PAST_D };
+enum { WRITES_IN_A_GAP = WRITES_PAST_D + 1 };
 
 typedef unsigned int uint;
 typedef unsigned long ulong;
@@ -16,6 +17,8 @@ kernel void NAME(ulong sizeC, global float *D, global const float *C, global con
 {
     const uint i = __builtin_amdgcn_workgroup_id_x() * 8 + __builtin_amdgcn_workitem_id_x() % 8;
     const uint j = __builtin_amdgcn_workgroup_id_y() * 8 + __builtin_amdgcn_workitem_id_x() / 8;
+    if (FLAW == WRITES_IN_A_GAP)
+        D[SizesFree0] = 1;
     if (i >= SizesFree0 || j >= SizesFree1 || FLAW == WRITES_NOTHING)
         return;
     if (FLAW == SKIPS_A_CORNER && i + 1 == SizesFree0 && j + 1 == SizesFree1)
