@@ -4,14 +4,14 @@
 #include "base/path.h"
 #include "check/environment.h"
 #include "codeobj/sanitizer.h"
+#include "softgpu/architecture.h"
 
 #include <unistd.h>
 
 bool cpu_device_for(Target wanted, Target *device, Verdict *verdict)
 {
     AUTO(Arena) arena = {0};
-    Strings names = {0};
-    STRINGS_ADD(&arena, &names, "gfx90a", "gfx942", "gfx950");
+    Strings names = architecture_names(&arena);
     for (size_t i = 0; i < names.count; i++) {
         if (!target_parse(names.items[i], device, &verdict->error))
             return false;

@@ -4,18 +4,21 @@
 
 #include <string.h>
 
-static const struct Architecture architectures[] = {
-    {"gfx90a", &gfx9_family, CDNA2_ONLY, 64 * 1024, 512},
-    {"gfx942", &gfx9_family, FROM_CDNA3 | XF32, 64 * 1024, 512},
-    {"gfx950", &gfx9_family, FROM_CDNA3 | FROM_CDNA4, 160 * 1024, 1280},
+static const ComputeUnit cdna_unit = {
+    .wave_size = 64, .simds = 4, .waves_per_simd = 8, .vgprs_per_simd = 512, .vgpr_granule = 8};
+
+static const Architecture architectures[] = {
+    {"gfx90a", &gfx9_family, CDNA2_ONLY, 64 * 1024, 512, &cdna_unit, 9, 0, 10},
+    {"gfx942", &gfx9_family, FROM_CDNA3 | XF32, 64 * 1024, 512, &cdna_unit, 9, 4, 2},
+    {"gfx950", &gfx9_family, FROM_CDNA3 | FROM_CDNA4, 160 * 1024, 1280, &cdna_unit, 9, 5, 0},
 };
 
-const struct Architecture *architecture_at(size_t index)
+const Architecture *architecture_at(size_t index)
 {
     return index < COUNT_OF(architectures) ? &architectures[index] : NULL;
 }
 
-const struct Architecture *architecture_find(const char *name)
+const Architecture *architecture_find(const char *name)
 {
     for (size_t i = 0; i < COUNT_OF(architectures); i++) {
         if (strcmp(name, architectures[i].name) == 0)
@@ -24,20 +27,10 @@ const struct Architecture *architecture_find(const char *name)
     return NULL;
 }
 
-bool architecture_parse(const char *name, Architecture *architecture)
+Strings architecture_names(Arena *arena)
 {
-    const struct Architecture *found = architecture_find(name);
-    if (found)
-        *architecture = (Architecture)(found - architectures);
-    return found;
-}
-
-const char *architecture_name(Architecture architecture)
-{
-    return architectures[architecture].name;
-}
-
-uint32_t architecture_lds_size(Architecture architecture)
-{
-    return architectures[architecture].lds_size;
+    Strings names = {0};
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        LIST_ADD(arena, &names, architectures[i].name);
+    return names;
 }

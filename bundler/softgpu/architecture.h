@@ -2,18 +2,31 @@
  * belongs to their family. */
 #pragma once
 
-#include <stddef.h>
+#include "base/list.h"
+
 #include <stdint.h>
 
-struct Architecture {
+/* What programs are told of a compute unit, and work out occupancy from. */
+typedef struct {
+    uint32_t wave_size; /* the compiler's default; each kernel says what its own is */
+    uint32_t simds;
+    uint32_t waves_per_simd;
+    uint32_t vgprs_per_simd;
+    uint32_t vgpr_granule;
+} ComputeUnit;
+
+typedef struct {
     const char *name; /* such as "gfx90a" */
     const struct Family *family;
     unsigned features;    /* the family names them */
     uint32_t lds_size;    /* the most that one workgroup can have, in bytes */
     uint32_t lds_granule; /* the hardware hands it out in blocks of this size */
-};
+    const ComputeUnit *unit;
+    int major, minor, stepping; /* the version that the name spells */
+} Architecture;
 
 /* Each in turn, and then NULL. */
-const struct Architecture *architecture_at(size_t index);
+const Architecture *architecture_at(size_t index);
 /* NULL if `name`, which has no features, is none of them. */
-const struct Architecture *architecture_find(const char *name);
+const Architecture *architecture_find(const char *name);
+Strings architecture_names(Arena *arena);

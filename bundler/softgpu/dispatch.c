@@ -47,7 +47,7 @@ static bool start_engine(Machine *machine, Stop *stop)
         *stop = (Stop){STOP_RESOURCES, "the host has no memory left"};
         return false;
     }
-    instruction_set_fill(&engine->set, architecture_at(machine->processor), path);
+    instruction_set_fill(&engine->set, machine->architecture, path);
     engine->worker_count = count;
     for (unsigned i = 0; i < count; i++)
         engine->workers[i].code = (Code){&engine->set, machine->memory};

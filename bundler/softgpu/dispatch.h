@@ -1,17 +1,10 @@
 /* Runs one kernel dispatch to its end by executing its machine code on the host's processors. */
 #pragma once
 
+#include "softgpu/architecture.h"
 #include "softgpu/memory.h"
 
-typedef enum {
-    ARCHITECTURE_GFX90A,
-    ARCHITECTURE_GFX942,
-    ARCHITECTURE_GFX950,
-    ARCHITECTURE_COUNT
-} Architecture;
-
 enum {
-    WAVE_SIZE = 64,
     WAVE_SIZE_LIMIT = 64, /* a kernel's waves have so many lanes, or half as many */
     WORKGROUP_SIZE_LIMIT = 1024,
     SCRATCH_SIZE_LIMIT = 256 * 1024, /* for each work-item */
@@ -22,13 +15,6 @@ enum {
 /* The high halves of the flat addresses of LDS and scratch, for the hidden arguments
  * `shared_base` and `private_base`. No host address is that high. */
 enum { SHARED_APERTURE = 0x10000000, PRIVATE_APERTURE = 0x20000000 };
-
-/* Such as "gfx90a". */
-const char *architecture_name(Architecture architecture);
-/* False if `name`, which has no features, is none of them. */
-MUST_CHECK bool architecture_parse(const char *name, Architecture *architecture);
-/* The most LDS that one workgroup can have, in bytes. */
-uint32_t architecture_lds_size(Architecture architecture);
 
 typedef struct {
     /* Of the 64-byte kernel descriptor, NAME.kd. It and the code that it points to are in the map.
@@ -92,7 +78,7 @@ typedef struct {
 
 /* Fill in the first two fields and zero the rest. One thread at a time may use it. */
 typedef struct {
-    Architecture processor;
+    const Architecture *architecture;
     const Memory *memory;
     const struct Observer *observer; /* or NULL */
     bool sramecc_off;                /* then a 16-bit load keeps the register's other half */

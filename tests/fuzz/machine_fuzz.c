@@ -36,8 +36,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 
     static const char *const paths[] = {"portable", "avx2", ""};
     setenv("FIXTURE_CPU_PATH", paths[input[1] % COUNT_OF(paths)], true);
+    AUTO(Arena) arena = {0};
+    const Architecture *architecture = architecture_at(input[0] % architecture_names(&arena).count);
     AUTO(Machine)
-    machine = {input[0] % ARCHITECTURE_COUNT, &memory, .threads = 1, .instruction_limit = 2000};
+    machine = {architecture, &memory, .threads = 1, .instruction_limit = 2000};
     const Dispatch dispatch = {address_of(descriptor),
                                address_of(arguments),
                                {1U + input[2], 1U + input[3] % 2, 1},

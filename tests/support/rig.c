@@ -2,6 +2,8 @@
 
 #include "base/process.h"
 #include "codeobj/elf_file.h"
+#include "softgpu/isa/run.h"
+#include "support/audit.h"
 #include "support/rig.h"
 #include "support/values.h"
 
@@ -19,6 +21,8 @@ static void note_executed(void *context, const Wave *wave, const Op *op)
     assert_true(rig->executed_count < COUNT_OF(rig->executed));
     char *name = rig->executed[rig->executed_count];
     instruction_name(&rig->set, op->encoding, op->opcode, name);
+    if (rig->audits)
+        audit_operands(wave, op, name);
     size_t first = 0;
     while (strcmp(rig->executed[first], name) != 0)
         first++;
@@ -38,6 +42,7 @@ Rig *rig_start(const char *target, const char *path)
     memset(&rig, 0, sizeof rig);
 
     rig.target = target;
+    rig.audits = true;
     rig.grid.architecture = architecture_find(target);
     HostPath host_path;
     assert_true(host_path_find(path, &host_path));
@@ -49,8 +54,9 @@ Rig *rig_start(const char *target, const char *path)
     rig.observer = (Observer){.instruction = note_executed, .context = &rig};
     rig.code = (Code){&rig.set, &rig.memory};
     rig.grid.memory = &rig.memory;
-    rig.workgroup = (Workgroup){&rig.grid, &rig.code,   &rig.stop, {0}, {WAVE_SIZE_LIMIT, 1, 1},
-                                rig.lds,   RIG_LDS_SIZE};
+    rig.workgroup = (Workgroup){
+        &rig.grid, &rig.set,    &rig.memory, &rig.code, &rig.stop, {0}, {WAVE_SIZE_LIMIT, 1, 1},
+        rig.lds,   RIG_LDS_SIZE};
 
     Wave *wave = &rig.wave;
     wave->workgroup = &rig.workgroup;
@@ -145,8 +151,7 @@ void rig_load_kernel(Rig *rig, const char *directives, const char *assembly)
 
 bool rig_dispatch(Rig *rig, Dispatch dispatch)
 {
-    AUTO(Machine) machine = {(Architecture)(rig->grid.architecture - architecture_at(0)),
-                             &rig->memory, &rig->observer, .threads = 1};
+    AUTO(Machine) machine = {rig->grid.architecture, &rig->memory, &rig->observer, .threads = 1};
     rig->executed_count = 0;
     dispatch.descriptor = address_of(rig->descriptor);
     dispatch.kernarg = address_of(rig->data);

@@ -33,7 +33,8 @@ typedef struct {
     Code code;
     Grid grid;
     Workgroup workgroup;
-    Observer observer;
+    Observer observer; /* a test may set all hooks but the first */
+    bool audits;       /* each instruction goes through audit_operands, which is slow */
     char executed[64][MNEMONIC_SIZE]; /* in the last run, each once */
     size_t executed_count;
 } Rig;

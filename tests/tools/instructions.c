@@ -86,7 +86,7 @@ static void print_words(void)
     }
 }
 
-static InstructionSet *set_of(Arena *arena, const struct Architecture *architecture)
+static InstructionSet *set_of(Arena *arena, const Architecture *architecture)
 {
     InstructionSet *set = ARENA_NEW(arena, InstructionSet, 1);
     instruction_set_fill(set, architecture, HOST_PORTABLE);
@@ -125,7 +125,7 @@ static bool has_same_registers(const Op *op, const char *text)
     Registers ours = {0};
     for (const Operand *each = op->operands; each < op->operands + op->operand_count; each++) {
         const unsigned first = each->index - (each->file == FILE_AGPR ? NAMED_VGPR_LIMIT : 0);
-        for (unsigned i = first; i < first + each->count; i++)
+        for (unsigned i = first; each->file != FILE_SCC && i < first + each->count; i++)
             ours.has[each->file][i] = each->file != FILE_SGPR || i < op->allotment.first_special;
     }
     /* A hint needs no operand, and packed f32 only the halves of its pairs that it selects. */

@@ -42,7 +42,7 @@ typedef struct HostcallBuffer {
     _Alignas(64) Signal doorbell;
     uint64_t mailbox;
     PacketHeader headers[PACKET_COUNT];
-    uint64_t payloads[PACKET_COUNT][WAVE_SIZE][SLOT_WORDS];
+    uint64_t payloads[PACKET_COUNT][WAVE_SIZE_LIMIT][SLOT_WORDS];
 } HostcallBuffer;
 
 void hostcall_open(Hostcall *hostcall)
@@ -145,7 +145,7 @@ bool hostcall_serve(void *context)
         size_t index = next % PACKET_COUNT;
         PacketHeader *header = &buffer->headers[index];
         next = header->next;
-        for (size_t lane = 0; lane < WAVE_SIZE; lane++)
+        for (size_t lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
             if (header->active_lanes >> lane & 1)
                 serve_lane(hostcall, header->service, buffer->payloads[index][lane]);
         atomic_fetch_and(&header->control, ~UINT32_C(1));

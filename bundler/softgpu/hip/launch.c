@@ -10,7 +10,6 @@
 
 /* Where a GPU would overrun the default stack unnoticed, we would fault. So we give more. */
 enum { LEAST_DYNAMIC_STACK = 16 * 1024 };
-enum { VGPRS_PER_SIMD = 512, VGPR_GRANULE = 8 };
 
 void launch_set_grid(Launch *launch, Dim3 workgroups, Dim3 block)
 {
@@ -27,16 +26,20 @@ static uint32_t divide_up(uint32_t a, uint32_t b)
 
 uint32_t resident_workgroups(const Function *function, uint32_t workgroup_size, size_t dynamic_lds)
 {
-    uint32_t granules = divide_up(function->metadata.vgpr_count, VGPR_GRANULE);
-    uint32_t waves = granules > 0 ? VGPRS_PER_SIMD / VGPR_GRANULE / granules : WAVES_PER_SIMD;
-    if (waves > WAVES_PER_SIMD)
-        waves = WAVES_PER_SIMD;
-    uint32_t count = SIMDS_PER_UNIT * waves / divide_up(workgroup_size, WAVE_SIZE);
+    const ComputeUnit *unit = runtime.architecture->unit;
+    uint32_t granules = divide_up(function->metadata.vgpr_count, unit->vgpr_granule);
+    uint32_t waves =
+        granules > 0 ? unit->vgprs_per_simd / unit->vgpr_granule / granules : unit->waves_per_simd;
+    if (waves > unit->waves_per_simd)
+        waves = unit->waves_per_simd;
+    uint32_t count = unit->simds * waves / divide_up(workgroup_size, unit->wave_size);
+    if (count > WORKGROUPS_PER_UNIT_LIMIT)
+        count = WORKGROUPS_PER_UNIT_LIMIT;
 
     if (dynamic_lds > function->dynamic_lds_limit)
         return 0;
     uint32_t lds = function->metadata.group_segment_size + (uint32_t)dynamic_lds;
-    uint32_t by_lds = lds > 0 ? architecture_lds_size(runtime.architecture) / lds : count;
+    uint32_t by_lds = lds > 0 ? runtime.architecture->lds_size / lds : count;
     return by_lds < count ? by_lds : count;
 }
 
@@ -93,7 +96,7 @@ static HipError check_resources(const Launch *launch)
                       "it asks for %zu bytes of dynamic LDS beside its fixed %" PRIu32
                       ", and the limit is %" PRIu32 " in all",
                       launch->dynamic_lds, function->metadata.group_segment_size,
-                      architecture_lds_size(runtime.architecture));
+                      runtime.architecture->lds_size);
 
     uint32_t size = launch->block.x * launch->block.y * launch->block.z;
     if (size > function->metadata.max_workgroup_size)

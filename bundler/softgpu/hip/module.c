@@ -193,7 +193,7 @@ Function *module_function(Module *module, const char *name)
         return NULL;
     }
 
-    uint32_t lds_size = architecture_lds_size(runtime.architecture);
+    uint32_t lds_size = runtime.architecture->lds_size;
     function = registry_add(&runtime.functions, NULL, sizeof *function);
     *function = (Function){
         .handle = function,

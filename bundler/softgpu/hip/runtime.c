@@ -113,8 +113,10 @@ static void choose_target(void)
                      "or set " DEVICE_TARGET_VARIABLE);
     if (!target_parse(text, &runtime.target, &error))
         runtime_stop(DEVICE_TARGET_VARIABLE ": %s", error.message);
-    if (!architecture_parse(runtime.target.processor, &runtime.architecture))
-        runtime_stop("the CPU device runs gfx90a, gfx942 and gfx950, not %s",
+    runtime.architecture = architecture_find(runtime.target.processor);
+    if (!runtime.architecture)
+        runtime_stop("the CPU device runs %s, but not %s",
+                     strings_join(&runtime.arena, architecture_names(&runtime.arena), ", "),
                      runtime.target.processor);
 }
 

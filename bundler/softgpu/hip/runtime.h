@@ -9,8 +9,8 @@
 #include "softgpu/report.h"
 
 /* Programs size their grids by this. Every workgroup that they then expect to be resident is. */
-enum { COMPUTE_UNITS = 32, SIMDS_PER_UNIT = 4, WAVES_PER_SIMD = 8 };
-_Static_assert(COMPUTE_UNITS * SIMDS_PER_UNIT * WAVES_PER_SIMD <= RESIDENT_WORKGROUP_LIMIT,
+enum { COMPUTE_UNITS = 32, WORKGROUPS_PER_UNIT_LIMIT = 32 };
+_Static_assert(COMPUTE_UNITS *WORKGROUPS_PER_UNIT_LIMIT <= RESIDENT_WORKGROUP_LIMIT,
                "a cooperative launch must fit");
 
 typedef enum { LIMIT_STACK, LIMIT_PRINTF_FIFO, LIMIT_HEAP, LIMIT_COUNT } DeviceLimit;
@@ -24,7 +24,7 @@ typedef struct {
     bool started;
     bool visible;
     Target target; /* as it was given: features may be open */
-    Architecture architecture;
+    const Architecture *architecture;
     unsigned threads;
     Strings watched;
     uint64_t memory_size;

@@ -17,13 +17,19 @@ enum { VECTOR_LOAD_BLOCK = 16, SCALAR_LOAD_BLOCK = 64 };
 MUST_CHECK bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned lane,
                               Window *window);
 
+/* Every access that a kernel makes passes here, once it is known to be allowed. */
+static inline void access_announce(const Wave *wave, const Op *op, MemoryAccess access)
+{
+    OBSERVE(wave->observer, access, wave, op, &access);
+}
+
 /* Applies an atomic operation at an aligned place that other threads use. Returns the old value. */
 uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second,
                            unsigned denormals);
 
 static inline Buffer buffer_at(const Wave *wave, unsigned first_register)
 {
-    return wave->workgroup->grid->architecture->family->read_buffer(&wave->scalar[first_register]);
+    return wave->workgroup->set->architecture->family->read_buffer(&wave->scalar[first_register]);
 }
 
 /* What does the loads, stores and atomics of each kind of op. */

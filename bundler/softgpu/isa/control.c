@@ -80,6 +80,13 @@ static Op *end_program(Wave *wave, Op *op)
     return wave_pause(wave, op, WAVE_ENDED);
 }
 
+/* Each access is complete before the next instruction starts, so nothing is outstanding here. */
+static Op *wait_for_counters(Wave *wave, Op *op)
+{
+    OBSERVE(wave->observer, wait, wave, &op->wait);
+    return op + 1;
+}
+
 static Op *wait_at_barrier(Wave *wave, Op *op)
 {
     return wave_pause(wave, op, WAVE_AT_BARRIER);
@@ -162,28 +169,32 @@ static Op *stop_indexing(Wave *wave, Op *op)
 
 const Operation nothing = {do_nothing};
 const Operation control_grid_barrier = {wait_at_grid_barrier, .size = 4, .access = ACCESS_WRITE,
-                                        .data_count = 1};
+                                        .data_count = 1, .reads = IMPLICIT_M0};
 /* Each barrier repeats the count. */
 const Operation control_grid_barrier_setup = {do_nothing, .size = 4, .access = ACCESS_WRITE,
-                                              .data_count = 1};
+                                              .data_count = 1, .reads = IMPLICIT_M0};
 
 const Operation control_branch = {branch};
-const Operation control_branch_on_scc_clear = {branch_on_scc_clear};
-const Operation control_branch_on_scc_set = {branch_on_scc_set};
-const Operation control_branch_on_no_vcc = {branch_on_no_vcc};
-const Operation control_branch_on_any_vcc = {branch_on_any_vcc};
-const Operation control_branch_on_no_exec = {branch_on_no_exec};
-const Operation control_branch_on_any_exec = {branch_on_any_exec};
+const Operation control_branch_on_scc_clear = {branch_on_scc_clear, .reads = IMPLICIT_SCC};
+const Operation control_branch_on_scc_set = {branch_on_scc_set, .reads = IMPLICIT_SCC};
+const Operation control_branch_on_no_vcc = {branch_on_no_vcc, .reads = IMPLICIT_VCC};
+const Operation control_branch_on_any_vcc = {branch_on_any_vcc, .reads = IMPLICIT_VCC};
+const Operation control_branch_on_no_exec = {branch_on_no_exec, .reads = IMPLICIT_EXEC};
+const Operation control_branch_on_any_exec = {branch_on_any_exec, .reads = IMPLICIT_EXEC};
 const Operation control_get_pc = {get_pc, TYPE_U64};
 const Operation control_set_pc = {set_pc, .sources = {TYPE_U64}};
 const Operation control_swap_pc = {swap_pc, TYPE_U64, {TYPE_U64}};
 const Operation control_call = {call, TYPE_U64};
 const Operation control_end_program = {end_program};
+const Operation control_wait_for_counters = {wait_for_counters};
 const Operation control_wait_at_barrier = {wait_at_barrier};
 const Operation control_let_others_run = {let_others_run};
 const Operation control_send_message = {send_message};
 const Operation control_raise_trap = {raise_trap};
-const Operation control_start_indexing = {start_indexing, .sources = {TYPE_U32}};
-const Operation control_set_index = {set_index, .sources = {TYPE_U32}};
-const Operation control_set_indexed_operands = {set_indexed_operands};
+const Operation control_start_indexing = {start_indexing, .sources = {TYPE_U32},
+                                          .reads = IMPLICIT_M0, .writes = IMPLICIT_M0};
+const Operation control_set_index = {set_index, .sources = {TYPE_U32}, .reads = IMPLICIT_M0,
+                                     .writes = IMPLICIT_M0};
+const Operation control_set_indexed_operands = {set_indexed_operands, .reads = IMPLICIT_M0,
+                                                .writes = IMPLICIT_M0};
 const Operation control_stop_indexing = {stop_indexing};

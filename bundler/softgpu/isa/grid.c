@@ -94,7 +94,7 @@ bool grid_prepare(Grid *grid, const Machine *machine, const Dispatch *dispatch, 
     *grid = (Grid){
         .dispatch = dispatch,
         .memory = machine->memory,
-        .architecture = architecture_at(machine->processor),
+        .architecture = machine->architecture,
         .observer = machine->observer,
         .sramecc_off = machine->sramecc_off,
         .instruction_limit = machine->instruction_limit,

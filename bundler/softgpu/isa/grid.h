@@ -52,7 +52,7 @@ struct Grid {
     Allocation page_allocation;
     const Dispatch *dispatch;
     const Memory *memory;
-    const struct Architecture *architecture;
+    const Architecture *architecture;
     const Observer *observer;
     bool sramecc_off;
     KernelDescriptor descriptor;

@@ -30,14 +30,16 @@ typedef struct {
     uint16_t first_agpr;   /* the VGPR that a0 names */
 } Allotment;
 
-typedef enum __attribute__((packed)) { FILE_SGPR, FILE_VGPR, FILE_AGPR } RegisterFile;
+typedef enum __attribute__((packed)) { FILE_SGPR, FILE_VGPR, FILE_AGPR, FILE_SCC } RegisterFile;
 
 enum { USE_READ = 1, USE_WRITE = 2 };
 
 /* An operand's place in its instruction: 0 to 2 for a source, or this. */
 enum { SLOT_DESTINATION = 3 };
 
-/* A run of registers that an instruction names. */
+/* A run of registers that an instruction names, or uses without naming, as it does EXEC. Inactive
+ * lanes of a vector register that is written stay as they are. Of a scalar move relative to M0, it
+ * is the register that M0 is added to. */
 typedef struct {
     uint16_t index; /* in the wave's `scalar` or `vector` */
     uint8_t count;
@@ -46,7 +48,7 @@ typedef struct {
     uint8_t slot;
 } Operand;
 
-enum { OPERAND_LIMIT = 8 };
+enum { OPERAND_LIMIT = 10 };
 
 typedef enum __attribute__((packed)) {
     SOURCE_NONE,
@@ -134,6 +136,21 @@ typedef struct {
     uint8_t b_pattern;       /* BLGP: how B's lanes are rearranged */
 } MatrixFields;
 
+/* A family numbers its counters of outstanding operations from 0. */
+enum { COUNTER_LIMIT = 8, ANY_COUNT = UINT8_MAX };
+
+typedef struct {
+    uint8_t limits[COUNTER_LIMIT]; /* ANY_COUNT for a counter that is not waited for */
+} WaitFields;
+
+/* The waves that an access is coherent among, or that a cache operation reaches. */
+typedef enum __attribute__((packed)) {
+    SCOPE_WAVE,
+    SCOPE_WORKGROUP,
+    SCOPE_AGENT,
+    SCOPE_SYSTEM
+} Scope;
+
 enum { NO_REGISTER = UINT16_MAX };
 
 typedef struct {
@@ -144,6 +161,7 @@ typedef struct {
     bool returns;  /* it writes the destination */
     bool coherent; /* it sees other workgroups' stores, so a loop around it may be waiting */
     bool to_lds;
+    Scope scope;
     MemoryHint hint;
     uint64_t polled; /* a digest of what it last read */
 } MemoryFields;
@@ -159,6 +177,7 @@ struct Op {
         VectorFields vector;
         MatrixFields matrix;
         MemoryFields memory;
+        WaitFields wait;
         Op *target; /* where a branch last went */
     };
     unsigned traits;
@@ -166,7 +185,9 @@ struct Op {
     unsigned encoding;              /* of its row: VOP2 even when written as VOP3 */
     const Instruction *instruction; /* NULL if it is illegal */
     uint64_t pc;
-    uint8_t size; /* in bytes */
+    uint8_t size;     /* in bytes */
+    uint8_t counters; /* a bit for each that counts it until it is complete */
+    bool in_order;    /* it completes after the earlier ones that do so on its counter */
     uint8_t operand_count;
     Allotment allotment; /* that it was decoded for */
     Operand operands[OPERAND_LIMIT];

@@ -96,6 +96,9 @@ enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2, DENORMAL_ALL = 3 };
 /* An atomic's new value. `second` is its second operand, if it has two. */
 typedef uint64_t Combine(uint64_t old, uint64_t first, uint64_t second, unsigned denormals);
 
+/* Registers that an operation uses without its instruction naming them. */
+enum { IMPLICIT_SCC = 1, IMPLICIT_VCC = 2, IMPLICIT_EXEC = 4, IMPLICIT_M0 = 8 };
+
 typedef struct Operation {
     Execute *execute; /* NULL for a transfer: its op's kind says how to find the addresses */
 
@@ -110,6 +113,10 @@ typedef struct Operation {
     uint8_t data_count; /* operands of that size which it takes from registers */
     Access access;
     Combine *combine;
+
+    /* Beyond what its kind of op and its traits imply. */
+    uint8_t reads;
+    uint8_t writes;
 
     /* The same as compiled for each faster host path, or NULL. */
     const struct Operation *on_path[HOST_PATH_COUNT];

@@ -31,19 +31,20 @@ extern const Operation scalar_add_u32, scalar_sub_u32, scalar_add_i32, scalar_su
     scalar_to_relative_32, scalar_to_relative_64;
 
 /* control.c */
-extern const Operation nothing, control_grid_barrier, control_grid_barrier_setup, control_branch,
-    control_branch_on_scc_clear, control_branch_on_scc_set, control_branch_on_no_vcc,
-    control_branch_on_any_vcc, control_branch_on_no_exec, control_branch_on_any_exec,
-    control_get_pc, control_set_pc, control_swap_pc, control_call, control_end_program,
-    control_wait_at_barrier, control_let_others_run, control_send_message, control_raise_trap,
-    control_start_indexing, control_set_index, control_set_indexed_operands, control_stop_indexing;
+extern const Operation nothing, control_wait_for_counters, control_grid_barrier,
+    control_grid_barrier_setup, control_branch, control_branch_on_scc_clear,
+    control_branch_on_scc_set, control_branch_on_no_vcc, control_branch_on_any_vcc,
+    control_branch_on_no_exec, control_branch_on_any_exec, control_get_pc, control_set_pc,
+    control_swap_pc, control_call, control_end_program, control_wait_at_barrier,
+    control_let_others_run, control_send_message, control_raise_trap, control_start_indexing,
+    control_set_index, control_set_indexed_operands, control_stop_indexing;
 
 /* scalar_memory.c */
 extern const Operation load_256, load_512, shader_clock, wall_clock;
 
 /* transfer.c */
 extern const Operation load_8, load_16, load_32, load_64, load_96, load_128, store_8, store_16,
-    store_32, store_64, store_96, store_128, fence;
+    store_32, store_64, store_96, store_128, cache_invalidate, cache_write_back;
 
 /* atomic.c */
 extern const Operation atomic_swap_32, atomic_compare_swap_32, atomic_compare_store_32,

@@ -23,6 +23,8 @@ static bool is_allotted(const Op *op, const Operand *operand)
 {
     unsigned first = number_of(op, operand);
     unsigned end = first + operand->count;
+    if (operand->file == FILE_SCC)
+        return true;
     if (operand->file != FILE_SGPR)
         return end <= allotted(op->allotment, operand->file);
     return first >= op->allotment.first_special ||
@@ -179,6 +181,37 @@ static void bind_memory(Op *op)
     bind_source(op, &op->sources[0], 1);
 }
 
+static unsigned implicit_reads(const Op *op)
+{
+    unsigned reads = op->operation->reads | (op->traits & READS_VCC ? IMPLICIT_VCC : 0);
+    if (op->kind == OP_VECTOR || op->kind > OP_SCALAR_MEMORY)
+        reads |= IMPLICIT_EXEC;
+    if (op->kind > OP_SCALAR_MEMORY && op->memory.to_lds)
+        reads |= IMPLICIT_M0;
+    for (unsigned i = 0; i < 3; i++) {
+        SourceKind kind = op->sources[i].kind;
+        reads |= (kind == SOURCE_SCC ? IMPLICIT_SCC : 0) |
+                 (kind == SOURCE_VCCZ ? IMPLICIT_VCC : 0) |
+                 (kind == SOURCE_EXECZ ? IMPLICIT_EXEC : 0);
+    }
+    return reads;
+}
+
+static void list_implicit(Op *op)
+{
+    unsigned reads = implicit_reads(op);
+    unsigned writes = op->operation->writes | (op->traits & WRITES_EXEC ? IMPLICIT_EXEC : 0);
+    uint8_t mask = (uint8_t)words_of(op, TYPE_MASK);
+    /* In the order of their bits. */
+    const Operand all[] = {{0, 1, FILE_SCC}, {SGPR_VCC, mask}, {SGPR_EXEC, mask}, {SGPR_M0, 1}};
+    for (unsigned i = 0; i < COUNT_OF(all); i++) {
+        Operand operand = all[i];
+        operand.use = (reads >> i & 1 ? USE_READ : 0) | (writes >> i & 1 ? USE_WRITE : 0);
+        if (operand.use)
+            op->operands[op->operand_count++] = operand;
+    }
+}
+
 void registers_bind(Op *op)
 {
     if (op->kind == OP_SCALAR)
@@ -189,6 +222,7 @@ void registers_bind(Op *op)
         bind_matrix(op);
     else
         bind_memory(op);
+    list_implicit(op);
     check(op);
 }
 
@@ -212,7 +246,7 @@ void registers_index(Op *op, uint32_t m0)
     if (op->kind == OP_VECTOR)
         index_sources(op->vector.high, m0);
     for (Operand *operand = op->operands; operand < op->operands + op->operand_count; operand++) {
-        if (operand->file == FILE_SGPR)
+        if (operand->file != FILE_VGPR && operand->file != FILE_AGPR)
             continue;
         operand->index = indexed(operand->index, operand->slot, m0);
         if (operand->slot == SLOT_DESTINATION)

@@ -15,7 +15,7 @@ static inline unsigned words_of(const Wave *wave, Type type)
 
 /* Defines an operation by two expressions of `a`, `b` and `scc`: its result, and then the new SCC,
  * which may also use `result`. In SOP1, `b` is the destination's old value. */
-#define SCALAR(name, Result, A, B, value, condition)                                               \
+#define SCALAR_USING(read, written, name, Result, A, B, value, condition)                          \
     static Op *name##_execute(Wave *wave, Op *op)                                                  \
     {                                                                                              \
         Scalar##A a = (Scalar##A)wave_read(wave, &op->sources[0], type_words(TYPE_##A));           \
@@ -28,14 +28,23 @@ static inline unsigned words_of(const Wave *wave, Type type)
         wave->scc = (condition);                                                                   \
         return op + 1;                                                                             \
     }                                                                                              \
-    const Operation name = {name##_execute, TYPE_##Result, {TYPE_##A, TYPE_##B}}
+    const Operation name = {                                                                       \
+        name##_execute, TYPE_##Result, {TYPE_##A, TYPE_##B}, .reads = (read), .writes = (written)}
+
+#define SCALAR(...) SCALAR_USING(0, IMPLICIT_SCC, __VA_ARGS__)
+#define WITH_CARRY(...) SCALAR_USING(IMPLICIT_SCC, IMPLICIT_SCC, __VA_ARGS__)
+/* These leave SCC as it is. */
+#define PLAIN(...) SCALAR_USING(0, 0, __VA_ARGS__, scc)
+#define SELECT(...) SCALAR_USING(IMPLICIT_SCC, 0, __VA_ARGS__, scc)
 
 /* SCC says whether the result has any bit set. */
 #define LOGICAL(name, Result, A, B, value) SCALAR(name, Result, A, B, value, result != 0)
 #define COMPARE(name, A, B, condition) SCALAR(name, NONE, A, B, 0, condition)
+#define ON_EXEC(name, value)                                                                       \
+    SCALAR_USING(IMPLICIT_EXEC, IMPLICIT_EXEC | IMPLICIT_SCC, name, MASK, MASK, NONE, value,       \
+                 wave_exec(wave) != 0)
 /* EXEC becomes an expression of `a` and `exec`, and the result is its old value. */
-#define SAVE_EXEC(name, value)                                                                     \
-    SCALAR(name, MASK, MASK, NONE, exchange_exec(wave, value), wave_exec(wave) != 0)
+#define SAVE_EXEC(name, value) ON_EXEC(name, exchange_exec(wave, value))
 #define EXEC wave_exec(wave)
 
 static uint64_t exchange_exec(Wave *wave, uint64_t lanes)
@@ -104,15 +113,15 @@ SCALAR(scalar_add_u32, U32, U32, U32, a + b, result < a);
 SCALAR(scalar_sub_u32, U32, U32, U32, a - b, b > a);
 SCALAR(scalar_add_i32, U32, U32, U32, a + b, (~(a ^ b) & (a ^ result)) >> 31);
 SCALAR(scalar_sub_i32, U32, U32, U32, a - b, ((a ^ b) & (a ^ result)) >> 31);
-SCALAR(scalar_addc_u32, U32, U32, U32, a + b + scc, ((uint64_t)a + b + scc) >> 32);
-SCALAR(scalar_subb_u32, U32, U32, U32, a - b - scc, (uint64_t)b + scc > a);
+WITH_CARRY(scalar_addc_u32, U32, U32, U32, a + b + scc, ((uint64_t)a + b + scc) >> 32);
+WITH_CARRY(scalar_subb_u32, U32, U32, U32, a - b - scc, (uint64_t)b + scc > a);
 SCALAR(scalar_min_i32, I32, I32, I32, LESSER(a, b), a < b);
 SCALAR(scalar_min_u32, U32, U32, U32, LESSER(a, b), a < b);
 SCALAR(scalar_max_i32, I32, I32, I32, GREATER(a, b), a > b);
 SCALAR(scalar_max_u32, U32, U32, U32, GREATER(a, b), a > b);
-SCALAR(scalar_mul_32, U32, U32, U32, (a * b), scc);
-SCALAR(scalar_mul_hi_u32, U32, U32, U32, ((uint64_t)a * b) >> 32, scc);
-SCALAR(scalar_mul_hi_i32, I32, I32, I32, ((int64_t)a * b) >> 32, scc);
+PLAIN(scalar_mul_32, U32, U32, U32, (a * b));
+PLAIN(scalar_mul_hi_u32, U32, U32, U32, ((uint64_t)a * b) >> 32);
+PLAIN(scalar_mul_hi_i32, I32, I32, I32, ((int64_t)a * b) >> 32);
 SCALAR(scalar_shift_1_add, U32, U32, U32, (a << 1) + b, (((uint64_t)a << 1) + b) >> 32);
 SCALAR(scalar_shift_2_add, U32, U32, U32, (a << 2) + b, (((uint64_t)a << 2) + b) >> 32);
 SCALAR(scalar_shift_3_add, U32, U32, U32, (a << 3) + b, (((uint64_t)a << 3) + b) >> 32);
@@ -120,16 +129,16 @@ SCALAR(scalar_shift_4_add, U32, U32, U32, (a << 4) + b, (((uint64_t)a << 4) + b)
 LOGICAL(scalar_abs_i32, U32, U32, NONE, magnitude(a));
 LOGICAL(scalar_absdiff_i32, U32, U32, U32, magnitude(a - b));
 
-SCALAR(scalar_move_32, U32, U32, NONE, a, scc);
-SCALAR(scalar_move_64, U64, U64, NONE, a, scc);
-SCALAR(scalar_select_32, U32, U32, U32, scc ? a : b, scc);
-SCALAR(scalar_select_64, U64, U64, U64, scc ? a : b, scc);
-SCALAR(scalar_select_second, U32, U32, U32, scc ? b : a, scc);
-SCALAR(scalar_extend_8, I32, U32, NONE, sign_extend(a, 8), scc);
-SCALAR(scalar_extend_16, I32, U32, NONE, sign_extend(a, 16), scc);
-SCALAR(scalar_pack_low_low, U32, U32, U32, (a & 0xffff) | b << 16, scc);
-SCALAR(scalar_pack_low_high, U32, U32, U32, (a & 0xffff) | (b & 0xffff0000), scc);
-SCALAR(scalar_pack_high_high, U32, U32, U32, a >> 16 | (b & 0xffff0000), scc);
+PLAIN(scalar_move_32, U32, U32, NONE, a);
+PLAIN(scalar_move_64, U64, U64, NONE, a);
+SELECT(scalar_select_32, U32, U32, U32, scc ? a : b);
+SELECT(scalar_select_64, U64, U64, U64, scc ? a : b);
+SELECT(scalar_select_second, U32, U32, U32, scc ? b : a);
+PLAIN(scalar_extend_8, I32, U32, NONE, sign_extend(a, 8));
+PLAIN(scalar_extend_16, I32, U32, NONE, sign_extend(a, 16));
+PLAIN(scalar_pack_low_low, U32, U32, U32, (a & 0xffff) | b << 16);
+PLAIN(scalar_pack_low_high, U32, U32, U32, (a & 0xffff) | (b & 0xffff0000));
+PLAIN(scalar_pack_high_high, U32, U32, U32, a >> 16 | (b & 0xffff0000));
 
 LOGICAL(scalar_not_32, U32, U32, NONE, ~a);
 LOGICAL(scalar_not_64, U64, U64, NONE, ~a);
@@ -160,28 +169,28 @@ LOGICAL(scalar_field_u32, U32, U32, U32, unsigned_field(a >> (b & 31), b));
 LOGICAL(scalar_field_u64, U64, U64, U32, unsigned_field(a >> (b & 63), b));
 LOGICAL(scalar_field_i32, I32, I32, U32, signed_field(a >> (b & 31), b));
 LOGICAL(scalar_field_i64, I64, I64, U32, signed_field(a >> (b & 63), b));
-SCALAR(scalar_mask_32, U32, U32, U32, ones(a & 31) << (b & 31), scc);
-SCALAR(scalar_mask_64, U64, U32, U32, ones(a & 63) << (b & 63), scc);
-SCALAR(scalar_clear_bit_32, U32, U32, U32, b & ~(1U << (a & 31)), scc);
-SCALAR(scalar_clear_bit_64, U64, U32, U64, b & ~(UINT64_C(1) << (a & 63)), scc);
-SCALAR(scalar_set_bit_32, U32, U32, U32, b | 1U << (a & 31), scc);
-SCALAR(scalar_set_bit_64, U64, U32, U64, b | UINT64_C(1) << (a & 63), scc);
-SCALAR(scalar_reverse_32, U32, U32, NONE, reverse_bits(a), scc);
-SCALAR(scalar_reverse_64, U64, U64, NONE,
-       (uint64_t)reverse_bits((uint32_t)a) << 32 | reverse_bits((uint32_t)(a >> 32)), scc);
-SCALAR(scalar_replicate, U64, U32, NONE, double_each_bit(a), scc);
+PLAIN(scalar_mask_32, U32, U32, U32, ones(a & 31) << (b & 31));
+PLAIN(scalar_mask_64, U64, U32, U32, ones(a & 63) << (b & 63));
+PLAIN(scalar_clear_bit_32, U32, U32, U32, b & ~(1U << (a & 31)));
+PLAIN(scalar_clear_bit_64, U64, U32, U64, b & ~(UINT64_C(1) << (a & 63)));
+PLAIN(scalar_set_bit_32, U32, U32, U32, b | 1U << (a & 31));
+PLAIN(scalar_set_bit_64, U64, U32, U64, b | UINT64_C(1) << (a & 63));
+PLAIN(scalar_reverse_32, U32, U32, NONE, reverse_bits(a));
+PLAIN(scalar_reverse_64, U64, U64, NONE,
+      (uint64_t)reverse_bits((uint32_t)a) << 32 | reverse_bits((uint32_t)(a >> 32)));
+PLAIN(scalar_replicate, U64, U32, NONE, double_each_bit(a));
 LOGICAL(scalar_zeros_32, I32, U32, NONE, __builtin_popcount(~a));
 LOGICAL(scalar_zeros_64, I32, U64, NONE, __builtin_popcountll(~a));
 LOGICAL(scalar_ones_32, I32, U32, NONE, __builtin_popcount(a));
 LOGICAL(scalar_ones_64, I32, U64, NONE, __builtin_popcountll(a));
-SCALAR(scalar_first_zero_32, I32, U32, NONE, lowest_one(~a), scc);
-SCALAR(scalar_first_zero_64, I32, U64, NONE, lowest_one(~a), scc);
-SCALAR(scalar_first_one_32, I32, U32, NONE, lowest_one(a), scc);
-SCALAR(scalar_first_one_64, I32, U64, NONE, lowest_one(a), scc);
-SCALAR(scalar_leading_32, I32, U32, NONE, leading_zeros(a, 32), scc);
-SCALAR(scalar_leading_64, I32, U64, NONE, leading_zeros(a, 64), scc);
-SCALAR(scalar_leading_signs_32, I32, I32, NONE, leading_zeros((uint32_t)(a ^ a >> 31), 32), scc);
-SCALAR(scalar_leading_signs_64, I32, I64, NONE, leading_zeros((uint64_t)(a ^ a >> 63), 64), scc);
+PLAIN(scalar_first_zero_32, I32, U32, NONE, lowest_one(~a));
+PLAIN(scalar_first_zero_64, I32, U64, NONE, lowest_one(~a));
+PLAIN(scalar_first_one_32, I32, U32, NONE, lowest_one(a));
+PLAIN(scalar_first_one_64, I32, U64, NONE, lowest_one(a));
+PLAIN(scalar_leading_32, I32, U32, NONE, leading_zeros(a, 32));
+PLAIN(scalar_leading_64, I32, U64, NONE, leading_zeros(a, 64));
+PLAIN(scalar_leading_signs_32, I32, I32, NONE, leading_zeros((uint32_t)(a ^ a >> 31), 32));
+PLAIN(scalar_leading_signs_64, I32, I64, NONE, leading_zeros((uint64_t)(a ^ a >> 63), 64));
 LOGICAL(scalar_whole_quads_32, U32, U32, NONE, by_quads(a, 15, 4));
 LOGICAL(scalar_whole_quads_64, U64, U64, NONE, by_quads(a, 15, 4));
 LOGICAL(scalar_quad_mask_32, U32, U32, NONE, by_quads(a, 1, 1));
@@ -214,8 +223,8 @@ SAVE_EXEC(scalar_nor_exec, ~(a | EXEC));
 SAVE_EXEC(scalar_xnor_exec, ~(a ^ EXEC));
 SAVE_EXEC(scalar_not_and_exec, (~a & EXEC));
 SAVE_EXEC(scalar_not_or_exec, ~a | EXEC);
-LOGICAL(scalar_write_not_and_exec, MASK, MASK, NONE, set_exec(wave, ~a &EXEC));
-LOGICAL(scalar_write_and_not_exec, MASK, MASK, NONE, set_exec(wave, a & ~EXEC));
+ON_EXEC(scalar_write_not_and_exec, set_exec(wave, ~a &EXEC));
+ON_EXEC(scalar_write_and_not_exec, set_exec(wave, a & ~EXEC));
 
 /* Moves `index` on by M0. False if that has stopped the wave. */
 static bool find_relative(Wave *wave, const Op *op, uint16_t *index)
@@ -251,7 +260,11 @@ static Op *move_to_relative(Wave *wave, Op *op)
                                                  : NULL;
 }
 
-const Operation scalar_from_relative_32 = {move_from_relative, TYPE_U32, {TYPE_U32}};
-const Operation scalar_from_relative_64 = {move_from_relative, TYPE_U64, {TYPE_U64}};
-const Operation scalar_to_relative_32 = {move_to_relative, TYPE_U32, {TYPE_U32}};
-const Operation scalar_to_relative_64 = {move_to_relative, TYPE_U64, {TYPE_U64}};
+const Operation scalar_from_relative_32 = {
+    move_from_relative, TYPE_U32, {TYPE_U32}, .reads = IMPLICIT_M0};
+const Operation scalar_from_relative_64 = {
+    move_from_relative, TYPE_U64, {TYPE_U64}, .reads = IMPLICIT_M0};
+const Operation scalar_to_relative_32 = {
+    move_to_relative, TYPE_U32, {TYPE_U32}, .reads = IMPLICIT_M0};
+const Operation scalar_to_relative_64 = {
+    move_to_relative, TYPE_U64, {TYPE_U64}, .reads = IMPLICIT_M0};

@@ -52,6 +52,10 @@ static Op *transfer(Wave *wave, Op *op)
     Window window;
     if (!access_window(wave, op, address, size, first_lane(wave_exec(wave)), &window))
         return NULL;
+    static const Row no_offsets;
+    access_announce(
+        wave, op,
+        (MemoryAccess){SPACE_GLOBAL, operation->access, size, 0, 1, address, &no_offsets});
     if (operation->access == ACCESS_ATOMIC)
         return apply_atomic(wave, op, address);
     if (operation->access == ACCESS_WRITE)

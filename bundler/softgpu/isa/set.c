@@ -15,8 +15,7 @@ static void add_row(InstructionSet *set, const Instruction *row)
     }
 }
 
-void instruction_set_fill(InstructionSet *set, const struct Architecture *architecture,
-                          HostPath path)
+void instruction_set_fill(InstructionSet *set, const Architecture *architecture, HostPath path)
 {
     set->architecture = architecture;
     set->path = path;

@@ -5,14 +5,13 @@
 #include "softgpu/isa/family.h"
 
 typedef struct {
-    const struct Architecture *architecture;
+    const Architecture *architecture;
     HostPath path;
     const Instruction *rows[ENCODING_LIMIT][OPCODE_LIMIT]; /* by the number of the encoding's bit */
 } InstructionSet;
 
 /* `set` starts zeroed, and owns nothing. */
-void instruction_set_fill(InstructionSet *set, const struct Architecture *architecture,
-                          HostPath path);
+void instruction_set_fill(InstructionSet *set, const Architecture *architecture, HostPath path);
 
 /* NULL if there is none. */
 static inline const Instruction *instruction_find(const InstructionSet *set, unsigned encoding,

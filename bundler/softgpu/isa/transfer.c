@@ -1,4 +1,4 @@
-/* The vector loads and stores. Finding their addresses and moving the data is in vector/. */
+/* Loads, stores and cache operations. Finding their addresses and moving the data is in vector/. */
 #include "softgpu/isa/access.h"
 #include "softgpu/isa/operations.h"
 
@@ -15,12 +15,23 @@ const Operation store_64 = {.access = ACCESS_WRITE, .size = 8, .data_count = 1};
 const Operation store_96 = {.access = ACCESS_WRITE, .size = 12, .data_count = 1};
 const Operation store_128 = {.access = ACCESS_WRITE, .size = 16, .data_count = 1};
 
-/* There are no caches to write back or invalidate, but the host may still reorder. */
-static Op *order_memory(Wave *wave, Op *op)
+/* There are no caches, but the host may still reorder. */
+static Op *maintain_cache(Wave *wave, Op *op, CacheAction action)
 {
-    (void)wave;
+    OBSERVE(wave->observer, cache, wave, op, action);
     atomic_thread_fence(memory_order_seq_cst);
     return op + 1;
 }
 
-const Operation fence = {order_memory};
+static Op *invalidate(Wave *wave, Op *op)
+{
+    return maintain_cache(wave, op, CACHE_INVALIDATE);
+}
+
+static Op *write_back(Wave *wave, Op *op)
+{
+    return maintain_cache(wave, op, CACHE_WRITE_BACK);
+}
+
+const Operation cache_invalidate = {invalidate};
+const Operation cache_write_back = {write_back};

@@ -1,9 +1,5 @@
 #include "softgpu/isa/wave.h"
 
-#include "softgpu/isa/code.h"
-#include "softgpu/isa/grid.h"
-#include "softgpu/isa/registers.h"
-
 #include <stdio.h>
 
 enum { SPIN_LIMIT = 1 << 16, SAME_READ_AGAIN = SPIN_LIMIT / 16 };
@@ -30,42 +26,6 @@ void wave_set_mode(Wave *wave, uint32_t mode)
         wave->slow_reasons |= SLOW_DOUBLE_MODE;
     if (!(mode & MODE_IEEE))
         wave->slow_reasons |= SLOW_NOT_IEEE;
-}
-
-/* One instruction, with all that most waves never need. No instruction can bypass it. */
-static Op *step(Wave *wave, Op *decoded)
-{
-    Op indexed;
-    Op *op = decoded;
-    if (wave->mode & MODE_INDEXED && (op->kind == OP_VECTOR || op->kind == OP_MATRIX)) {
-        indexed = *decoded;
-        registers_index(&indexed, wave->scalar[SGPR_M0]);
-        op = &indexed;
-    }
-    if (wave->observer && op->kind != OP_STOP)
-        wave->observer->instruction(wave->observer->context, wave, op);
-    Op *next = op->execute(wave, op);
-    /* Such an op neither jumps nor pauses. */
-    return next && op == &indexed ? decoded + 1 : next;
-}
-
-uint32_t wave_run(Wave *wave, uint32_t limit)
-{
-    uint32_t count = 0;
-    while (wave->state == WAVE_READY && count < limit) {
-        Op *op = wave->next;
-        if (wave->observer || wave->mode & MODE_INDEXED) {
-            op = step(wave, op);
-            count++;
-        } else {
-            do
-                op = op->execute(wave, op);
-            while (++count < limit && op);
-        }
-        if (op)
-            wave->next = op;
-    }
-    return count;
 }
 
 Op *wave_pause(Wave *wave, Op *op, WaveState state)
@@ -130,10 +90,10 @@ Op *wave_stop(Wave *wave, const Op *op, StopKind kind, const char *detail)
     *stop = (Stop){.kind = kind, .pc = op->pc};
     snprintf(stop->detail, sizeof stop->detail, "%s", detail ? detail : "");
     if (op->instruction)
-        instruction_name(wave->workgroup->code->set, op->encoding, op->opcode, stop->mnemonic);
+        instruction_name(wave->workgroup->set, op->encoding, op->opcode, stop->mnemonic);
     for (unsigned i = 0; i < COUNT_OF(stop->words); i++) {
         uint64_t address = op->pc + 4 * i;
-        if (memory_find_range(wave->workgroup->grid->memory, address, 4))
+        if (memory_find_range(wave->workgroup->memory, address, 4))
             memcpy(&stop->words[i], pointer_to(address), 4);
     }
     name_work_item(wave, first_lane(wave_exec(wave)), stop);

@@ -3,6 +3,7 @@
 
 #include "softgpu/isa/observer.h"
 #include "softgpu/isa/op.h"
+#include "softgpu/isa/set.h"
 
 #include <string.h>
 
@@ -44,8 +45,10 @@ typedef enum {
 } WaveState;
 
 /* What the waves of one workgroup share. */
-typedef struct {
+typedef struct Workgroup {
     Grid *grid;
+    const InstructionSet *set;
+    const Memory *memory;
     struct Code *code;
     Stop *stop;
     uint32_t id[3];
@@ -146,10 +149,6 @@ void wave_set_size(Wave *wave, unsigned size);
 void wave_set_mode(Wave *wave, uint32_t mode);
 /* Gives each lane its x, y and z in ten bits each, or the first `axes` of them. */
 void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row);
-
-/* Goes on from `next` while the wave is ready, for at most `limit` instructions. Returns how many.
- * An instruction that turns indexing on must pause, though the wave stays ready. */
-uint32_t wave_run(Wave *wave, uint32_t limit);
 
 /* Each of these returns what an Execute function should. */
 

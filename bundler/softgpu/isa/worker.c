@@ -1,5 +1,7 @@
 #include "softgpu/isa/worker.h"
 
+#include "softgpu/isa/run.h"
+
 #include <fenv.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -89,7 +91,7 @@ static bool start_resident(Worker *worker, Resident *resident)
 {
     Grid *grid = worker->grid;
     Workgroup *workgroup = &resident->workgroup;
-    *workgroup = (Workgroup){grid, &worker->code};
+    *workgroup = (Workgroup){grid, worker->code.set, grid->memory, &worker->code};
     workgroup->lds = storage_reserve(&resident->lds, grid->lds_size);
     if (!workgroup->lds)
         return false;
@@ -184,6 +186,8 @@ static bool advance(Worker *worker, Resident *resident)
     }
     resident->workgroup.stop = NULL;
 
+    if (alive > 0 && at_barrier == alive)
+        OBSERVE(worker->grid->observer, barrier, &resident->workgroup);
     for (uint32_t i = 0; at_barrier == alive && i < resident->wave_count; i++) {
         if (resident->waves[i]->state == WAVE_AT_BARRIER)
             resident->waves[i]->state = WAVE_READY;

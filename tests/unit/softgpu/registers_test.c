@@ -165,6 +165,7 @@ static uint64_t digest_after(Rig *rig, unsigned opcode, const unsigned fields[4]
 static void an_index_acts_on_every_vector_opcode_as_a_higher_register_would(void **state)
 {
     Rig *rig = rig_start("gfx950", NULL);
+    rig->audits = false;
     unsigned compared = 0;
     for (unsigned opcode = 0; opcode < 1024; opcode++) {
         unsigned fields[4] = {256, 256 + 12, 256 + 24, 64};

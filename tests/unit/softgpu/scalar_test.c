@@ -227,6 +227,7 @@ static void check_target(const char *target)
         uint64_t seed = i;
         for (unsigned round = 0; round < ROUNDS; round++) {
             rig->pc = start;
+            rig->audits = round < 8;
             check_round(rig, &subjects.items[i], &seed);
         }
         rig_confirm(rig);

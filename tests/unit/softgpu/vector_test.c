@@ -235,6 +235,7 @@ static void check_subject(Rig *rig, Subject *subject, unsigned rounds)
     uint64_t seed = start - address_of(rig->words);
     for (unsigned round = 0; round < rounds; round++) {
         rig->pc = start;
+        rig->audits = round == 1;
         check_round(rig, subject, &seed, round % 2 ? draw_bits(&seed) : ALL_LANES);
     }
     rig_confirm(rig);

@@ -121,8 +121,9 @@ static HipError get_best_shape(int *grid, int *block, const Function *function, 
     uint32_t size = function->metadata.max_workgroup_size;
     if (limit > 0 && (uint32_t)limit < size)
         size = (uint32_t)limit;
-    while (size > WAVE_SIZE && resident_workgroups(function, size, 0) == 0)
-        size -= WAVE_SIZE;
+    uint32_t wave_size = runtime.architecture->unit->wave_size;
+    while (size > wave_size && resident_workgroups(function, size, 0) == 0)
+        size -= wave_size;
     uint32_t count = COMPUTE_UNITS * resident_workgroups(function, size, dynamic_lds);
     return STORE_BOTH(grid, (int)count, block, (int)size);
 }

@@ -15,33 +15,33 @@
 enum { ARCH_FEATURES = 0x97ff };
 enum { CLOCK_KHZ = 1000000, WALL_CLOCK_KHZ = 100000 };
 
-static const struct {
-    int minor;
-    int number;
-} GENERATIONS[] = {
-    [ARCHITECTURE_GFX90A] = {0, 910},
-    [ARCHITECTURE_GFX942] = {4, 942},
-    [ARCHITECTURE_GFX950] = {5, 950},
-};
+/* As gcnArch has it: 910 for gfx90a. */
+static int architecture_number(void)
+{
+    const Architecture *architecture = runtime.architecture;
+    return 100 * architecture->major + 10 * architecture->minor + architecture->stepping;
+}
 
 static Properties properties(void)
 {
-    size_t lds_size = architecture_lds_size(runtime.architecture);
+    size_t lds_size = runtime.architecture->lds_size;
+    const ComputeUnit *unit = runtime.architecture->unit;
+    int waves = (int)(unit->simds * unit->waves_per_simd);
     Properties result = {
         .name = DEVICE_NAME,
         .uuid = "fixture-cpu-0",
         .totalGlobalMem = runtime.memory_size,
         .sharedMemPerBlock = lds_size,
         .regsPerBlock = 65536,
-        .warpSize = WAVE_SIZE,
+        .warpSize = (int)unit->wave_size,
         .memPitch = INT_MAX,
         .maxThreadsPerBlock = WORKGROUP_SIZE_LIMIT,
         .maxThreadsDim = {WORKGROUP_SIZE_LIMIT, WORKGROUP_SIZE_LIMIT, WORKGROUP_SIZE_LIMIT},
         .maxGridSize = {INT_MAX, 65536, 65536},
         .clockRate = CLOCK_KHZ,
         .totalConstMem = INT_MAX,
-        .major = 9,
-        .minor = GENERATIONS[runtime.architecture].minor,
+        .major = runtime.architecture->major,
+        .minor = runtime.architecture->minor,
         .textureAlignment = 256,
         .texturePitchAlignment = 256,
         .multiProcessorCount = COMPUTE_UNITS,
@@ -50,7 +50,7 @@ static Properties properties(void)
         .memoryClockRate = CLOCK_KHZ,
         .memoryBusWidth = 64,
         .l2CacheSize = 4 << 20,
-        .maxThreadsPerMultiProcessor = SIMDS_PER_UNIT * WAVES_PER_SIMD * WAVE_SIZE,
+        .maxThreadsPerMultiProcessor = waves * (int)unit->wave_size,
         .streamPrioritiesSupported = 1,
         .globalL1CacheSupported = 1,
         .localL1CacheSupported = 1,
@@ -64,7 +64,7 @@ static Properties properties(void)
         .cooperativeLaunch = 1,
         .sharedMemPerBlockOptin = lds_size,
         .directManagedMemAccessFromHost = 1,
-        .maxBlocksPerMultiProcessor = SIMDS_PER_UNIT * WAVES_PER_SIMD,
+        .maxBlocksPerMultiProcessor = waves,
         .hostRegisterSupported = 1,
         .memoryPoolsSupported = 1,
         .maxSharedMemoryPerMultiProcessor = lds_size,
@@ -80,7 +80,7 @@ static Properties properties(void)
 static Properties5 properties_for_rocm5(void)
 {
     Properties all = properties();
-    Properties5 result = {.gcnArch = GENERATIONS[runtime.architecture].number};
+    Properties5 result = {.gcnArch = architecture_number()};
 #define KEEP(member) memcpy(&result.member, &all.member, sizeof result.member)
     KEEP(name), KEEP(gcnArchName), KEEP(major), KEEP(minor), KEEP(arch);
     KEEP(totalGlobalMem), KEEP(totalConstMem), KEEP(l2CacheSize), KEEP(memPitch);
@@ -159,7 +159,7 @@ static HipError get_attribute(int *result, int attribute)
         {90, all.hostRegisterSupported},
         {10000, all.clockInstructionRate},
         {10002, (int)all.maxSharedMemoryPerMultiProcessor},
-        {10003, GENERATIONS[runtime.architecture].number},
+        {10003, architecture_number()},
         {10011, all.isLargeBar},
         {10015, all.multiProcessorCount},
         {10016, 1}, /* fine-grained memory */

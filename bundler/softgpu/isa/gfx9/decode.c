@@ -137,10 +137,30 @@ static void decode_sopk(Decoder *decoder)
         (Source){.kind = SOURCE_CONSTANT, .constant = (uint32_t)op->immediate};
 }
 
+/* A field's greatest value stands for no limit. */
+static uint8_t count_limit(unsigned value, unsigned width)
+{
+    return value == (1U << width) - 1 ? ANY_COUNT : (uint8_t)value;
+}
+
+static void decode_wait(Decoder *decoder)
+{
+    uint8_t *limits = memset(decoder->op->wait.limits, ANY_COUNT, COUNTER_LIMIT);
+    limits[VM_CNT] = count_limit(field(decoder, 0, 4) + 16U * field(decoder, 14, 2), 6);
+    limits[EXP_CNT] = count_limit(field(decoder, 4, 3), 3);
+    limits[LGKM_CNT] = count_limit(field(decoder, 8, 4), 4);
+}
+
 static void decode_sopp(Decoder *decoder)
 {
-    if (decoder_take_row(decoder, OP_SCALAR, SOPP, field(decoder, 16, 7)))
-        decoder->op->immediate = signed_field(decoder, 0, 16);
+    if (!decoder_take_row(decoder, OP_SCALAR, SOPP, field(decoder, 16, 7)))
+        return;
+    Op *op = decoder->op;
+    op->immediate = signed_field(decoder, 0, 16);
+    if (op->traits & WAITS)
+        decode_wait(decoder);
+    if (op->traits & SENDS)
+        op->counters = 1 << LGKM_CNT;
 }
 
 static void decode_mtbuf(Decoder *decoder)

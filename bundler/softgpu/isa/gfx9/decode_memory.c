@@ -9,13 +9,35 @@ static uint16_t data_register(Decoder *decoder, unsigned lowest, unsigned acc_bi
     return (uint16_t)(field(decoder, lowest, 8) + (flag(decoder, acc_bit) ? UNBOUND_AGPR : 0));
 }
 
-/* One bit means both "coherent" on a load and "give the old value" on an atomic. */
-static void decode_cache_bits(Decoder *decoder, bool glc, bool scope)
+/* CDNA 2 has no bits for it: its stores and atomics go to the L2, and GLC makes a load do so. */
+static Scope scope_in_cdna2(const Op *op, bool glc)
 {
-    MemoryFields *memory = &decoder->op->memory;
-    Access access = decoder->op->operation->access;
-    memory->returns = access == ACCESS_READ || (access == ACCESS_ATOMIC && glc);
-    memory->coherent = memory->returns && (glc || scope);
+    if (op->traits & OF_L2)
+        return SCOPE_SYSTEM;
+    bool is_load = op->operation->size > 0 && op->operation->access == ACCESS_READ;
+    return is_load && !glc ? SCOPE_WAVE : SCOPE_AGENT;
+}
+
+/* The bits are SC0, once GLC, and SC1. On an atomic the first means "give the old value". */
+static void decode_cache_bits(Decoder *decoder, bool sc0, bool sc1)
+{
+    Op *op = decoder->op;
+    MemoryFields *memory = &op->memory;
+    Access access = op->operation->access;
+    memory->returns = access == ACCESS_READ || (access == ACCESS_ATOMIC && sc0);
+    memory->coherent = memory->returns && (sc0 || sc1);
+    if (has_feature(decoder, CDNA2_ONLY) || op->kind == OP_SCALAR_MEMORY)
+        memory->scope = scope_in_cdna2(op, sc0);
+    else if (access == ACCESS_ATOMIC)
+        memory->scope = sc1 ? SCOPE_SYSTEM : SCOPE_AGENT;
+    else
+        memory->scope = (Scope)(2 * sc1 + sc0);
+}
+
+static void count_on(Op *op, unsigned counters, bool in_order)
+{
+    op->counters = (uint8_t)counters;
+    op->in_order = in_order;
 }
 
 static void decode_to_lds(Decoder *decoder, bool lds_bit)
@@ -35,6 +57,7 @@ void gfx9_decode_smem(Decoder *decoder)
     op->memory.data[0] = op->destination;
     op->memory.data[1] = (uint16_t)(op->destination + op->operation->size / 4);
     decode_cache_bits(decoder, flag(decoder, 16), false);
+    count_on(op, 1 << LGKM_CNT, false);
 
     bool has_immediate = flag(decoder, 17);
     if (has_immediate)
@@ -56,6 +79,8 @@ void gfx9_decode_ds(Decoder *decoder)
     op->memory.data[0] = data_register(decoder, 40, 25);
     op->memory.data[1] = data_register(decoder, 48, 25);
     op->memory.returns = op->operation->access == ACCESS_READ || op->traits & RETURNS;
+    op->memory.scope = op->traits & GRID_WIDE ? SCOPE_AGENT : SCOPE_WORKGROUP;
+    count_on(op, 1 << LGKM_CNT, !(op->traits & GRID_WIDE));
     decoder->illegal |= flag(decoder, 16) && !(op->traits & GRID_WIDE);
     if (op->traits & GRID_WIDE)
         op->memory.data[0] = data_register(decoder, 32, 25);
@@ -84,6 +109,8 @@ void gfx9_decode_flat(Decoder *decoder)
         memory->address = NO_REGISTER;
     decode_cache_bits(decoder, flag(decoder, 16), flag(decoder, 25));
     decode_to_lds(decoder, is_cdna2 && flag(decoder, 13));
+    count_on(op, op->encoding == FLAT ? 1 << VM_CNT | 1 << LGKM_CNT : 1 << VM_CNT,
+             op->encoding != FLAT);
 }
 
 void gfx9_decode_mubuf(Decoder *decoder)
@@ -104,4 +131,5 @@ void gfx9_decode_mubuf(Decoder *decoder)
     memory->data[1] = (uint16_t)(memory->data[0] + op->operation->size / 4);
     decode_cache_bits(decoder, flag(decoder, 14), flag(decoder, 15));
     decode_to_lds(decoder, flag(decoder, 16));
+    count_on(op, 1 << VM_CNT, true);
 }

@@ -11,4 +11,7 @@ enum {
     XF32 = 1 << 3,
 };
 
+/* Counters of outstanding operations. */
+enum { VM_CNT, EXP_CNT, LGKM_CNT };
+
 extern const Family gfx9_family;

@@ -64,5 +64,6 @@ static Op *set_register(Wave *wave, Op *op)
     return wave_pause(wave, op, WAVE_READY);
 }
 
-const Operation gfx9_get_register = {get_register, TYPE_U32};
+const Operation gfx9_get_register = {get_register, TYPE_U32,
+                                     .reads = IMPLICIT_SCC | IMPLICIT_VCC | IMPLICIT_EXEC};
 const Operation gfx9_set_register = {set_register, .sources = {TYPE_U32, TYPE_U32}};

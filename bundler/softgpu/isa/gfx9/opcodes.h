@@ -36,6 +36,9 @@ enum {
     TO_AGPR = FAMILY_TRAIT << 5,
     NO_VOP3 = FAMILY_TRAIT << 6,   /* nor SDWA or DPP */
     GRID_WIDE = FAMILY_TRAIT << 7, /* the only DS instructions that have the GDS bit */
+    OF_L2 = FAMILY_TRAIT << 8,     /* a cache operation that in CDNA 2 has the system's scope */
+    WAITS = FAMILY_TRAIT << 9,     /* the constant holds a limit for each counter */
+    SENDS = FAMILY_TRAIT << 10,    /* a message, which LGKM_CNT counts */
 };
 
 extern const Operation gfx9_get_register, gfx9_set_register;

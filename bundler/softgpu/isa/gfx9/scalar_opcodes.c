@@ -155,11 +155,12 @@ static const Instruction control_rows[] = {
     {"s_swappc_b64", SOP1, 30, &control_swap_pc},
     {"s_call_b64", SOPK, 21, &control_call, SIGNED},
     {"s_endpgm", SOPP, 1, &control_end_program, JUMPS},
+    {"s_waitcnt", SOPP, 12, &control_wait_for_counters, WAITS},
     {"s_barrier", SOPP, 10, &control_wait_at_barrier},
     {"ds_gws_barrier", DS, 157, &control_grid_barrier, GRID_WIDE | NO_ADDRESS},
     {"ds_gws_init", DS, 153, &control_grid_barrier_setup, GRID_WIDE | NO_ADDRESS},
     {"s_sleep", SOPP, 14, &control_let_others_run},
-    {"s_sendmsg", SOPP, 16, &control_send_message},
+    {"s_sendmsg", SOPP, 16, &control_send_message, SENDS},
     {"s_trap", SOPP, 18, &control_raise_trap},
 
     {"s_getreg_b32", SOPK, 17, &gfx9_get_register},
@@ -170,10 +171,9 @@ static const Instruction control_rows[] = {
     {"s_set_gpr_idx_mode", SOPP, 29, &control_set_indexed_operands},
     {"s_set_gpr_idx_off", SOPP, 28, &control_stop_indexing},
 
-    /* Every instruction is complete before the next starts, and no debugger is attached. */
+    /* Hints. Code never changes, and no debugger is attached. */
     {"s_nop", SOPP, 0, &nothing},
     {"s_wakeup", SOPP, 3, &nothing},
-    {"s_waitcnt", SOPP, 12, &nothing},
     {"s_setprio", SOPP, 15, &nothing},
     {"s_icache_inv", SOPP, 19, &nothing},
     {"s_incperflevel", SOPP, 20, &nothing},

@@ -101,9 +101,12 @@ static Op *read_transposed_16(Wave *wave, Op *op)
 }
 
 OPERATION(lds_transfer, transfer);
-OPERATION(lds_write_by_lane, move_by_lane, .size = 4, .access = ACCESS_WRITE, .data_count = 1);
-OPERATION(lds_read_by_lane, move_by_lane, .size = 4, .access = ACCESS_READ);
-OPERATION(lds_append, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = add);
-OPERATION(lds_consume, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = subtract);
+OPERATION(lds_write_by_lane, move_by_lane, .size = 4, .access = ACCESS_WRITE, .data_count = 1,
+          .reads = IMPLICIT_M0);
+OPERATION(lds_read_by_lane, move_by_lane, .size = 4, .access = ACCESS_READ, .reads = IMPLICIT_M0);
+OPERATION(lds_append, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = add,
+          .reads = IMPLICIT_M0);
+OPERATION(lds_consume, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = subtract,
+          .reads = IMPLICIT_M0);
 OPERATION(lds_transposed_8, read_transposed_8, .size = 8, .access = ACCESS_READ);
 OPERATION(lds_transposed_16, read_transposed_16, .size = 8, .access = ACCESS_READ);

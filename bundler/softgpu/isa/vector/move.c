@@ -15,6 +15,16 @@ static bool fault(const Move *move, AddressSpace space, uint64_t address, unsign
     return false;
 }
 
+static inline void announce(const Move *move, AddressSpace space, Access access, uint64_t base,
+                            const Row *offsets, uint64_t lanes)
+{
+    if (move->wave->observer && lanes)
+        access_announce(move->wave, move->op,
+                        (MemoryAccess){space, access, move->size,
+                                       (unsigned)(move->loaded - move->rows), lanes, base,
+                                       offsets});
+}
+
 /* `size` is a constant wherever these are inlined, so each lane's copy is one access of the host's,
  * which another thread cannot see half done. */
 
@@ -124,6 +134,7 @@ static inline bool move_in_window(Move *move, AddressSpace space, Window window,
                                   uint64_t lanes)
 {
     Access access = move->op->operation->access;
+    announce(move, space, access, space == SPACE_LDS ? 0 : address_of(window.base), offsets, lanes);
     if (access == ACCESS_ATOMIC)
         return combine(move, space, window.base, offsets, lanes);
     if (access == ACCESS_READ)
@@ -145,18 +156,25 @@ static inline uint64_t lanes_beyond(const Row *offsets, uint32_t size, uint32_t 
 }
 
 /* Each word that is not wholly inside reads as 0. */
-static void read_beyond_lds(Move *move, const Row *offsets, uint64_t lanes)
+__attribute__((noinline)) static void read_beyond_lds(Move *move, const Row *offsets,
+                                                      uint64_t lanes)
 {
     const Workgroup *workgroup = move->wave->workgroup;
-    for (; lanes; lanes &= lanes - 1) {
-        unsigned lane = first_lane(lanes);
-        for (unsigned i = 0; i < words_of(move->size); i++) {
-            uint64_t offset = offsets->lane[lane] + UINT64_C(4) * i;
-            move->loaded[i].lane[lane] = 0;
-            if (offset + 4 <= workgroup->lds_size)
-                memcpy(&move->loaded[i].lane[lane], workgroup->lds + offset, 4);
-        }
+    const Row zeros = {0};
+    const uint32_t size = move->size;
+    Row *loaded = move->loaded;
+    move->size = 4;
+    for (uint32_t skip = 0; skip < size; skip += 4, move->loaded++) {
+        uint64_t inside = lanes & ~lanes_beyond(offsets, skip + 4, workgroup->lds_size);
+        Row own;
+        EACH_LANE(lane)
+            own.lane[lane] = offsets->lane[lane] + skip;
+        row_merge(move->loaded, &zeros, lanes);
+        announce(move, SPACE_LDS, ACCESS_READ, 0, &own, inside);
+        load_each(move->loaded, 4, workgroup->lds, &own, inside);
     }
+    move->size = size;
+    move->loaded = loaded;
 }
 
 /* Beyond the LDS a GPU writes nothing, and Tensile parks idle lanes there on purpose.
@@ -217,6 +235,7 @@ bool move_in_scratch(Move *move, const Row *offsets, uint64_t lanes)
         return fault(move, SPACE_SCRATCH, offsets->lane[first_lane(lanes)], first_lane(lanes),
                      "scratch takes no atomics");
 
+    announce(move, SPACE_SCRATCH, access, 0, offsets, lanes);
     while (lanes) {
         uint32_t offset = offsets->lane[first_lane(lanes)];
         if ((offset | move->size) % 4 != 0) {
@@ -291,7 +310,7 @@ static Op *pass_to_lds(Move *move)
     const Workgroup *workgroup = wave->workgroup;
     uint32_t start = (wave->scalar[SGPR_M0] & 0x3ffff) + (uint32_t)move->op->immediate;
     move->size = 4 * words_of(move->op->operation->size);
-    move->data[0] = move->rows;
+    move->data[0] = move->loaded = move->rows;
     Row offsets;
     EACH_LANE(lane)
         offsets.lane[lane] = start + lane * (move->size == 12 ? 16 : move->size);
@@ -301,6 +320,7 @@ static Op *pass_to_lds(Move *move)
         return wave_fault(wave, move->op,
                           (Fault){SPACE_LDS, ACCESS_WRITE, offsets.lane[lane], move->size, lane});
     }
+    announce(move, SPACE_LDS, ACCESS_WRITE, 0, &offsets, wave_exec(wave));
     store(move, workgroup->lds, &offsets, wave_exec(wave));
     return move->op + 1;
 }
