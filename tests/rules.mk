@@ -14,7 +14,7 @@ SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CC=clang-22 \
 check: test-programs sanitized
 	@tests/run
 
-test-programs: all manual unit-tests $(TEST_TOOLS)
+test-programs: all manual unit-tests $(TEST_TOOLS) sanitized-devices
 unit-tests: $(UNIT_TESTS)
 fuzzers: $(FUZZERS)
 sanitized:
@@ -31,6 +31,29 @@ $(SUPPORT): $(call objects,$(wildcard tests/support/*.c))
 $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
 	@mkdir -p $(@D)
 	$(LINK) $(if $(filter $(FUZZERS),$@),-fsanitize=fuzzer) -o $@ $^ $(LDLIBS) -lcmocka
+
+# The CPU device under a sanitizer, in tests/SANITIZER. These are gcc's, whose runtimes can be
+# preloaded into a program from any hipcc. The vector code is left as it is: it makes a kernel's
+# own accesses, which may race as they would on a GPU.
+THREADED_SOURCES := bundler/base/parallel.c $(filter-out %/version.c $(VECTOR_SOURCES) \
+	bundler/softgpu/isa/gfx9/%,$(filter bundler/softgpu/%,$(SOURCES)))
+
+define sanitized_device
+.PHONY: sanitized-devices
+sanitized-devices: $(DEVICE_ABIS:%=$(BUILD)/tests/$(1)/libamdhip64.so.%)
+
+$(BUILD)/obj/$(1)/%.o: %.c
+	@mkdir -p $$(@D)
+	gcc $$(LANGUAGE) $$(CODE) -O1 -g1 -fsanitize=$(1) -MMD -MP -c -o $$@ $$<
+
+$(DEVICE_ABIS:%=$(BUILD)/tests/$(1)/libamdhip64.so.%): $(BUILD)/tests/$(1)/libamdhip64.so.%: \
+		$(BUILD)/obj/softgpu-version-%.o $(THREADED_SOURCES:%.c=$(BUILD)/obj/$(1)/%.o) $(ARCHIVE) \
+		$(wildcard bundler/softgpu/hip/*.map)
+	@mkdir -p $$(@D)
+	gcc -fsanitize=$(1) -Wl,--gc-sections $$(DEVICE_LINK_ARGUMENTS)
+endef
+
+$(foreach sanitizer,thread address,$(eval $(call sanitized_device,$(sanitizer))))
 
 # The table of coverage in docs/instructions.md.
 .PHONY: instruction-coverage

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define IMAGE_SIZE_LIMIT (UINT64_C(16) << 30)
+#define LOADED_SIZE_LIMIT (UINT64_C(16) << 30)
 
 /* How a relocation's value is made and stored. */
 typedef struct {
@@ -27,12 +27,12 @@ static const RelocationForm RELOCATION_FORMS[] = {
     [13] = {.size = 8, .from_base = true}, /* R_AMDGPU_RELATIVE64 */
 };
 
-void Image_cleanup(Image *image)
+void LoadedObject_cleanup(LoadedObject *loaded)
 {
-    if (image->pages)
-        munmap(image->pages, image->size);
-    Arena_cleanup(&image->arena);
-    *image = (Image){0};
+    if (loaded->pages)
+        munmap(loaded->pages, loaded->size);
+    Arena_cleanup(&loaded->arena);
+    *loaded = (LoadedObject){0};
 }
 
 static bool is_loaded(const ElfSegment *segment)
@@ -40,7 +40,7 @@ static bool is_loaded(const ElfSegment *segment)
     return segment->type == PT_LOAD && segment->memory_size > 0;
 }
 
-static bool reserve(Image *image, const ElfFile *elf, Error *error)
+static bool reserve(LoadedObject *loaded, const ElfFile *elf, Error *error)
 {
     uint64_t end = 0;
     uint64_t alignment = (uint64_t)getpagesize();
@@ -50,8 +50,8 @@ static bool reserve(Image *image, const ElfFile *elf, Error *error)
             continue;
         if (segment->address < end)
             return FAIL(error, STATUS_INVALID, "its segments overlap or are out of order");
-        if (segment->address > IMAGE_SIZE_LIMIT || segment->alignment > IMAGE_SIZE_LIMIT ||
-            segment->memory_size > IMAGE_SIZE_LIMIT - segment->address)
+        if (segment->address > LOADED_SIZE_LIMIT || segment->alignment > LOADED_SIZE_LIMIT ||
+            segment->memory_size > LOADED_SIZE_LIMIT - segment->address)
             return FAIL(error, STATUS_INVALID, "its segments span more than 16 GiB");
         end = segment->address + segment->memory_size;
         while (alignment < segment->alignment)
@@ -64,9 +64,9 @@ static bool reserve(Image *image, const ElfFile *elf, Error *error)
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (pages == MAP_FAILED)
         return FAIL_ERRNO(error, STATUS_UNABLE, "no memory for its segments");
-    image->pages = pages;
-    image->size = end + alignment;
-    image->base = (address_of(pages) + alignment - 1) & ~(alignment - 1);
+    loaded->pages = pages;
+    loaded->size = end + alignment;
+    loaded->base = (address_of(pages) + alignment - 1) & ~(alignment - 1);
     return true;
 }
 
@@ -90,10 +90,10 @@ static bool fill(uint8_t *place, Bytes bytes, Backing backing, Error *error)
     return true;
 }
 
-static Allocation allocation_of(const Image *image, const ElfSegment *segment)
+static Allocation allocation_of(const LoadedObject *loaded, const ElfSegment *segment)
 {
     Allocation allocation = {
-        .address = image->base + segment->address,
+        .address = loaded->base + segment->address,
         .size = segment->memory_size,
         .kind = segment->flags & PF_X ? ALLOCATION_CODE : ALLOCATION_MODULE,
         .read_only = !(segment->flags & PF_W),
@@ -105,10 +105,11 @@ static Allocation allocation_of(const Image *image, const ElfSegment *segment)
     return allocation;
 }
 
-static const Allocation *segment_holding(const Image *image, uint64_t address, uint64_t size)
+static const Allocation *segment_holding(const LoadedObject *loaded, uint64_t address,
+                                         uint64_t size)
 {
-    for (size_t i = 0; i < image->segments.count; i++) {
-        const Allocation *segment = &image->segments.items[i];
+    for (size_t i = 0; i < loaded->segments.count; i++) {
+        const Allocation *segment = &loaded->segments.items[i];
         uint64_t offset = address - segment->address;
         if (offset < segment->size && size <= segment->size - offset)
             return segment;
@@ -116,20 +117,20 @@ static const Allocation *segment_holding(const Image *image, uint64_t address, u
     return NULL;
 }
 
-static bool resolve(const Image *image, uint32_t index, uint64_t *value, Error *error)
+static bool resolve(const LoadedObject *loaded, uint32_t index, uint64_t *value, Error *error)
 {
     *value = 0;
-    if (index == 0 || index >= image->symbols.count)
+    if (index == 0 || index >= loaded->symbols.count)
         return true;
-    const ElfSymbol *symbol = &image->symbols.items[index];
+    const ElfSymbol *symbol = &loaded->symbols.items[index];
     if (symbol->section == SHN_UNDEF && symbol->binding != STB_WEAK)
         return FAIL(error, STATUS_INVALID, "it uses %s, which nothing defines", symbol->name);
     if (symbol->section != SHN_UNDEF)
-        *value = symbol->value + (symbol->section == SHN_ABS ? 0 : image->base);
+        *value = symbol->value + (symbol->section == SHN_ABS ? 0 : loaded->base);
     return true;
 }
 
-static bool relocate(const Image *image, ElfRelocation relocation, Error *error)
+static bool relocate(const LoadedObject *loaded, ElfRelocation relocation, Error *error)
 {
     if (relocation.type == 0)
         return true;
@@ -137,79 +138,81 @@ static bool relocate(const Image *image, ElfRelocation relocation, Error *error)
         return FAIL(error, STATUS_INVALID, "it has a relocation of the unknown type %" PRIu32,
                     relocation.type);
     RelocationForm form = RELOCATION_FORMS[relocation.type];
-    uint64_t place = image->base + relocation.address;
-    if (!segment_holding(image, place, form.size))
+    uint64_t place = loaded->base + relocation.address;
+    if (!segment_holding(loaded, place, form.size))
         return FAIL(error, STATUS_INVALID, "it has a relocation outside its segments");
 
-    uint64_t value = image->base;
-    if (!form.from_base && !resolve(image, relocation.symbol, &value, error))
+    uint64_t value = loaded->base;
+    if (!form.from_base && !resolve(loaded, relocation.symbol, &value, error))
         return false;
     value = (value + (uint64_t)relocation.addend - (form.from_place ? place : 0)) >> form.shift;
     memcpy(pointer_to(place), &value, form.size);
     return true;
 }
 
-static void bind_managed_variables(Image *image)
+static void bind_managed_variables(LoadedObject *loaded)
 {
-    for (size_t i = 0; i < image->symbols.count; i++) {
-        const ElfSymbol *symbol = &image->symbols.items[i];
+    for (size_t i = 0; i < loaded->symbols.count; i++) {
+        const ElfSymbol *symbol = &loaded->symbols.items[i];
         if (!string_ends_with(symbol->name, MANAGED_SUFFIX))
             continue;
         size_t length = strlen(symbol->name) - strlen(MANAGED_SUFFIX);
-        image_move_managed(image, arena_copy(&image->arena, symbol->name, length),
-                           pointer_to(image->base + symbol->value));
+        loaded_object_move_managed(loaded, arena_copy(&loaded->arena, symbol->name, length),
+                                   pointer_to(loaded->base + symbol->value));
     }
 }
 
-bool image_load(Image *image, const CodeObject *object, Backing backing, Error *error)
+bool loaded_object_open(LoadedObject *loaded, const CodeObject *object, Backing backing,
+                        Error *error)
 {
     const ElfFile *elf = &object->elf;
     if (!object->linked)
         return FAIL(error, STATUS_INVALID, "it is not linked; link it with ld.lld -shared");
-    if (!reserve(image, elf, error))
+    if (!reserve(loaded, elf, error))
         return false;
     for (size_t i = 0; i < elf->segments.count; i++) {
         const ElfSegment *segment = &elf->segments.items[i];
         if (!is_loaded(segment))
             continue;
-        Allocation allocation = allocation_of(image, segment);
+        Allocation allocation = allocation_of(loaded, segment);
         if (!fill(pointer_to(allocation.address), segment->bytes, backing, error))
             return false;
-        LIST_ADD(&image->arena, &image->segments, allocation);
+        LIST_ADD(&loaded->arena, &loaded->segments, allocation);
     }
 
     AUTO(Arena) arena = {0};
     ElfRelocations relocations = {0};
-    if (!elf_file_symbols(&image->arena, elf, SHT_DYNSYM, &image->symbols, error) ||
+    if (!elf_file_symbols(&loaded->arena, elf, SHT_DYNSYM, &loaded->symbols, error) ||
         !elf_file_relocations(&arena, elf, &relocations, error))
         return false;
     for (size_t i = 0; i < relocations.count; i++)
-        if (!relocate(image, relocations.items[i], error))
+        if (!relocate(loaded, relocations.items[i], error))
             return false;
-    bind_managed_variables(image);
+    bind_managed_variables(loaded);
     return true;
 }
 
-bool image_find_variable(const Image *image, const char *name, void **address, size_t *size)
+bool loaded_object_find_variable(const LoadedObject *loaded, const char *name, void **address,
+                                 size_t *size)
 {
-    for (size_t i = 0; i < image->symbols.count; i++) {
-        const ElfSymbol *symbol = &image->symbols.items[i];
+    for (size_t i = 0; i < loaded->symbols.count; i++) {
+        const ElfSymbol *symbol = &loaded->symbols.items[i];
         if (symbol->type != STT_OBJECT || symbol->section == SHN_UNDEF ||
             !string_equal(symbol->name, name))
             continue;
         const Allocation *segment =
-            segment_holding(image, image->base + symbol->value, symbol->size);
-        *address = pointer_to(image->base + symbol->value);
+            segment_holding(loaded, loaded->base + symbol->value, symbol->size);
+        *address = pointer_to(loaded->base + symbol->value);
         *size = symbol->size;
         return segment && segment->kind == ALLOCATION_MODULE;
     }
     return false;
 }
 
-void image_move_managed(const Image *image, const char *name, void *storage)
+void loaded_object_move_managed(const LoadedObject *loaded, const char *name, void *storage)
 {
     void *place = NULL;
     size_t size = 0;
-    if (image_find_variable(image, name, &place, &size) && size == sizeof storage)
+    if (loaded_object_find_variable(loaded, name, &place, &size) && size == sizeof storage)
         memcpy(place, (const void *)&storage, sizeof storage);
 }

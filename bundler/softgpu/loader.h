@@ -12,8 +12,8 @@ typedef struct {
     uint64_t base;             /* add it to an address in the object */
     LIST(Allocation) segments; /* ready for a Memory; they do not overlap */
     ElfSymbols symbols;        /* the dynamic ones; their names live in the object */
-} Image;
-void Image_cleanup(Image *image);
+} LoadedObject;
+void LoadedObject_cleanup(LoadedObject *loaded);
 
 /* A file whose `bytes` hold the object, so that its pages can be read when they are first used.
  * With an `fd` of -1, all is copied at once. */
@@ -22,13 +22,14 @@ typedef struct {
     const uint8_t *bytes;
 } Backing;
 
-MUST_CHECK bool image_load(Image *image, const CodeObject *object, Backing backing, Error *error);
+MUST_CHECK bool loaded_object_open(LoadedObject *loaded, const CodeObject *object, Backing backing,
+                                   Error *error);
 
 /* A variable that lies wholly in a segment of data. False if there is none of that name. */
-MUST_CHECK bool image_find_variable(const Image *image, const char *name, void **address,
-                                    size_t *size);
-/* Makes the kernels find the __managed__ variable `name` at `storage`. At first it is in the image,
- * as the variable NAME.managed. */
-void image_move_managed(const Image *image, const char *name, void *storage);
+MUST_CHECK bool loaded_object_find_variable(const LoadedObject *loaded, const char *name,
+                                            void **address, size_t *size);
+/* Makes the kernels find the __managed__ variable `name` at `storage`. At first it is in the
+ * object, as the variable NAME.managed. */
+void loaded_object_move_managed(const LoadedObject *loaded, const char *name, void *storage);
 
 #define MANAGED_SUFFIX ".managed"

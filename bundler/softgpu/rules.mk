@@ -17,12 +17,14 @@ $(filter-out %.5,$(DEVICE_LIBRARIES)): bundler/softgpu/hip/rocm6.map
 $(filter %.7,$(DEVICE_LIBRARIES)): bundler/softgpu/hip/rocm7.map
 
 # It is never unloaded, since its thread may be running.
+DEVICE_LINK_ARGUMENTS = -shared -Wl,-soname,$(@F),-z,defs,-z,nodelete,-Bsymbolic -o $@ \
+	$(foreach map,$(sort $(filter %.map,$^)),-Xlinker --version-script=$(map)) \
+	$(filter %.o,$^) $(ARCHIVE) $(DEVICE_LDLIBS)
+
 $(DEVICE_LIBRARIES): $(BUILD)/lib/fixture/libamdhip64.so.%: $(BUILD)/obj/softgpu-version-%.o \
 		$(call objects,$(DEVICE_SOURCES)) $(ARCHIVE) bundler/softgpu/hip/rocm5.map
 	@mkdir -p $(@D)
-	$(LINK) -shared -Wl,-soname,$(@F),-z,defs,-z,nodelete,-Bsymbolic -o $@ \
-		$(foreach map,$(sort $(filter %.map,$^)),-Xlinker --version-script=$(map)) \
-		$(filter %.o,$^) $(ARCHIVE) $(DEVICE_LDLIBS)
+	$(LINK) $(DEVICE_LINK_ARGUMENTS)
 
 # The HIP test programs with every compiler, target, level and code object version.
 .PHONY: hip-sweep

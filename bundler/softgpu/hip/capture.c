@@ -1,26 +1,25 @@
 #include "softgpu/hip/capture.h"
 
 #include "softgpu/hip/runtime.h"
-#include "softgpu/hip/stream.h"
 
 bool frontier_is_live(const Frontier *frontier)
 {
-    const Capture *capture = registry_find(&runtime.captures, frontier->capture);
+    const Capture *capture = handles_find(&runtime.captures, frontier->capture);
     return capture && capture->id == frontier->id;
 }
 
-static void enter(Capture *capture, Stream *stream)
+static void enter(Capture *capture, Frontier *own)
 {
-    stream->frontier = (Frontier){capture, capture->id};
-    LIST_ADD(&capture->graph->arena, &capture->streams, stream);
+    *own = (Frontier){capture, capture->id};
+    LIST_ADD(&capture->graph->arena, &capture->streams, own);
 }
 
-void capture_begin(Stream *stream)
+void capture_begin(Frontier *own)
 {
-    Capture *capture = registry_add(&runtime.captures, NULL, sizeof *capture);
+    Capture *capture = handles_add(&runtime.captures, NULL, sizeof *capture);
     capture->id = ++runtime.captures_begun;
     capture->graph = graph_new();
-    enter(capture, stream);
+    enter(capture, own);
 }
 
 /* Whether the first stream has waited for all that the others were given. */
@@ -28,7 +27,7 @@ static bool is_joined(const Capture *capture)
 {
     AUTO(Arena) arena = {0};
     const Nodes nodes = capture->graph->nodes;
-    const Nodes ends = capture->streams.items[0]->frontier.nodes;
+    const Nodes ends = capture->streams.items[0]->nodes;
     bool *awaited = ARENA_NEW(&arena, bool, nodes.count);
     for (size_t i = 0; i < ends.count; i++)
         awaited[ends.items[i]->index] = true;
@@ -41,56 +40,55 @@ static bool is_joined(const Capture *capture)
     return true;
 }
 
-HipError capture_end(Stream *stream, Graph **graph)
+HipError capture_end(Frontier *own, Graph **graph)
 {
-    Capture *capture = stream->frontier.capture;
+    Capture *capture = own->capture;
     *graph = NULL;
     if (!capture)
         return HIP_ILLEGAL_STATE;
-    if (capture->streams.items[0] != stream)
+    if (capture->streams.items[0] != own)
         return HIP_CAPTURE_UNMATCHED;
 
     HipError result = capture->invalidated ? HIP_CAPTURE_INVALIDATED
                       : is_joined(capture) ? HIP_SUCCESS
                                            : HIP_CAPTURE_UNJOINED;
     for (size_t i = 0; i < capture->streams.count; i++)
-        capture->streams.items[i]->frontier = (Frontier){0};
+        *capture->streams.items[i] = (Frontier){0};
     if (result == HIP_SUCCESS)
         *graph = capture->graph;
     else
         graph_destroy(capture->graph);
-    registry_remove(&runtime.captures, capture);
+    handles_remove(&runtime.captures, capture);
     return result;
 }
 
-HipError capture_add(Stream *stream, Work work)
+HipError capture_add(Frontier *own, Work work)
 {
-    Frontier *frontier = &stream->frontier;
-    Graph *graph = frontier->capture->graph;
-    if (frontier->capture->invalidated)
+    Graph *graph = own->capture->graph;
+    if (own->capture->invalidated)
         return HIP_CAPTURE_INVALIDATED;
-    Node *node = graph_add(graph, work, frontier->nodes);
-    frontier->nodes = (Nodes){0};
-    LIST_ADD(&graph->arena, &frontier->nodes, node);
+    Node *node = graph_add(graph, work, own->nodes);
+    own->nodes = (Nodes){0};
+    LIST_ADD(&graph->arena, &own->nodes, node);
     return HIP_SUCCESS;
 }
 
-HipError capture_join(Stream *stream, const Frontier *frontier)
+HipError capture_join(Frontier *own, const Frontier *other)
 {
-    Capture *capture = frontier->capture;
-    if (!stream->frontier.capture)
-        enter(capture, stream);
-    if (stream->frontier.capture != capture)
+    Capture *capture = other->capture;
+    if (!own->capture)
+        enter(capture, own);
+    if (own->capture != capture)
         return HIP_CAPTURE_MERGE;
 
-    const Nodes own = stream->frontier.nodes;
+    const Nodes before = own->nodes;
     Nodes both = {0};
-    for (size_t i = 0; i < own.count; i++)
-        LIST_ADD(&capture->graph->arena, &both, own.items[i]);
-    for (size_t i = 0; i < frontier->nodes.count; i++)
-        if (!nodes_contain(own, frontier->nodes.items[i]))
-            LIST_ADD(&capture->graph->arena, &both, frontier->nodes.items[i]);
-    stream->frontier.nodes = both;
+    for (size_t i = 0; i < before.count; i++)
+        LIST_ADD(&capture->graph->arena, &both, before.items[i]);
+    for (size_t i = 0; i < other->nodes.count; i++)
+        if (!nodes_contain(before, other->nodes.items[i]))
+            LIST_ADD(&capture->graph->arena, &both, other->nodes.items[i]);
+    own->nodes = both;
     return HIP_SUCCESS;
 }
 

@@ -62,14 +62,14 @@ static HipError load(FatBinary *binary)
     for (size_t i = 0; binary->module && i < binary->symbols.count; i++) {
         const HostSymbol *symbol = binary->symbols.items[i];
         if (symbol->kind == SYMBOL_MANAGED)
-            image_move_managed(&binary->module->image, symbol->name, symbol->storage);
+            loaded_object_move_managed(&binary->module->loaded, symbol->name, symbol->storage);
     }
     return binary->failure;
 }
 
 HipError fatbin_function(const void *stub, Function **function)
 {
-    const HostSymbol *symbol = registry_find(&runtime.host_symbols, stub);
+    const HostSymbol *symbol = handles_find(&runtime.host_symbols, stub);
     if (!symbol || symbol->kind != SYMBOL_KERNEL || load(symbol->binary) != HIP_SUCCESS)
         return HIP_INVALID_DEVICE_FUNCTION;
     *function = module_function(symbol->binary->module, symbol->name);
@@ -81,7 +81,7 @@ HipError fatbin_function(const void *stub, Function **function)
 
 HipError fatbin_variable(const void *shadow, void **address, size_t *size)
 {
-    const HostSymbol *symbol = registry_find(&runtime.host_symbols, shadow);
+    const HostSymbol *symbol = handles_find(&runtime.host_symbols, shadow);
     if (!symbol || symbol->kind == SYMBOL_KERNEL)
         return HIP_INVALID_SYMBOL;
     if (symbol->kind == SYMBOL_MANAGED) {
@@ -91,7 +91,7 @@ HipError fatbin_variable(const void *shadow, void **address, size_t *size)
     }
     if (load(symbol->binary) != HIP_SUCCESS)
         return symbol->binary->failure;
-    return image_find_variable(&symbol->binary->module->image, symbol->name, address, size)
+    return loaded_object_find_variable(&symbol->binary->module->loaded, symbol->name, address, size)
                ? HIP_SUCCESS
                : HIP_INVALID_SYMBOL;
 }
@@ -110,7 +110,7 @@ static void unregister_binary(FatBinary *binary)
 {
     runtime_lock();
     for (size_t i = 0; i < binary->symbols.count; i++)
-        registry_remove(&runtime.host_symbols, binary->symbols.items[i]->address);
+        handles_remove(&runtime.host_symbols, binary->symbols.items[i]->address);
     if (binary->module)
         module_unload(binary->module);
     runtime_unlock();
@@ -123,7 +123,7 @@ EXPORT_AS(unregister_binary, __hipUnregisterFatBinary);
 static void register_symbol(HostSymbol symbol)
 {
     runtime_lock();
-    HostSymbol *entry = registry_add(&runtime.host_symbols, symbol.address, sizeof symbol);
+    HostSymbol *entry = handles_add(&runtime.host_symbols, symbol.address, sizeof symbol);
     if (entry) {
         *entry = symbol;
         LIST_ADD(&symbol.binary->arena, &symbol.binary->symbols, entry);

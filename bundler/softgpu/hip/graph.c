@@ -25,7 +25,7 @@ void nodes_remove(Nodes *nodes, const Node *node)
 
 bool node_is_valid(const Node *node)
 {
-    return registry_find(&runtime.nodes, node) != NULL;
+    return handles_find(&runtime.nodes, node) != NULL;
 }
 
 Work node_work(const Node *node)
@@ -55,17 +55,17 @@ void node_set_work(Node *node, Work work)
 
 Graph *graph_new(void)
 {
-    return registry_add(&runtime.graphs, NULL, sizeof(Graph));
+    return handles_add(&runtime.graphs, NULL, sizeof(Graph));
 }
 
 bool graph_is_valid(const Graph *graph, bool executable)
 {
-    return registry_find(&runtime.graphs, graph) && graph->executable == executable;
+    return handles_find(&runtime.graphs, graph) && graph->executable == executable;
 }
 
 Node *graph_add(Graph *graph, Work work, Nodes dependencies)
 {
-    Node *node = registry_add(&runtime.nodes, NULL, sizeof *node);
+    Node *node = handles_add(&runtime.nodes, NULL, sizeof *node);
     node->graph = graph;
     node_set_work(node, work);
     for (size_t i = 0; i < dependencies.count; i++)
@@ -84,7 +84,7 @@ void graph_remove(Node *node)
         nodes_remove(&nodes->items[i]->dependencies, node);
     }
     drop_work(node);
-    registry_remove(&runtime.nodes, node);
+    handles_remove(&runtime.nodes, node);
 }
 
 Graph *graph_clone(const Graph *graph)
@@ -114,10 +114,10 @@ void graph_destroy(Graph *graph)
 {
     for (size_t i = 0; i < graph->nodes.count; i++) {
         drop_work(graph->nodes.items[i]);
-        registry_remove(&runtime.nodes, graph->nodes.items[i]);
+        handles_remove(&runtime.nodes, graph->nodes.items[i]);
     }
     Arena_cleanup(&graph->arena);
-    registry_remove(&runtime.graphs, graph);
+    handles_remove(&runtime.graphs, graph);
 }
 
 typedef enum { UNSEEN, WAITING, PLACED } Progress;

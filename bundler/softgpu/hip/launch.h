@@ -1,7 +1,7 @@
 /* Checks a launch as the real runtime does, and queues it. Call these with the lock held. */
 #pragma once
 
-#include "softgpu/hip/module.h"
+#include "softgpu/hip/function.h"
 #include "softgpu/hip/stream.h"
 
 /* The keys of an `extra` list. */

@@ -16,16 +16,16 @@ enum { OLDEST_CODE_OBJECT_VERSION = 3, NEWEST_CODE_OBJECT_VERSION = 6 };
 static void destroy(Module *module)
 {
     for (size_t i = 0; i < module->function_list.count; i++)
-        registry_remove(&runtime.functions, module->function_list.items[i]);
-    for (size_t i = 0; i < module->image.segments.count; i++)
-        memory_remove(&runtime.memory, module->image.segments.items[i].address);
+        handles_remove(&runtime.functions, module->function_list.items[i]);
+    for (size_t i = 0; i < module->loaded.segments.count; i++)
+        memory_remove(&runtime.memory, module->loaded.segments.items[i].address);
     runtime.unloads++;
-    Image_cleanup(&module->image);
+    LoadedObject_cleanup(&module->loaded);
     CodeObject_cleanup(&module->object);
     LoadedCode_cleanup(&module->code);
     Container_cleanup(&module->container);
     Arena_cleanup(&module->arena);
-    registry_remove(&runtime.modules, module);
+    handles_remove(&runtime.modules, module);
 }
 
 /* The real runtime gives only the code; the reason spares the user a search. */
@@ -80,11 +80,11 @@ static bool lay_out(Module *module, const DeviceCode *code, Fd file, Error *erro
     /* Such code reads the sanitizer's shadow of memory, which is in no allocation. */
     if (code_object_is_sanitized(&module->object))
         runtime_stop("%s " SANITIZED_CODE_PROBLEM, module->container.name);
-    if (!image_load(&module->image, &module->object, backing, error) ||
+    if (!loaded_object_open(&module->loaded, &module->object, backing, error) ||
         !code_object_kernels(&module->arena, &module->object, &module->kernels, error))
         return false;
-    for (size_t i = 0; i < module->image.segments.count; i++)
-        allocation_expose(module->image.segments.items[i]);
+    for (size_t i = 0; i < module->loaded.segments.count; i++)
+        allocation_expose(module->loaded.segments.items[i]);
     return true;
 }
 
@@ -132,7 +132,7 @@ HipError module_load_file(Module **module, const char *path)
     Error error = {0};
     if (!file_open(path, &file, NULL, &error))
         return HIP_FILE_NOT_FOUND;
-    Module *loaded = registry_add(&runtime.modules, NULL, sizeof *loaded);
+    Module *loaded = handles_add(&runtime.modules, NULL, sizeof *loaded);
     return hand_over(module, loaded,
                      container_open(&loaded->container, arena_string(&loaded->arena, path), &error)
                          ? load_from_container(loaded, file, path)
@@ -142,7 +142,7 @@ HipError module_load_file(Module **module, const char *path)
 HipError module_load_image(Module **module, const void *image, const char *path)
 {
     Error error = {0};
-    Module *loaded = registry_add(&runtime.modules, NULL, sizeof *loaded);
+    Module *loaded = handles_add(&runtime.modules, NULL, sizeof *loaded);
     const char *name = arena_string(&loaded->arena, path ? path : "the image in memory");
     return hand_over(module, loaded,
                      container_read_image(&loaded->container, image, name, &error)
@@ -153,7 +153,7 @@ HipError module_load_image(Module **module, const void *image, const char *path)
 static void destroy_from_queue(const void *data)
 {
     runtime_lock();
-    Module *module = registry_find(&runtime.modules, *(const void *const *)data);
+    Module *module = handles_find(&runtime.modules, *(const void *const *)data);
     if (module)
         destroy(module);
     runtime_unlock();
@@ -194,12 +194,12 @@ Function *module_function(Module *module, const char *name)
     }
 
     uint32_t lds_size = runtime.architecture->lds_size;
-    function = registry_add(&runtime.functions, NULL, sizeof *function);
+    function = handles_add(&runtime.functions, NULL, sizeof *function);
     *function = (Function){
         .handle = function,
         .module = module,
         .name = kernel->name,
-        .descriptor = module->image.base + kernel->descriptor_address,
+        .descriptor = module->loaded.base + kernel->descriptor_address,
         .metadata = metadata,
         .kernarg_size = kernarg_size_of(&metadata),
     };
@@ -210,9 +210,4 @@ Function *module_function(Module *module, const char *name)
     map_add(&module->arena, &module->functions, function->name, function);
     LIST_ADD(&module->arena, &module->function_list, function);
     return function;
-}
-
-bool function_is_valid(const Function *function)
-{
-    return registry_find(&runtime.functions, function) != NULL;
 }

@@ -3,8 +3,8 @@
 
 #include "codeobj/target.h"
 #include "softgpu/dispatch.h"
+#include "softgpu/hip/handles.h"
 #include "softgpu/hip/queue.h"
-#include "softgpu/hip/registry.h"
 #include "softgpu/hip/slots.h"
 #include "softgpu/report.h"
 
@@ -44,20 +44,20 @@ typedef struct {
     Queue queue;
     struct Executor *executor; /* only the queue's running work uses it, and without the lock */
 
-    Registry streams;
-    Registry events;
-    Registry graphs;
-    Registry nodes;
+    Handles streams;
+    Handles events;
+    Handles graphs;
+    Handles nodes;
     bool knows_node_types;
     unsigned first_node_type;
-    Registry captures;
+    Handles captures;
     uint64_t captures_begun;
-    Registry pools;
+    Handles pools;
     const void *current_pool; /* NULL for the default one */
-    Registry physicals;
-    Registry modules;
-    Registry functions;
-    Registry host_symbols;
+    Handles physicals;
+    Handles modules;
+    Handles functions;
+    Handles host_symbols;
 
     pthread_mutex_t report_lock; /* guards the rest instead, and is taken last */
     ReportWriter report;

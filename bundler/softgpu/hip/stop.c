@@ -13,10 +13,10 @@ static void add_location(Text *text, const Module *module, uint64_t pc)
     Error ignored;
     if (!elf_file_symbols(text->arena, &module->object.elf, SHT_SYMTAB, &symbols, &ignored) ||
         symbols.count == 0)
-        symbols = module->image.symbols;
-    uint64_t address = pc - module->image.base;
+        symbols = module->loaded.symbols;
+    uint64_t address = pc - module->loaded.base;
     const ElfSymbol *nearest = NULL;
-    for (size_t i = 0; address < module->image.size && i < symbols.count; i++) {
+    for (size_t i = 0; address < module->loaded.size && i < symbols.count; i++) {
         const ElfSymbol *symbol = &symbols.items[i];
         if (symbol->type == STT_FUNC && symbol->value <= address &&
             (!nearest || symbol->value > nearest->value))

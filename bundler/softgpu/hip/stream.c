@@ -8,12 +8,12 @@ enum { DEFAULT_STREAM_COUNT = 3 };
 
 bool stream_is_valid(const Stream *stream)
 {
-    return address_of(stream) < DEFAULT_STREAM_COUNT || registry_find(&runtime.streams, stream);
+    return address_of(stream) < DEFAULT_STREAM_COUNT || handles_find(&runtime.streams, stream);
 }
 
 Capture *stream_capture(const Stream *handle)
 {
-    const Stream *stream = registry_find(&runtime.streams, handle);
+    const Stream *stream = handles_find(&runtime.streams, handle);
     return stream ? stream->frontier.capture : NULL;
 }
 
@@ -23,7 +23,8 @@ HipError stream_submit(Stream *stream, Work work, Timing timing)
         return HIP_CONTEXT_IS_DESTROYED;
     Capture *capture = stream_capture(stream);
     if (capture)
-        return timing == SYNCHRONOUS ? capture_invalidate(capture) : capture_add(stream, work);
+        return timing == SYNCHRONOUS ? capture_invalidate(capture)
+                                     : capture_add(&stream->frontier, work);
     if (!work.run)
         return HIP_SUCCESS;
     if (timing == SYNCHRONOUS) {
@@ -41,9 +42,9 @@ HipError stream_wait(Stream *handle, const Event *event)
 {
     if (!event_is_valid(event))
         return HIP_INVALID_HANDLE;
-    Stream *stream = registry_find(&runtime.streams, handle);
+    Stream *stream = handles_find(&runtime.streams, handle);
     if (frontier_is_live(&event->frontier))
-        return stream ? capture_join(stream, &event->frontier) : HIP_CAPTURE_IMPLICIT;
+        return stream ? capture_join(&stream->frontier, &event->frontier) : HIP_CAPTURE_IMPLICIT;
     if (stream && stream->last < event->ticket)
         stream->last = event->ticket;
     return HIP_SUCCESS;
@@ -51,14 +52,14 @@ HipError stream_wait(Stream *handle, const Event *event)
 
 bool event_is_valid(const Event *event)
 {
-    return registry_find(&runtime.events, event) != NULL;
+    return handles_find(&runtime.events, event) != NULL;
 }
 
 /* The event may have been destroyed since. A later recording overwrites this one in its turn. */
 static void stamp(const void *data)
 {
     runtime_lock();
-    Event *event = registry_find(&runtime.events, *(const void *const *)data);
+    Event *event = handles_find(&runtime.events, *(const void *const *)data);
     if (event)
         event->seconds = clock_seconds();
     runtime_unlock();

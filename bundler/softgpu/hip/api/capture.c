@@ -11,13 +11,13 @@ static HipError begin(Stream *stream, unsigned mode)
     if (address_of(stream) == PER_THREAD_STREAM)
         runtime_stop("the CPU device captures only streams that the program made, not "
                      "hipStreamPerThread");
-    if (!registry_find(&runtime.streams, stream))
+    if (!handles_find(&runtime.streams, stream))
         return HIP_CAPTURE_UNSUPPORTED;
     if (mode >= CAPTURE_MODE_COUNT)
         return HIP_INVALID_VALUE;
     if (stream_capture(stream))
         return HIP_ILLEGAL_STATE;
-    capture_begin(stream);
+    capture_begin(&stream->frontier);
     return HIP_SUCCESS;
 }
 
@@ -35,7 +35,7 @@ static HipError end(Stream *stream, Graph **graph)
 {
     if (!graph)
         return HIP_INVALID_VALUE;
-    return stream_capture(stream) ? capture_end(stream, graph) : HIP_ILLEGAL_STATE;
+    return stream_capture(stream) ? capture_end(&stream->frontier, graph) : HIP_ILLEGAL_STATE;
 }
 
 EXPORT HipError hipStreamEndCapture(Stream *stream, Graph **graph)

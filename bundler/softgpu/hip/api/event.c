@@ -14,7 +14,7 @@ static HipError create(Event **event, unsigned flags)
         __builtin_popcount(flags & EVENT_RELEASE_FLAGS) > 1 ||
         (flags & EVENT_INTERPROCESS && !(flags & EVENT_DISABLE_TIMING)))
         return HIP_INVALID_VALUE;
-    *event = registry_add(&runtime.events, NULL, sizeof(Event));
+    *event = handles_add(&runtime.events, NULL, sizeof(Event));
     (*event)->flags = flags;
     return HIP_SUCCESS;
 }
@@ -31,7 +31,7 @@ EXPORT HipError hipEventCreateWithFlags(Event **event, unsigned flags)
 
 static HipError destroy(Event *event)
 {
-    registry_remove(&runtime.events, event);
+    handles_remove(&runtime.events, event);
     return HIP_SUCCESS;
 }
 

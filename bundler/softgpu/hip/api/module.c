@@ -4,7 +4,7 @@
 
 /* HIP_CALL, for a call on a module. */
 #define MODULE_CALL(module, result)                                                                \
-    HIP_CALL(registry_find(&runtime.modules, module) ? (result) : HIP_INVALID_HANDLE)
+    HIP_CALL(handles_find(&runtime.modules, module) ? (result) : HIP_INVALID_HANDLE)
 
 EXPORT HipError hipModuleLoad(Module **module, const char *path)
 {
@@ -51,8 +51,8 @@ static HipError get_global(void **address, size_t *size, const Module *module, c
     void *found = NULL;
     size_t found_size = 0;
     const char *managed = arena_printf(&arena, "%s" MANAGED_SUFFIX, name);
-    if (!image_find_variable(&module->image, managed, &found, &found_size) &&
-        !image_find_variable(&module->image, name, &found, &found_size))
+    if (!loaded_object_find_variable(&module->loaded, managed, &found, &found_size) &&
+        !loaded_object_find_variable(&module->loaded, name, &found, &found_size))
         return HIP_NOT_FOUND;
     if (address)
         *address = found;

@@ -71,7 +71,7 @@ static HipError put_kernel(Place place, const KernelParameters *given)
 {
     if (!given)
         return HIP_INVALID_VALUE;
-    Launch launch = {.function = registry_find(&runtime.functions, given->function),
+    Launch launch = {.function = handles_find(&runtime.functions, given->function),
                      .dynamic_lds = given->dynamic_lds,
                      .arguments = given->arguments,
                      .extra = given->extra};

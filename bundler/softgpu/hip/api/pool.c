@@ -15,7 +15,7 @@ typedef struct {
 
 static Pool *new_pool(const void *key)
 {
-    Pool *pool = registry_add(&runtime.pools, key, sizeof *pool);
+    Pool *pool = handles_add(&runtime.pools, key, sizeof *pool);
     for (size_t policy = FIRST_REUSE_POLICY; policy <= LAST_REUSE_POLICY; policy++)
         pool->settings[policy] = 1;
     return pool;
@@ -24,7 +24,7 @@ static Pool *new_pool(const void *key)
 /* The default pool's handle is the registry's own address. */
 static Pool *find_pool(const void *handle)
 {
-    Pool *pool = registry_find(&runtime.pools, handle);
+    Pool *pool = handles_find(&runtime.pools, handle);
     return !pool && handle == &runtime.pools ? new_pool(handle) : pool;
 }
 
@@ -79,7 +79,7 @@ static HipError destroy(const void *pool)
         return HIP_INVALID_VALUE;
     if (runtime.current_pool == pool)
         runtime.current_pool = NULL;
-    registry_remove(&runtime.pools, pool);
+    handles_remove(&runtime.pools, pool);
     return HIP_SUCCESS;
 }
 

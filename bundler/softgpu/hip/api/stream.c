@@ -9,7 +9,7 @@ static HipError create(Stream **result, unsigned flags, int priority)
 {
     if (!result || flags > STREAM_NON_BLOCKING)
         return HIP_INVALID_VALUE;
-    Stream *stream = registry_add(&runtime.streams, NULL, sizeof *stream);
+    Stream *stream = handles_add(&runtime.streams, NULL, sizeof *stream);
     stream->flags = flags;
     stream->priority = (priority > 0) - (priority < 0);
     *result = stream;
@@ -53,12 +53,12 @@ EXPORT HipError hipDeviceGetStreamPriorityRange(int *least, int *greatest)
 
 static HipError destroy(Stream *stream)
 {
-    if (!registry_find(&runtime.streams, stream))
+    if (!handles_find(&runtime.streams, stream))
         return HIP_INVALID_HANDLE;
     if (stream_capture(stream))
         return HIP_CAPTURE_UNSUPPORTED;
     Ticket last = stream->last;
-    registry_remove(&runtime.streams, stream);
+    handles_remove(&runtime.streams, stream);
     queue_wait(last);
     return HIP_SUCCESS;
 }
@@ -71,7 +71,7 @@ EXPORT HipError hipStreamDestroy(Stream *stream)
 /* A default stream waits for all the others. */
 static Stream state_of(const Stream *handle)
 {
-    const Stream *stream = registry_find(&runtime.streams, handle);
+    const Stream *stream = handles_find(&runtime.streams, handle);
     return stream ? *stream : (Stream){.last = runtime.queue.submitted};
 }
 

@@ -36,7 +36,7 @@ static HipError create(Physical **result, size_t size)
     if (pages == MAP_FAILED)
         return block_refuse(size, "hipMemCreate");
     runtime.memory_used += size;
-    *result = registry_add(&runtime.physicals, NULL, sizeof **result);
+    *result = handles_add(&runtime.physicals, NULL, sizeof **result);
     **result = (Physical){*result, pages, size};
     return HIP_SUCCESS;
 }
@@ -50,11 +50,11 @@ EXPORT HipError hipMemCreate(Physical **result, size_t size, const void *propert
 
 static HipError release(const Physical *physical)
 {
-    if (!registry_find(&runtime.physicals, physical))
+    if (!handles_find(&runtime.physicals, physical))
         return HIP_INVALID_VALUE;
     munmap(physical->pages, physical->size);
     runtime.memory_used -= physical->size;
-    registry_remove(&runtime.physicals, physical);
+    handles_remove(&runtime.physicals, physical);
     return HIP_SUCCESS;
 }
 
@@ -129,7 +129,7 @@ EXPORT HipError hipMemAddressFree(void *start, size_t size)
 /* A mapping starts without access, which is kept as its `owner`. */
 static HipError map(void *start, size_t size, const Physical *physical)
 {
-    if (!registry_find(&runtime.physicals, physical) || size > physical->size ||
+    if (!handles_find(&runtime.physicals, physical) || size > physical->size ||
         !is_reserved(start, size) ||
         !memory_add(&runtime.mapped, (Allocation){address_of(start), size}))
         return HIP_INVALID_VALUE;

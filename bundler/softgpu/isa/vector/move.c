@@ -15,14 +15,23 @@ static bool fault(const Move *move, AddressSpace space, uint64_t address, unsign
     return false;
 }
 
+/* Out of line, so that a wave with no observer does not even make room for the access. */
+__attribute__((cold, noinline)) static void announce_now(const Move *move, AddressSpace space,
+                                                         Access access, uint64_t base,
+                                                         const Row *offsets, uint64_t lanes)
+{
+    unsigned first_word = (unsigned)(move->loaded - move->rows);
+    if (lanes)
+        access_announce(
+            move->wave, move->op,
+            (MemoryAccess){space, access, move->size, first_word, lanes, base, offsets});
+}
+
 static inline void announce(const Move *move, AddressSpace space, Access access, uint64_t base,
                             const Row *offsets, uint64_t lanes)
 {
-    if (move->wave->observer && lanes)
-        access_announce(move->wave, move->op,
-                        (MemoryAccess){space, access, move->size,
-                                       (unsigned)(move->loaded - move->rows), lanes, base,
-                                       offsets});
+    if (move->wave->observer)
+        announce_now(move, space, access, base, offsets, lanes);
 }
 
 /* `size` is a constant wherever these are inlined, so each lane's copy is one access of the host's,
@@ -52,7 +61,8 @@ static inline void store_each(const Row *from, uint32_t size, uint8_t *base, con
     }
 }
 
-static inline void load(Move *move, Window window, const Row *offsets, uint64_t lanes)
+__attribute__((always_inline)) static inline void load(Move *move, Window window,
+                                                       const Row *offsets, uint64_t lanes)
 {
     uint32_t size = move->size;
     if (size == 1) {
@@ -111,8 +121,8 @@ static unsigned denormals_kept(const Move *move, AddressSpace space)
     return move->wave->mode >> (move->size == 8 ? MODE_DENORMAL_DOUBLE : MODE_DENORMAL_SINGLE) & 3;
 }
 
-static bool combine(Move *move, AddressSpace space, uint8_t *base, const Row *offsets,
-                    uint64_t lanes)
+__attribute__((noinline)) static bool combine(Move *move, AddressSpace space, uint8_t *base,
+                                              const Row *offsets, uint64_t lanes)
 {
     for (; lanes; lanes &= lanes - 1) {
         unsigned lane = first_lane(lanes);
@@ -130,8 +140,8 @@ static bool combine(Move *move, AddressSpace space, uint8_t *base, const Row *of
 }
 
 /* The offsets of `lanes`, of which there are some, are inside the window. */
-static inline bool move_in_window(Move *move, AddressSpace space, Window window, const Row *offsets,
-                                  uint64_t lanes)
+__attribute__((always_inline)) static inline bool
+move_in_window(Move *move, AddressSpace space, Window window, const Row *offsets, uint64_t lanes)
 {
     Access access = move->op->operation->access;
     announce(move, space, access, space == SPACE_LDS ? 0 : address_of(window.base), offsets, lanes);
@@ -156,8 +166,8 @@ static inline uint64_t lanes_beyond(const Row *offsets, uint32_t size, uint32_t 
 }
 
 /* Each word that is not wholly inside reads as 0. */
-__attribute__((noinline)) static void read_beyond_lds(Move *move, const Row *offsets,
-                                                      uint64_t lanes)
+__attribute__((cold, noinline)) static void read_beyond_lds(Move *move, const Row *offsets,
+                                                            uint64_t lanes)
 {
     const Workgroup *workgroup = move->wave->workgroup;
     const Row zeros = {0};

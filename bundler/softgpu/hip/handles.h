@@ -8,12 +8,12 @@
 /* Start it as `{0}`. It owns its entries, whose first member is a `const void *`: their key. */
 typedef struct {
     void *root;
-} Registry;
+} Handles;
 
 /* A new zeroed entry, or NULL if the key is taken. A NULL key stands for the entry's own address.
  */
-void *registry_add(Registry *registry, const void *key, size_t size);
+void *handles_add(Handles *handles, const void *key, size_t size);
 /* NULL if there is none. */
-void *registry_find(const Registry *registry, const void *key);
+void *handles_find(const Handles *handles, const void *key);
 /* Frees the entry, if there is one. */
-void registry_remove(Registry *registry, const void *key);
+void handles_remove(Handles *handles, const void *key);
