@@ -69,8 +69,11 @@ The payload is an in-toto Statement v1 with a SLSA provenance v1 predicate:
 	path.
 
 *externalParameters*, *resolvedDependencies*
-	The manifest, the target and the inputs from outside the root, repeated from
-	the record for SLSA's tools.
+	The manifest, the target, the inputs from outside the root and the
+	toolchain's image, repeated from the record for SLSA's tools. Under
+	*pack --source* URL@COMMIT, that text is the parameter *source*, and a last
+	dependency has the *uri* git+URL and the digest *gitCommit*. Nothing checks
+	it against the members.
 
 A reader ignores fields that it does not know. It refuses an authentic bundle
 whose record has a higher *format* with exit status 4.

@@ -70,10 +70,15 @@ gpu, may be in any letter case.
 	A target id, such as gfx950 or gfx90a:xnack-. *--target* replaces it.
 
 *toolchain*
-	What the toolchain must be, or the build stops with exit status 4. *clang*
-	is a major version. *assembles* lists instructions that its assembler must
-	accept for the target, each as text or as a mapping of *instruction* and
-	*flags*.
+	*image* names the container image that holds the toolchain: a registry's
+	reference, or oci:DIR[:TAG] or docker-archive:FILE with a path from the
+	root. A tag will do, since the record holds the digest. Without it, or with
+	none, this machine's install is used. *--image* takes its place.
+
+	The other keys say what the toolchain must be, or the build stops with exit
+	status 4. *clang* is a major version. *assembles* lists instructions that
+	its assembler must accept for the target, each as text or as a mapping of
+	*instruction* and *flags*.
 
 *fixtures* (required), *checks*
 	Mappings by name. A name holds no slash or control character, and starts

@@ -46,11 +46,11 @@ command takes these options. Option names cannot be abbreviated.
 	Wrong usage, or a malformed manifest, key, run area or binary input.
 
 *3*
-	The bundle is not authentic, not intact or not readable as one.
+	A bundle or an image is not authentic, not intact or not readable as one.
 
 *4*
-	It cannot be done here: no toolchain, library, sandbox, device or disk
-	space; a check that was not run; nothing to compare a rebuild with; a newer
+	It cannot be done here: no toolchain, image, library, sandbox, device or
+	disk space; a check that was not run; nothing to compare a rebuild with; a newer
 	bundle format.
 
 Where several apply, 3 wins over 1, and 1 over 4. *exec* exits with its
@@ -105,6 +105,17 @@ Later versions may add members. They keep the ones here, with their meanings.
 *error*
 	Present if the command could not finish.
 
+*image*
+	The image that a build used, by digest. A *bundle* has the one that its
+	record names, and a check the one that it ran in.
+
+A bundle's *source*
+	The checkout that *pack --source* named, on the signer's word.
+
+*remedy*
+	Where the toolchain was not the recorded one: a *message*, and the *command*
+	that uses the right one.
+
 A fixture's *status*
 	built, cached, verified, unpublished, reproduced, differs, unpinned where
 	there is no digest to compare with, or failed where nothing could be made.
@@ -146,7 +157,8 @@ an error and not a skip, so that CI cannot show it as a pass.
 	or the one whose hipcc is on PATH.
 
 *HIPBLASLT_TENSILE_LIBPATH*, *ROCBLAS_TENSILE_LIBPATH*
-	The folder of a Tensile library, in place of the install's.
+	The folder of a Tensile library, in place of the install's. In an image,
+	these and the two above are the image's own.
 
 *HIP_VISIBLE_DEVICES*, *ROCR_VISIBLE_DEVICES*, *CUDA_VISIBLE_DEVICES*
 	An empty one hides the device.

@@ -142,6 +142,7 @@ static void gather_results(const Workshop *workshop, const Slot *slots, Build *b
         if (slots[i].toolchain.location && !build->record.toolchain.location)
             build->record.toolchain = copy_toolchain(workshop->arena, &slots[i].toolchain);
     }
+    build->record.toolchain.image = workshop->options->image;
 }
 
 bool build_run(Arena *arena, const Manifest *manifest, const BuildOptions *options,

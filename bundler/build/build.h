@@ -4,8 +4,11 @@
 #include "base/reporter.h"
 #include "manifest/manifest.h"
 #include "record/difference.h"
+#include "sandbox/system.h"
 
 typedef struct {
+    System system;     /* where the install is sought; `{0}` is this machine */
+    const char *image; /* that system's, for the record; may be NULL */
     const char *rocm;  /* --rocm, or NULL */
     const char *cache; /* the cache's folder; NULL is no cache */
     unsigned jobs;

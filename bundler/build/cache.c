@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "build/debris.h"
+#include "image/store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -164,6 +165,7 @@ typedef struct {
     uint64_t size;
     struct timespec used;
     Shelf shelf;
+    const StoredImage *image; /* if it is one, and not a file */
 } Item;
 
 typedef LIST(Item) Items;
@@ -205,8 +207,18 @@ static int least_recent_first(const void *a, const void *b)
 static void count_item(CacheUsage *usage, const Item *item)
 {
     usage->size += item->size;
-    usage->files++;
-    usage->entries += item->shelf == SHELF_ENTRIES;
+    usage->files += item->image ? item->image->files : 1;
+    usage->entries += !item->image && item->shelf == SHELF_ENTRIES;
+    usage->images += item->image && item->image->reference;
+}
+
+static bool remove_item(const Item *item, bool *removed, Error *error)
+{
+    *removed = true;
+    if (item->image)
+        return store_remove(item->image, removed, error);
+    return unlink(item->path) == 0 || errno == ENOENT ||
+           FAIL_ERRNO(error, STATUS_UNABLE, "cannot remove %s", item->path);
 }
 
 bool cache_prune(const char *cache, uint64_t bound, CacheUsage *left, CacheUsage *removed,
@@ -221,6 +233,11 @@ bool cache_prune(const char *cache, uint64_t bound, CacheUsage *left, CacheUsage
         if (!list_shelf(&arena, folder, shelf, &items, error))
             return false;
     }
+    const StoredImages images = store_list(&arena, cache);
+    for (size_t i = 0; i < images.count; i++) {
+        const StoredImage *const image = &images.items[i];
+        LIST_ADD(&arena, &items, (Item){image->folder, image->size, image->used, .image = image});
+    }
     if (items.count > 0)
         qsort(items.items, items.count, sizeof *items.items, least_recent_first);
 
@@ -230,11 +247,9 @@ bool cache_prune(const char *cache, uint64_t bound, CacheUsage *left, CacheUsage
     *left = *removed = (CacheUsage){0};
     for (size_t i = 0; i < items.count; i++) {
         const Item *const item = &items.items[i];
-        const bool goes = bound == 0 || all.size - removed->size > bound;
-        if (goes && !interrupt_check(error))
+        bool goes = bound == 0 || all.size - removed->size > bound;
+        if (goes && (!interrupt_check(error) || !remove_item(item, &goes, error)))
             return false;
-        if (goes && unlink(item->path) != 0 && errno != ENOENT)
-            return FAIL_ERRNO(error, STATUS_UNABLE, "cannot remove %s", item->path);
         count_item(goes ? removed : left, item);
     }
     return true;

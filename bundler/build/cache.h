@@ -34,9 +34,11 @@ typedef struct {
     uint64_t size; /* of all its files, in bytes */
     uint64_t files;
     uint64_t entries;
+    uint64_t images;
 } CacheUsage;
 
-/* Removes the files that were used least recently, until at most `bound` bytes are left. It looks
- * only at names that the cache itself gives. With UINT64_MAX it measures and removes nothing. */
+/* Removes the files and images that were used least recently, until at most `bound` bytes are left.
+ * An image that is in use stays. It looks only at names that the cache itself gives. With
+ * UINT64_MAX it measures and removes nothing. */
 MUST_CHECK bool cache_prune(const char *cache, uint64_t bound, CacheUsage *left,
                             CacheUsage *removed, Error *error);

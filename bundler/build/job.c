@@ -49,7 +49,7 @@ static bool locate_output(Job *job, Error *error)
     return true;
 }
 
-static bool plan(Job *job, Error *error)
+bool job_plan(Job *job, Error *error)
 {
     const Fixture *const fixture = job->fixture;
     job->builder = builders[fixture->kind];
@@ -137,7 +137,7 @@ static bool obtain(Job *job, Product *product, FixtureResult *result, Error *err
 
 bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error)
 {
-    if (!plan(job, error) || !obtain(job, product, result, error) || !job_identify(job, error))
+    if (!job_plan(job, error) || !obtain(job, product, result, error) || !job_identify(job, error))
         return false;
     result->content = job->made->content = product->content;
     if (product->used.count > 0)

@@ -14,8 +14,9 @@ bool source_plan_declared(Job *job, Error *error)
     const Source *const source = &job->fixture->copy.source;
     const char *path = NULL;
     if (source->base == SOURCE_ROCM) {
+        const BuildOptions *const options = job->workshop->options;
         Install install = {0};
-        if (!install_find(job->arena, job->workshop->options->rocm, &install, error) ||
+        if (!install_find_in(job->arena, &options->system, options->rocm, &install, error) ||
             !install_file(job->arena, &install, source->path, &path, error))
             return FAIL_WITHIN_AT(error, source->position);
     } else if (!manifest_find_source(job->arena, job->workshop->manifest, job->fixture, NULL, &path,

@@ -30,6 +30,7 @@ static bool plan(Job *job, Error *error)
         .target = job->fixture->targets.items[0],
         .chip_id = recipe->chip_id,
         .cu_count = recipe->cu_count,
+        .system = &job->workshop->options->system,
     };
     TensileChoice choice = {0};
     if (!tensile_select(job->arena, job->workshop->options->rocm, &query, job->reporter, &choice,

@@ -20,6 +20,12 @@ bool fixture_is_compiled(const Fixture *fixture)
     return fixture->kind == FIXTURE_PROGRAM || fixture->kind == FIXTURE_KERNEL;
 }
 
+bool fixture_uses_install(const Fixture *fixture)
+{
+    return fixture_is_compiled(fixture) || fixture->kind == FIXTURE_TENSILE ||
+           fixture->copy.source.base == SOURCE_ROCM;
+}
+
 bool fixtures_need_compiler(Fixtures fixtures)
 {
     for (size_t i = 0; i < fixtures.count; i++)
@@ -120,7 +126,8 @@ bool workshop_open(Workshop *workshop, Error *error)
 
     if (!needs_toolchain(workshop))
         return true;
-    if (!install_find(workshop->arena, options->rocm, &workshop->install, error) ||
+    if (!install_find_in(workshop->arena, &options->system, options->rocm, &workshop->install,
+                         error) ||
         !(open_at_recorded_location(workshop) || open_toolchain(workshop, error)) ||
         !meet_demands(workshop, error))
         return false;

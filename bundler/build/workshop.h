@@ -41,4 +41,5 @@ const char *workshop_first_file(Workshop *workshop, Strings names, bool existing
 Record workshop_record(const Workshop *workshop);
 
 bool fixture_is_compiled(const Fixture *fixture);
+bool fixture_uses_install(const Fixture *fixture);
 bool fixtures_need_compiler(Fixtures fixtures);

@@ -23,11 +23,12 @@ typedef LIST(Member) Members;
 typedef struct {
     Arena arena;
     const char *name;
-    const char *id;  /* "sha256:" and the digest of the Statement */
-    bool verified;   /* a trusted key signed it; false only under Trust.unverified */
-    Strings signers; /* fingerprints of the trusted keys whose signatures hold */
-    Strings claimed; /* the key ids that the envelope gives, which prove nothing */
-    Members members; /* all but the index, in the archive's order: SHA256SUMS, then by path */
+    const char *id;     /* "sha256:" and the digest of the Statement */
+    const char *source; /* the checkout, as URL@COMMIT, on the signer's word; may be NULL */
+    bool verified;      /* a trusted key signed it; false only under Trust.unverified */
+    Strings signers;    /* fingerprints of the trusted keys whose signatures hold */
+    Strings claimed;    /* the key ids that the envelope gives, which prove nothing */
+    Members members;    /* all but the index, in the archive's order: SHA256SUMS, then by path */
     Record record;
     Bytes manifest_text; /* of the member that the record names; a NUL follows it */
     const char *tree;    /* the absolute root of the unpacked files; NULL if they were not kept */

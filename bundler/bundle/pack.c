@@ -8,6 +8,7 @@
 #include "bundle/statement.h"
 #include "bundle/writer.h"
 
+#include <string.h>
 #include <sys/stat.h>
 
 /* The Content of each input, by path, as the build read it. */
@@ -146,13 +147,31 @@ bool bundle_pack(const PackRequest *request, Bundle *bundle, Error *error)
     if (!members_check(bundle->members, request->record, error))
         return FAIL_WITHIN(error, "cannot pack %s", request->manifest->file);
 
-    Envelope envelope = {.payload = statement_format(arena, bundle->members, request->record)};
+    Envelope envelope = {
+        .payload = statement_format(arena, bundle->members, request->record, request->source)};
     envelope_sign(arena, &envelope, request->key);
     bundle->name = request->record->name;
     bundle->id = statement_id(arena, envelope.payload);
+    bundle->source = request->source;
     bundle->verified = true;
     bundle->signers = bundle->claimed = envelope_claims(arena, &envelope);
     bundle->record = *request->record;
     bundle->manifest_text = request->manifest->text;
     return write_bundle(request, &envelope, bundle->members, sums, error);
+}
+
+bool pack_check_source(const char *source, Error *error)
+{
+    enum { SHORTEST_COMMIT = 4, LONGEST_COMMIT = 64 };
+    const char *const at = strrchr(source, '@');
+    const size_t digits = at ? strspn(at + 1, "0123456789abcdefABCDEF") : 0;
+    if (!at || at == source || at[1 + digits] || digits < SHORTEST_COMMIT ||
+        digits > LONGEST_COMMIT)
+        return FAIL(error, STATUS_INVALID,
+                    "a source is URL@COMMIT, with the commit as `git rev-parse HEAD` prints it");
+    /* CI systems put their token into a checkout's URL. */
+    const char *host = source;
+    const bool is_web = string_take(&host, "https://") || string_take(&host, "http://");
+    return !is_web || host + strcspn(host, "/@") == at || host[strcspn(host, "/@")] == '/' ||
+           FAIL(error, STATUS_INVALID, "the source's URL holds a user or a token; leave that out");
 }

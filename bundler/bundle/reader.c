@@ -95,7 +95,8 @@ static bool trust_statement(Bytes statement, const Trust *trust, Bundle *bundle,
     if (trust->id && !string_ends_with(bundle->id, digest_text(*trust->id).hex))
         return FAIL(error, STATUS_UNTRUSTED, "its id is %s, and you asked for sha256:%s",
                     bundle->id, digest_text(*trust->id).hex);
-    if (!statement_parse(&bundle->arena, statement, &bundle->members, &bundle->record, error))
+    if (!statement_parse(&bundle->arena, statement, &bundle->members, &bundle->record,
+                         &bundle->source, error))
         return false;
     bundle->name = bundle->record.name;
     return !trust->name || string_equal(trust->name, bundle->name) ||

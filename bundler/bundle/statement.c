@@ -5,6 +5,8 @@
 #include "bundle/bounds.h"
 #include "bundle/envelope.h"
 #include "bundle/members.h"
+#include "bundle/registry/oci.h"
+#include "manifest/image_name.h"
 
 #include <string.h>
 
@@ -47,15 +49,32 @@ static json_t *dependencies_of(const Record *record)
                 json_array_append_new(
                     dependencies, describe(outside.items[j].name, outside.items[j].content.digest));
     }
+    Digest image;
+    if (oci_digest_parse(image_digest_of(record->toolchain.image), &image))
+        json_array_append_new(dependencies, describe(record->toolchain.image, image));
     return dependencies;
 }
 
-Bytes statement_format(Arena *arena, Members members, const Record *record)
+static void add_source(Arena *arena, json_t *definition, const char *source)
+{
+    const char *const at = strrchr(source, '@');
+    const char *const uri =
+        arena_printf(arena, "%s%.*s", string_starts_with(source, "git+") ? "" : "git+",
+                     (int)(at - source), source);
+    json_set_text(json_object_get(definition, "externalParameters"), "source", source);
+    json_array_append_new(
+        json_object_get(definition, "resolvedDependencies"),
+        json_pack("{so s{ss}}", "uri", json_text(uri), "digest", "gitCommit", at + 1));
+}
+
+Bytes statement_format(Arena *arena, Members members, const Record *record, const char *source)
 {
     json_t *const definition = allocated(json_pack(
         "{ss s{so so} s{so} so}", "buildType", BUILD_TYPE, "externalParameters", "manifest",
         json_text(record->manifest), "target", json_text(record->target), "internalParameters",
         "record", record_to_json(record), "resolvedDependencies", dependencies_of(record)));
+    if (source)
+        add_source(arena, definition, source);
     json_t *const predicate = allocated(json_pack("{so s{s{ss}}}", "buildDefinition", definition,
                                                   "runDetails", "builder", "id", BUILDER_ID));
     AUTO(Json) statement = allocated(json_pack("{ss so ss so}", "_type", STATEMENT_TYPE, "subject",
@@ -118,7 +137,8 @@ static bool has_too_many_subjects(Bytes text)
     return count > BUNDLE_MEMBER_LIMIT;
 }
 
-bool statement_parse(Arena *arena, Bytes text, Members *members, Record *record, Error *error)
+bool statement_parse(Arena *arena, Bytes text, Members *members, Record *record,
+                     const char **source, Error *error)
 {
     AUTO(Json) statement = NULL;
     if (has_too_many_subjects(text))
@@ -135,6 +155,10 @@ bool statement_parse(Arena *arena, Bytes text, Members *members, Record *record,
         !require_type(statement, "predicateType", PREDICATE_TYPE, error) ||
         !require_type(definition, "buildType", BUILD_TYPE, error))
         return false;
+
+    const char *const checkout =
+        json_get_text(json_object_get(definition, "externalParameters"), "source");
+    *source = checkout ? arena_string(arena, checkout) : NULL;
 
     /* The record comes first: a newer format may describe its members in another way. */
     if (!record_from_json(arena, recorded, record, error))

@@ -107,6 +107,10 @@ static void conclude(Arena *arena, const Trial *trial, const Verdict *verdict, C
         result->device == DEVICE_GPU && trial->placement.runtime && !trial->placement.gpu;
     for (size_t i = 0; i < trial->report.refused.count; i++)
         LIST_ADD(arena, &result->refused, arena_string(arena, trial->report.refused.items[i]));
+    const ToolchainImage *const image = trial->options->image;
+    if (image && trial->system == &image->system)
+        result->image =
+            arena_string(arena, image->reference ? image->reference : image->system.name);
     result->counted = trial->counted;
     result->dispatches = trial->dispatches;
     strings_add_all(arena, &result->unchecked, trial->unchecked);
@@ -131,6 +135,24 @@ static unsigned thread_share(const Session *session)
     return at_once < threads ? threads / (unsigned)at_once : 1;
 }
 
+/* Starts the trial over, on the same device. */
+static bool try_in_image(Trial *trial, Verdict *verdict)
+{
+    ToolchainImage *const image = trial->options->image;
+    Error absent = {0};
+    if (!image_open(image, &absent))
+        return REJECT(verdict, REASON_HOST, "%s\nit could run in %s", verdict->error.message,
+                      absent.message);
+    Stage_cleanup(&trial->stage);
+    trial->command = (SandboxCommand){0};
+    trial->system = &image->system;
+    trial->unlinkable = false;
+    *verdict = (Verdict){0};
+    return kinds[trial->check->kind](trial, verdict) ||
+           (trial->unlinkable &&
+            FAIL_WITHIN(&verdict->error, "in the image %s too", image->system.name));
+}
+
 static bool try_check(const Session *session, Trial *trial, CheckResult *result, Verdict *verdict)
 {
     const Check *const check = trial->check;
@@ -140,8 +162,10 @@ static bool try_check(const Session *session, Trial *trial, CheckResult *result,
         !has_files(session, check->expected, result, verdict) ||
         !pins_take(trial, session->memo, &pins, verdict))
         return false;
-    const bool passed =
+    bool passed =
         hardware_place(session->hardware, trial, verdict) && kinds[check->kind](trial, verdict);
+    if (trial->unlinkable && session->options->image)
+        passed = try_in_image(trial, verdict);
     if (!passed)
         trial_blame_host(trial, verdict);
     return pins_hold(trial, session->memo, pins, verdict) && passed;
@@ -156,6 +180,7 @@ static void run_one(void *context, size_t index)
     AUTO(Trial) trial = {.options = session->options,
                          .check = result->check,
                          .placement = {.device = DEVICE_NONE},
+                         .system = session->options->system,
                          .threads = thread_share(session),
                          .counted = true};
     Verdict verdict = {0};

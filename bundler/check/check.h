@@ -5,6 +5,7 @@
 #include "base/reporter.h"
 #include "check/verdict.h"
 #include "check/wrapper.h"
+#include "image/image.h"
 #include "manifest/manifest.h"
 
 typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_NONE } DeviceChoice;
@@ -21,7 +22,9 @@ typedef struct {
     const char *cache;  /* the folder that remembers files' digests, or NULL */
 
     DeviceChoice device;
-    const char *rocm; /* --rocm, or NULL. No install is sought unless a GPU is to be used. */
+    const char *rocm;      /* --rocm, or NULL. No install is sought unless a GPU is to be used. */
+    const System *system;  /* if set, checks run in it, and see its install */
+    ToolchainImage *image; /* where a program runs that this machine cannot link; may be NULL */
     Wrapper wrapper;
     uint64_t memory_limit; /* in bytes, for each process; 0 is none */
     unsigned jobs;
@@ -46,6 +49,7 @@ typedef struct {
     DeviceChoice device; /* DEVICE_NONE if none was chosen */
     const char *target;  /* the device's; NULL if none was chosen */
     bool simulated;      /* its GPU was the wrapper's */
+    const char *image;   /* the one that it ran in, or NULL */
     bool counted;        /* false where the device cannot observe dispatches */
     uint64_t dispatches;
     Strings unchecked;     /* the expectations that the device cannot observe */

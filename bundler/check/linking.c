@@ -150,7 +150,8 @@ static bool prepare_script(Arena *arena, const Linking *linking, Bytes text, Ver
     enum { LINE_LIMIT = 256 };
     const char *const head = arena_copy(arena, text.data, MIN(text.size, (uint64_t)LINE_LIMIT));
     const Strings words = strings_split(arena, field(arena, head, "#!", "\n"), " \t");
-    if (words.count == 0 || words.items[0][0] != '/' || access(words.items[0], X_OK) == 0)
+    if (words.count == 0 || words.items[0][0] != '/' ||
+        system_find_program(arena, linking->system, words.items[0]))
         return true;
     return REJECT(verdict, REASON_HOST, "%s needs the interpreter %s, which this host lacks%s",
                   linking->name, words.items[0],
@@ -172,7 +173,8 @@ static bool prepare_elf(Arena *arena, const Linking *linking, Bytes bytes, Strin
                       linking->name, facts.machine, own.machine);
     if (!facts.interpreter)
         return true;
-    if (facts.interpreter[0] == '/' && access(facts.interpreter, X_OK) != 0)
+    if (facts.interpreter[0] == '/' &&
+        !system_find_program(arena, linking->system, facts.interpreter))
         return REJECT(verdict, REASON_HOST, "%s needs the dynamic linker %s, which this host lacks",
                       linking->name, facts.interpreter);
     /* Any but glibc's linker would run the program instead of tracing it. */
@@ -208,13 +210,29 @@ bool linking_prepare(Arena *arena, const Linking *linking, Strings *environment,
     return prepare_elf(arena, linking, program.bytes, environment, verdict);
 }
 
+static bool trace_library(Arena *arena, const Linking *linking, Strings environment, Trace *trace,
+                          Verdict *verdict)
+{
+    HostFacts own;
+    return host_facts_read(arena, "/proc/self/exe", HOST_LIBRARIES, &own, &verdict->error) &&
+           run_trace(arena, linking, own.interpreter, environment, trace, verdict);
+}
+
+bool linking_absent_libraries(Arena *arena, const Linking *linking, Strings environment,
+                              Strings *absent, Verdict *verdict)
+{
+    Trace trace;
+    if (!trace_library(arena, linking, environment, &trace, verdict))
+        return false;
+    *absent = trace.libraries;
+    return true;
+}
+
 bool linking_finds_library(Arena *arena, const Linking *linking, Strings environment,
                            Verdict *verdict)
 {
-    HostFacts own;
     Trace trace;
-    if (!host_facts_read(arena, "/proc/self/exe", HOST_LIBRARIES, &own, &verdict->error) ||
-        !run_trace(arena, linking, own.interpreter, environment, &trace, verdict))
+    if (!trace_library(arena, linking, environment, &trace, verdict))
         return false;
     /* Its symbols may come from the program that opens it. */
     return judge(arena, linking, &(Trace){.libraries = trace.libraries, .versions = trace.versions},

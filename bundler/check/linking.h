@@ -4,12 +4,14 @@
 
 #include "base/process.h"
 #include "check/verdict.h"
+#include "sandbox/system.h"
 
 typedef struct {
     const char *name;   /* for messages */
     const char *file;   /* as we see it */
     const char *path;   /* as a command sees it */
     const char *device; /* the CPU device's folder as a command sees it; NULL on a GPU */
+    const System *system;
     /* Runs a command where the program is to run. One that is absent has exit code 127. */
     bool (*run)(void *context, const Process *process, Outcome *outcome, Error *error);
     void *context;
@@ -25,3 +27,7 @@ MUST_CHECK bool linking_prepare(Arena *arena, const Linking *linking, Strings *e
  * would silently go without. Its `file` is not needed, and its `path` may be a bare name. */
 MUST_CHECK bool linking_finds_library(Arena *arena, const Linking *linking, Strings environment,
                                       Verdict *verdict);
+
+/* The sonames that such a library needs, and that are not found. */
+MUST_CHECK bool linking_absent_libraries(Arena *arena, const Linking *linking, Strings environment,
+                                         Strings *absent, Verdict *verdict);

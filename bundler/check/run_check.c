@@ -54,8 +54,10 @@ static bool start(Trial *trial, int expected_exit, Verdict *verdict)
     Linking linking =
         trial_linking(trial, run->program->path, trial_file_inside(trial, run->program->path));
     linking.file = trial_file(trial, run->program->path);
-    if (!linking_prepare(arena, &linking, &trial->command.environment, verdict))
+    if (!linking_prepare(arena, &linking, &trial->command.environment, verdict)) {
+        trial->unlinkable = verdict->reason == REASON_HOST;
         return false;
+    }
 
     Strings watched = {0};
     for (size_t i = 0; i < run->loads.count; i++)

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "check/cpu_device.h"
 #include "check/environment.h"
+#include "check/lending.h"
 #include "check/symptoms.h"
 
 #include <inttypes.h>
@@ -108,7 +109,8 @@ static void select_gpu(Trial *trial)
 {
     Arena *const arena = &trial->arena;
     const Placement *const placement = &trial->placement;
-    install_prepare_run(arena, placement->install, &trial->command);
+    if (!trial->system)
+        install_prepare_run(arena, placement->install, &trial->command);
     /* ROCm 7 would otherwise leave a fault to the program, which may not look. */
     set_default(trial, "HIP_SKIP_ABORT_ON_GPU_ERROR", "0");
     if (placement->target.xnack != FEATURE_ANY)
@@ -142,6 +144,7 @@ Linking trial_linking(Trial *trial, const char *name, const char *path)
 {
     return (Linking){.name = name,
                      .path = path,
+                     .system = trial->system,
                      .device = trial->placement.device == DEVICE_CPU ? trial->tools : NULL,
                      .run = run_in_sandbox,
                      .context = trial};
@@ -160,6 +163,19 @@ static bool finds_hooks(Trial *trial, Verdict *verdict)
     return true;
 }
 
+/* The libraries that a program was linked with lie in the install, and so does a GPU's runtime. */
+static bool enter_system(Trial *trial, Verdict *verdict)
+{
+    Install install;
+    Error absent;
+    trial->command.system = trial->system;
+    if (install_find_in(&trial->arena, trial->system, trial->options->rocm, &install, &absent) ||
+        install_find_in(&trial->arena, trial->system, NULL, &install, &absent))
+        install_prepare_run(&trial->arena, &install, &trial->command);
+    return trial->placement.device != DEVICE_CPU || !system_is_image(trial->system) ||
+           lend_device_libraries(trial, verdict);
+}
+
 bool trial_open(Trial *trial, Verdict *verdict)
 {
     const CheckOptions *const options = trial->options;
@@ -175,7 +191,7 @@ bool trial_open(Trial *trial, Verdict *verdict)
         select_cpu(trial);
     else
         select_gpu(trial);
-    return finds_hooks(trial, verdict);
+    return (!trial->system || enter_system(trial, verdict)) && finds_hooks(trial, verdict);
 }
 
 static bool read_report(Trial *trial, Verdict *verdict)

@@ -21,12 +21,13 @@ typedef struct {
     const char *runtime; /* the path of its libamdhip64 */
 } Placement;
 
-/* Fill in `options`, `check`, `placement` and `threads`, and zero the rest. */
+/* Fill in `options`, `check`, `placement`, `system` and `threads`, and zero the rest. */
 typedef struct {
     const CheckOptions *options;
     const Check *check;
     Placement placement;
-    unsigned threads; /* its share of the processors */
+    const System *system; /* where it runs; NULL is this machine */
+    unsigned threads;     /* its share of the processors */
 
     Arena arena;
     Stage stage;
@@ -36,6 +37,7 @@ typedef struct {
     Outcome outcome;
     DeviceReport report;    /* empty on a GPU */
     bool killed_for_memory; /* by the host */
+    bool unlinkable;        /* its system lacks something that the program needs to start */
     bool counted;
     uint64_t dispatches;
     Strings unchecked;

@@ -1,5 +1,6 @@
 #include "cli/building.h"
 
+#include "base/interrupt.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/quote.h"
@@ -178,15 +179,24 @@ void building_add_rows(Invocation *invocation, const Build *build)
     }
 }
 
+bool building_prepare(Invocation *invocation, const Manifest *manifest, const BuildRequest *request,
+                      BuildOptions *options, Error *error)
+{
+    return building_options(invocation, options, error) &&
+           outputs_check_fixtures(invocation, manifest, error) &&
+           imaging_prepare(invocation, manifest, request, options, error);
+}
+
 bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest request,
                   Build *build, Error *error)
 {
     BuildOptions options = {0};
-    if (!building_options(invocation, &options, error) ||
-        !outputs_check_fixtures(invocation, manifest, error))
+    if (!building_prepare(invocation, manifest, &request, &options, error))
         return false;
     const bool done = build_run(invocation->arena, manifest, &options, &request, build, error);
     building_add_rows(invocation, build);
+    if (request.expected && (!done || invocation->status == STATUS_NO) && !interrupt_is_pending())
+        imaging_advise(invocation, manifest, &request, &options);
     return done;
 }
 

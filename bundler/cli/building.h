@@ -3,6 +3,7 @@
 
 #include "build/build.h"
 #include "cli/command.h"
+#include "cli/imaging.h"
 
 extern const Option option_target;
 extern const Option option_rocm;
@@ -16,7 +17,8 @@ extern const Option option_locked;
 /* For a Command's OPTIONS(...). Those that build a manifest add --target and --locked. The
  * functions below take an option that a command does not list as not given. */
 #define BUILDING_OPTIONS                                                                           \
-    &option_rocm, &option_cache, &option_jobs, &option_no_sandbox, &option_allow_env
+    &option_rocm, &option_cache, &option_jobs, &option_no_sandbox, &option_allow_env,              \
+        IMAGING_OPTIONS
 
 /* Reads --rocm, --cache (else FIXTURE_CACHE, else the XDG cache), --jobs and --no-sandbox. */
 MUST_CHECK bool building_options(const Invocation *invocation, BuildOptions *options, Error *error);
@@ -44,6 +46,9 @@ MUST_CHECK bool building_build_as(Invocation *invocation, const Manifest *manife
  * fixture that differs, and STATUS_UNABLE for one that is unpinned. */
 void building_add_rows(Invocation *invocation, const Build *build);
 
+/* building_options, and then the toolchain for this build, whose image may have to be fetched. */
+MUST_CHECK bool building_prepare(Invocation *invocation, const Manifest *manifest,
+                                 const BuildRequest *request, BuildOptions *options, Error *error);
 /* build_run under the options that were given, then building_add_rows. */
 MUST_CHECK bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest request,
                              Build *build, Error *error);

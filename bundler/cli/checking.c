@@ -2,7 +2,6 @@
 
 #include "base/quote.h"
 #include "base/text.h"
-#include "check/check.h"
 #include "cli/building.h"
 #include "cli/results/results.h"
 
@@ -96,6 +95,8 @@ static bool read_options(const Invocation *invocation, const CheckingRequest *re
         .isolated = shared.isolated,
         .reporter = invocation->reporter,
     };
+    if (invocation->image && !invocation->image->request.entered && shared.isolated)
+        options->image = invocation->image;
     return read_wrapper(invocation, &options->wrapper, error);
 }
 
@@ -112,6 +113,7 @@ static void add_row(Invocation *invocation, const CheckResult *result)
     json_set_text(row, "message", result->message);
     json_set_text(row, "device", device_choice_name(result->device));
     json_set_text(row, "target", result->target);
+    json_set_text(row, "image", result->image);
     if (result->simulated)
         json_object_set_new(row, "simulated", json_true());
     if (result->counted)
@@ -152,4 +154,24 @@ bool checking_run(Invocation *invocation, const CheckingRequest *request, Error 
     for (size_t i = 0; i < results.count; i++)
         add_row(invocation, &results.items[i]);
     return true;
+}
+
+bool checking_run_in(const Invocation *invocation, const Manifest *manifest, const Record *record,
+                     const BuildOptions *build, Checks checks, CheckResults *results, Error *error)
+{
+    CheckOptions options = {
+        .manifest = manifest,
+        .root = manifest->root,
+        .device = DEVICE_CPU,
+        .rocm = build->rocm,
+        .system = &build->system,
+        .memory_limit = (uint64_t)DEFAULT_MEMORY_MIB << 20,
+        .jobs = build->jobs,
+        .isolated = true,
+        .reporter = invocation->reporter,
+    };
+    for (size_t i = 0; i < record->fixtures.count; i++)
+        map_add(invocation->arena, &options.recorded, record->fixtures.items[i]->name,
+                &record->fixtures.items[i]->content.digest);
+    return checks_run(invocation->arena, &options, checks, results, error);
 }

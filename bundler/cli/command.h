@@ -63,7 +63,8 @@ struct Invocation {
     json_t *result;
     NamedFiles outputs; /* see outputs.h */
     Status status;
-    int program_status; /* of a command that runs a program */
+    struct ToolchainImage *image; /* see imaging.h; NULL if there is none. main cleans it up. */
+    int program_status;           /* of a command that runs a program */
 };
 
 bool option_given(const Invocation *invocation, const Option *option);

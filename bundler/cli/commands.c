@@ -3,10 +3,13 @@
 #include "base/text.h"
 
 const Command *const commands[] = {
-    &command_init,  &command_keygen,  &command_build,  &command_lock,    &command_test,
-    &command_pack,  &command_sign,    &command_verify, &command_rebuild, &command_import,
-    &command_list,  &command_inspect, &command_diff,   &command_exec,    &command_doctor,
-    &command_cache, &command_push,    &command_pull,   &command_report,  NULL,
+    &command_init,    &command_keygen,  &command_build,
+    &command_lock,    &command_test,    &command_pack,
+    &command_sign,    &command_verify,  &command_rebuild,
+    &command_import,  &command_capture, &command_list,
+    &command_inspect, &command_diff,    &command_exec,
+    &command_doctor,  &command_cache,   &command_push,
+    &command_pull,    &command_report,  NULL,
 };
 
 /* Other tools' words for what we do. By its spelling, "unpack" would lead to "pack". */

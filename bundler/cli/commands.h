@@ -15,6 +15,7 @@ extern const Command command_rebuild;
 extern const Command command_import;
 extern const Command command_list;
 extern const Command command_inspect;
+extern const Command command_capture;
 extern const Command command_diff;
 extern const Command command_exec;
 extern const Command command_doctor;

@@ -6,6 +6,7 @@
 #include "cli/help.h"
 #include "cli/reports.h"
 #include "cli/results/results.h"
+#include "image/image.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -46,6 +47,8 @@ static bool run_command(Invocation *invocation, Console *console, Error *error)
         return false;
     if (!invocation->command->run(invocation, error))
         note_error(invocation, error);
+    if (invocation->image)
+        ToolchainImage_cleanup(invocation->image);
     return reports_write(invocation, error);
 }
 
@@ -118,6 +121,10 @@ static void present(Invocation *invocation, Console *console)
     const char *const message = json_get_text(json_object_get(result, "error"), "message");
     if (message)
         console_error(console, message);
+    const json_t *const remedy = json_object_get(result, "remedy");
+    if (remedy && !invocation->json)
+        report(invocation->reporter, REPORT_NOTE, "%s:\n    %s", json_get_text(remedy, "message"),
+               json_get_text(remedy, "command"));
 }
 
 int main(int count, char **arguments)

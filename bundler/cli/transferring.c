@@ -22,25 +22,31 @@ const Option option_retries = {
     .help = "how often to repeat a request after 429, 5xx or a broken connection (default: 4)",
 };
 
-bool transferring_options(const Invocation *invocation, const char *reference, Transfer *transfer,
-                          Error *error)
+bool transferring_registry_options(const Invocation *invocation, RegistryOptions *options,
+                                   Error *error)
 {
     uint64_t retries = REGISTRY_DEFAULT_RETRIES;
-    if (!registry_reference_parse(invocation->arena, reference, &transfer->reference, error) ||
-        !trust_from_options(invocation, OPEN_UNVERIFIED, &transfer->trust, error) ||
-        !option_number(invocation, &option_retries, 0, RETRY_LIMIT, &retries, error))
+    if (!option_number(invocation, &option_retries, 0, RETRY_LIMIT, &retries, error))
         return false;
 
     const char *const inherited = getenv("SSL_CERT_FILE");
-    transfer->registry = (RegistryOptions){
+    *options = (RegistryOptions){
         .plain_http = option_given(invocation, &option_plain_http),
         .ca_file = option_value(invocation, &option_ca_file),
         .retries = (unsigned)retries,
         .reporter = invocation->reporter,
     };
-    if (!transfer->registry.ca_file && inherited && file_is_regular(inherited))
-        transfer->registry.ca_file = inherited;
+    if (!options->ca_file && inherited && file_is_regular(inherited))
+        options->ca_file = inherited;
     return true;
+}
+
+bool transferring_options(const Invocation *invocation, const char *reference, Transfer *transfer,
+                          Error *error)
+{
+    return registry_reference_parse(invocation->arena, reference, &transfer->reference, error) &&
+           trust_from_options(invocation, OPEN_UNVERIFIED, &transfer->trust, error) &&
+           transferring_registry_options(invocation, &transfer->registry, error);
 }
 
 void transferring_conclude(Invocation *invocation, const Transfer *transfer, const Receipt *receipt)

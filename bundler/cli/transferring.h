@@ -18,6 +18,9 @@ extern const Option option_retries;
     "from " USERNAME_VARIABLE " and " PASSWORD_VARIABLE ", from " TOKEN_VARIABLE                   \
     ", or else from what `docker login` stored."
 
+/* Reads TRANSFERRING_OPTIONS. */
+MUST_CHECK bool transferring_registry_options(const Invocation *invocation,
+                                              RegistryOptions *options, Error *error);
 /* Fills all of the transfer but its file. */
 MUST_CHECK bool transferring_options(const Invocation *invocation, const char *reference,
                                      Transfer *transfer, Error *error);

@@ -119,9 +119,12 @@ bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
 
 json_t *bundle_to_json(const Bundle *bundle)
 {
-    return allocated(json_pack("{so ss so sb}", "name", json_text(bundle->name), "id", bundle->id,
-                               "signers", json_texts(bundle->signers), "verified",
-                               bundle->verified));
+    json_t *const json =
+        allocated(json_pack("{so ss so sb}", "name", json_text(bundle->name), "id", bundle->id,
+                            "signers", json_texts(bundle->signers), "verified", bundle->verified));
+    json_set_text(json, "source", bundle->source);
+    json_set_text(json, "image", bundle->record.toolchain.image);
+    return json;
 }
 
 void result_set_bundle(Invocation *invocation, const Bundle *bundle)

@@ -40,7 +40,7 @@ MUST_CHECK bool trust_open(Invocation *invocation, const char *path, unsigned ho
 MUST_CHECK bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
                                     const Manifest **manifest, Error *error);
 
-/* A new object with "name", "id", "signers" and "verified". */
+/* A new object with "name", "id", "signers" and "verified", and any "source" and "image". */
 json_t *bundle_to_json(const Bundle *bundle);
 /* Sets the result's "bundle", with "tree" under --into. */
 void result_set_bundle(Invocation *invocation, const Bundle *bundle);

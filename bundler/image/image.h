@@ -17,7 +17,7 @@ typedef struct {
 } ImageRequest;
 
 /* Set `request` and initialize `lock`, and zero the rest. Any thread may use it. */
-typedef struct {
+typedef struct ToolchainImage {
     ImageRequest request;
     pthread_mutex_t lock;
     bool tried;

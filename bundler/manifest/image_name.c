@@ -54,3 +54,9 @@ bool image_name_parse(Arena *arena, const char *text, ImageName *name, Error *er
     name->kind = IMAGE_REGISTRY;
     return registry_reference_parse(arena, text, &name->reference, error);
 }
+
+const char *image_digest_of(const char *reference)
+{
+    const char *const at = reference ? strchr(reference, '@') : NULL;
+    return at ? at + 1 : reference;
+}

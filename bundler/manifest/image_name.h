@@ -22,3 +22,6 @@ typedef struct {
 
 /* Any fault is STATUS_INVALID. It touches no file. */
 MUST_CHECK bool image_name_parse(Arena *arena, const char *text, ImageName *name, Error *error);
+
+/* The "sha256:..." in a reference by digest, or in a digest alone. NULL gives NULL. */
+const char *image_digest_of(const char *reference);

@@ -95,13 +95,28 @@ static bool read_probe(Reader *reader, Field field, AssemblerProbe *probe, Error
            read_flags(reader, field_get(field, "flags"), &probe->flags, error);
 }
 
+/* A folder has no digest, so a manifest that named one would build other bytes on every machine. */
+static bool read_image(Reader *reader, Field field, Error *error)
+{
+    ImageName *const image = &reader->manifest->toolchain.image;
+    const char *text = "none";
+    if (!field_line(field, &text, error))
+        return false;
+    if (!image_name_parse(reader->arena, text, image, error))
+        return FAIL_WITHIN_AT(error, field.node->position);
+    return image->kind != IMAGE_ROOTFS ||
+           FAIL_AT(error, field.node->position,
+                   "a rootfs: is one machine's folder; give it with --image");
+}
+
 static bool read_toolchain(Reader *reader, Field field, Error *error)
 {
     enum { HIGHEST_MAJOR = 999 };
     ToolchainDemands *const demands = &reader->manifest->toolchain;
     const Field clang = field_get(field, "clang");
     const Field assembles = field_get(field, "assembles");
-    if (!field_has_shape(field, SHAPE_TOOLCHAIN, error) || !field_is_list(assembles, error))
+    if (!field_has_shape(field, SHAPE_TOOLCHAIN, error) || !field_is_list(assembles, error) ||
+        !read_image(reader, field_get(field, "image"), error))
         return false;
     if (!field_u32(clang, 1, HIGHEST_MAJOR, &demands->clang, error))
         return field_mismatch(clang, "a major version, such as 22", error);

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "manifest/check.h"
 #include "manifest/fixture.h"
+#include "manifest/image_name.h"
 
 enum {
     MANIFEST_SIZE_LIMIT = 16 * 1024 * 1024,
@@ -21,7 +22,8 @@ typedef struct {
 
 /* The `toolchain` block. */
 typedef struct {
-    uint32_t clang; /* the major version; 0 means any */
+    ImageName image; /* a path in it is relative to the root */
+    uint32_t clang;  /* the major version; 0 means any */
     Position clang_position;
     LIST(AssemblerProbe) assembles;
 } ToolchainDemands;

@@ -6,7 +6,7 @@ const Shape shapes[SHAPE_COUNT] = {
     [SHAPE_MANIFEST] = {"manifest", .required = WORDS("schema", "name", "target", "fixtures"),
                         .optional = WORDS("about", "root", "mount", "toolchain", "checks"),
                         .ignored_prefix = "x-"},
-    [SHAPE_TOOLCHAIN] = {"toolchain", .optional = WORDS("clang", "assembles")},
+    [SHAPE_TOOLCHAIN] = {"toolchain", .optional = WORDS("image", "clang", "assembles")},
     [SHAPE_PROBE] = {"probe", .required = WORDS("instruction"), .optional = WORDS("flags")},
 
     /* The kinds stand in the order of FixtureKind. */

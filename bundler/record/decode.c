@@ -4,6 +4,7 @@
 #include "base/draft.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "manifest/image_name.h"
 
 #include <limits.h>
 #include <string.h>
@@ -194,10 +195,25 @@ static bool read_group(Arena *arena, const json_t *group, Record *record, Error 
     return true;
 }
 
+/* It may name nothing that can move, and no place on the reader's machine. */
+static bool read_image(Arena *arena, const json_t *json, const char **image, Error *error)
+{
+    ImageName name;
+    if (!json_object_get(json, "image"))
+        return true;
+    return (read_text(arena, json, "image", image, error) &&
+            image_name_parse(arena, *image, &name, error) && name.reference.digest) ||
+           MALFORMED(error, "image", "a reference by digest, or a digest");
+}
+
 static bool read_toolchain(Arena *arena, const json_t *json, Record *record, Error *error)
 {
     RecordToolchain *const toolchain = &record->toolchain;
     const json_t *groups = NULL;
+    if (!read_image(arena, json, &toolchain->image, error))
+        return false;
+    if (toolchain->image && !json_object_get(json, "location"))
+        return true;
     if (!read_absolute(arena, json, "location", &toolchain->location, error) ||
         !read_text(arena, json, "hip", &toolchain->hip_version, error) ||
         !read_text(arena, json, "clang", &toolchain->clang_version, error) ||
@@ -236,9 +252,9 @@ bool record_from_json(Arena *arena, const json_t *json, Record *record, Error *e
         return false;
 
     const json_t *const toolchain = json_object_get(json, "toolchain");
-    if (toolchain)
-        return read_toolchain(arena, toolchain, record, error) || FAIL_WITHIN(error, "toolchain");
-    for (size_t i = 0; i < record->fixtures.count; i++)
+    if (toolchain && !read_toolchain(arena, toolchain, record, error))
+        return FAIL_WITHIN(error, "toolchain");
+    for (size_t i = 0; !record->toolchain.location && i < record->fixtures.count; i++)
         if (record->fixtures.items[i]->compiled)
             return FAIL(error, STATUS_INVALID, "%s was compiled, but there is no \"toolchain\"",
                         record->fixtures.items[i]->name);

@@ -2,6 +2,7 @@
 
 #include "base/quote.h"
 #include "base/text.h"
+#include "manifest/image_name.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -277,6 +278,13 @@ Causes record_changes(Arena *arena, RecordSide before, RecordSide after, const c
     return comparison.causes;
 }
 
+/* An image is the same wherever it was fetched from. */
+static const char *image_words(Arena *arena, const Record *record)
+{
+    const char *const digest = image_digest_of(record->toolchain.image);
+    return digest ? arena_printf(arena, "the image %s", digest) : "no image";
+}
+
 Strings record_general_changes(Arena *arena, RecordSide before, RecordSide after)
 {
     const Record *const was = before.record;
@@ -286,6 +294,8 @@ Strings record_general_changes(Arena *arena, RecordSide before, RecordSide after
     compare_text(&comparison, CAUSE_COMMAND, "built from", was->manifest, is->manifest);
     compare_text(&comparison, CAUSE_MOUNT, "built with the root at", was->mount, is->mount);
     compare_text(&comparison, CAUSE_COMMAND, "built for", was->target, is->target);
+    compare_text(&comparison, CAUSE_TOOLCHAIN, "built with", image_words(arena, was),
+                 image_words(arena, is));
 
     Strings changes = {0};
     for (size_t i = 0; i < comparison.causes.count; i++)

@@ -40,7 +40,7 @@ typedef struct {
 Causes record_causes(Arena *arena, RecordSide before, RecordSide after, const char *name);
 /* The same, and then what leaves the bytes alone: its path, its mode and `publish`. */
 Causes record_changes(Arena *arena, RecordSide before, RecordSide after, const char *name);
-/* How the names, the manifests' paths, the mounts and the targets differ. */
+/* How the names, the manifests' paths, the mounts, the targets and the images differ. */
 Strings record_general_changes(Arena *arena, RecordSide before, RecordSide after);
 
 typedef struct {
@@ -52,7 +52,7 @@ typedef struct {
 } FixtureDifference;
 
 typedef struct {
-    Strings general; /* of the name, the manifest's path, the mount and the target */
+    Strings general;                  /* as record_general_changes */
     LIST(FixtureDifference) fixtures; /* those that differ in any way, the later record's first */
 } RecordDifference;
 

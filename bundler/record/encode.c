@@ -107,6 +107,7 @@ static json_t *toolchain_to_json(const Record *record)
     AUTO(Arena) arena = {0};
     const RecordToolchain *const toolchain = &record->toolchain;
     json_t *const json = allocated(json_object());
+    json_set_text(json, "image", toolchain->image);
     json_set_text(json, "location", toolchain->location);
     json_set_text(json, "hip", toolchain->hip_version);
     json_set_text(json, "clang", toolchain->clang_version);
@@ -129,7 +130,7 @@ json_t *record_to_json(const Record *record)
     json_object_set_new(json, "fixtures", allocated(json_array()));
     for (size_t i = 0; i < record->fixtures.count; i++)
         add_fixture(json, record->fixtures.items[i]);
-    if (record->toolchain.location)
+    if (record->toolchain.location || record->toolchain.image)
         json_object_set_new(json, "toolchain", toolchain_to_json(record));
     return json;
 }

@@ -38,7 +38,8 @@ typedef struct {
 typedef LIST(RecordFixture *) RecordFixtures;
 
 typedef struct {
-    const char *location; /* of the install; NULL, with all else empty, if nothing was compiled */
+    const char *image;    /* REPOSITORY@DIGEST, a local image's digest alone, or NULL */
+    const char *location; /* of the install; NULL, with the rest empty, if nothing was compiled */
     const char *hip_version;
     const char *clang_version;
     ToolFiles programs;

@@ -38,6 +38,11 @@ static const Library *library_named(const char *name)
     return &libraries[string_equal(name, "rocblas")];
 }
 
+const char *tensile_variable(const char *library_name)
+{
+    return library_named(library_name)->variable;
+}
+
 static int newest_first(const void *left, const void *right)
 {
     return strverscmp(*(const char *const *)right, *(const char *const *)left);

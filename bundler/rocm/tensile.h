@@ -26,6 +26,9 @@ typedef struct {
 MUST_CHECK bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *query,
                                const Reporter *reporter, TensileChoice *choice, Error *error);
 
+/* The variable that names a library's folder outright. */
+const char *tensile_variable(const char *library_name);
+
 /* What `doctor` shows of one library. */
 typedef struct {
     const char *title;    /* "hipBLASLt" */

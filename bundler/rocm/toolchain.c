@@ -172,18 +172,7 @@ static Strings rivals_of(Toolchain toolchain, ToolFile file)
     return *rivals;
 }
 
-const char *toolchain_shadowing_file(Toolchain toolchain, ToolFiles used)
-{
-    for (size_t i = 0; i < used.count; i++) {
-        const Strings rivals = rivals_of(toolchain, used.items[i]);
-        for (size_t j = 0; j < rivals.count; j++)
-            if (!tool_files_have(used, rivals.items[j]))
-                return rivals.items[j];
-    }
-    return NULL;
-}
-
-/* A rival that is there already is listed too, so that only a new one counts as a shadow. */
+/* A rival is listed too, since #include_next or a linker may have passed over it. */
 static ToolFiles with_rivals(Arena *arena, Toolchain toolchain, ToolFiles files)
 {
     for (size_t i = 0; i < files.count; i++) {

@@ -53,6 +53,3 @@ MUST_CHECK bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stag
 
 /* For a cache hit: the content here and now of a file that a compile used. False if it is gone. */
 MUST_CHECK bool toolchain_file_content(Toolchain toolchain, const char *name, Content *content);
-/* For a cache hit too: the name of a new header or library that a search would now find before one
- * of `used`, or NULL. Call toolchain_identify first. It lives as long as the toolchain. */
-const char *toolchain_shadowing_file(Toolchain toolchain, ToolFiles used);

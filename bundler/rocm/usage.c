@@ -52,10 +52,10 @@ static const char *outside_name(const Reader *reader, const char *path)
         usage_root_path(arena, reader->tools, reader->stage, path))
         return NULL;
     const char *const name = tools_name(arena, reader->tools, path);
-    const char *real = NULL;
-    Error ignored = {0};
-    if (!path_resolve(arena, tools_path(arena, reader->tools, name), &real, &ignored) ||
-        !file_is_regular(real))
+    const Install *const install = reader->tools->options.install;
+    const char *const real =
+        system_resolve(arena, install->system, path_join(arena, install->root, name));
+    if (!real || !system_has_file(install->system, real))
         return NULL;
     /* What the compiler could not see, it did not read, whatever its log says. */
     return !reader->stage->options.isolated || tools_can_see(arena, reader->tools, real) ? name

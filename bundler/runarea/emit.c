@@ -165,6 +165,9 @@ const char *plan_manifest_text(const Plan *plan)
     set_text(&document, top, "name", plan->name);
     set_text(&document, top, "mount", plan->mount);
     set_text(&document, top, "target", plan->target);
+    if (plan->image)
+        set_text(&document, set_mapping(&document, top, "toolchain", YAML_BLOCK_MAPPING_STYLE),
+                 "image", plan->image);
     const int fixtures = set_mapping(&document, top, "fixtures", YAML_BLOCK_MAPPING_STYLE);
     for (size_t i = 0; i < plan->outputs.count; i++)
         set_fixture(plan, &document, fixtures, plan->outputs.items[i]);

@@ -37,6 +37,7 @@ typedef struct {
     const char *name;
     const char *mount;
     const char *target;
+    const char *image; /* a registry's reference, or NULL */
     LIST(Output *) outputs;
     Map by_path;
     Output *packed;      /* the last --genco output */

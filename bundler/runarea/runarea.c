@@ -312,6 +312,20 @@ static const char *copy_text(Arena *arena, const json_t *object, const char *key
     return text ? arena_string(arena, text) : NULL;
 }
 
+/* A published file may name a registry's image, and no place on this machine. */
+static const char *usable_image(const Import *import, const char *text)
+{
+    ImageName name;
+    Error ignored;
+    if (!text || !*text)
+        return NULL;
+    if (image_name_parse(import->plan.arena, text, &name, &ignored) && name.kind == IMAGE_REGISTRY)
+        return text;
+    report(import->reporter, REPORT_WARNING,
+           "ignoring the container_image \"%s\", which is no registry's reference", text);
+    return NULL;
+}
+
 static bool read_area(Import *import, const char *target, RunArea *area, Error *error)
 {
     Plan *const plan = &import->plan;
@@ -325,8 +339,9 @@ static bool read_area(Import *import, const char *target, RunArea *area, Error *
     if (!read_digests(import, error) || !finish_outputs(import, target, area, error))
         return false;
 
-    area->text = plan_manifest_text(plan);
     area->container_image = copy_text(plan->arena, import->json, "container_image");
+    plan->image = usable_image(import, area->container_image);
+    area->text = plan_manifest_text(plan);
     area->commit = copy_text(plan->arena, import->json, "commit");
     const ManifestOptions options = {.root = plan->checkout};
     return manifest_parse(plan->arena, bytes_of_string(area->text), "imported.yaml", &options,

@@ -131,6 +131,8 @@ library_file() {
     exits 4 fixture verify b.tar.zst --key ci.pub --json
     holds '.checks[0].reason == "missing-input"'
     mv rocm elsewhere
-    exits 0 fixture verify b.tar.zst --key ci.pub --rebuild --rocm elsewhere --json
-    holds '[.fixtures[].status] == ["reproduced", "reproduced"] and .checks[0].status == "passed"'
+    # The stand-in for the library has no GEMM kernel.
+    exits 4 fixture verify b.tar.zst --key ci.pub --rebuild --rocm elsewhere --json
+    holds '[.fixtures[].status] == ["reproduced", "reproduced"]'
+    holds '[.checks[] | .reason // .status] == ["passed", "unsupported"]'
 }

@@ -18,7 +18,7 @@ complete_in_bash() {
 
 @test "every command of the design has help with an example" {
     for command in keygen build lock test pack sign verify rebuild import list inspect diff exec \
-        doctor cache push pull report init; do
+        doctor cache push pull report init capture; do
         exits 0 fixture "$command" --help
         says "Usage: fixture $command "
         [[ ${output#*$'\nExample:\n'} == *"fixture $command"* ]]

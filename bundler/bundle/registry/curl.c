@@ -15,7 +15,10 @@ static const Symbol functions[] = {
 
 bool libcurl_load(Curl *curl, Error *error)
 {
-    void *const library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
+    /* The host's own knows its certificates and gets its fixes. `make dist` brings the other. */
+    void *library = dlopen("libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        library = dlopen("$ORIGIN/../lib/fixture-curl/libcurl.so.4", RTLD_NOW | RTLD_LOCAL);
     if (!library)
         return FAIL(error, STATUS_UNABLE, "a registry needs libcurl; install libcurl4 (%s)",
                     dlerror());

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "cli/building.h"
 #include "cli/commands.h"
+#include "image/store.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -54,6 +55,26 @@ static json_t *usage_to_json(CacheUsage usage)
     return json;
 }
 
+static void show_images(Invocation *invocation, const char *folder, json_t *cache)
+{
+    Arena *const arena = invocation->arena;
+    const StoredImages images = store_list(arena, folder);
+    json_object_set_new(cache, "images", allocated(json_array()));
+    for (size_t i = 0; i < images.count; i++) {
+        const StoredImage *const image = &images.items[i];
+        if (!image->reference && image->size == 0)
+            continue;
+        json_t *const row = json_add_row(cache, "images");
+        json_object_set_new(row, "reference", json_text(image->reference));
+        json_set_count(row, "size", image->size);
+        json_set_count(row, "files", image->files);
+        json_set_text(row, "path", image->folder);
+        say(invocation, "  image %s  %s\n",
+            image->reference ? image->reference : "that is not whole yet",
+            size_text(arena, image->size));
+    }
+}
+
 static bool run(Invocation *invocation, Error *error)
 {
     Arena *const arena = invocation->arena;
@@ -76,9 +97,11 @@ static bool run(Invocation *invocation, Error *error)
         say(invocation, "removed %s in %s\n", size_text(arena, removed.size),
             count_text(arena, removed.files, "file"));
     }
-    say(invocation, "%s holds %s: %s in %s\n", options.cache,
-        count_text(arena, left.entries, "result"), size_text(arena, left.size),
+    say(invocation, "%s holds %s%s%s: %s in %s\n", options.cache,
+        count_text(arena, left.entries, "result"), left.images > 0 ? " and " : "",
+        left.images > 0 ? count_text(arena, left.images, "image") : "", size_text(arena, left.size),
         count_text(arena, left.files, "file"));
+    show_images(invocation, options.cache, cache);
     return true;
 }
 
@@ -86,9 +109,10 @@ const Command command_cache = {
     .name = "cache",
     .operands = "",
     .summary = "show the cache's size, or prune it",
-    .description = "Shows where the build cache is and how much it holds. Nothing in it is "
-                   "precious: whatever is pruned or damaged is built again. Pruning is safe beside "
-                   "a running build, and touches only files that the cache itself made.",
+    .description = "Shows where the build cache is, how much it holds, and the toolchain images in "
+                   "it. Nothing in it is precious: whatever is pruned is built or fetched again. "
+                   "Pruning is safe beside a running build, whose image stays, and touches only "
+                   "files that the cache itself made.",
     .example = "fixture cache\n"
                "fixture cache --prune 2G",
     .options = OPTIONS(&option_prune, &option_cache),

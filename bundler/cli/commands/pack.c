@@ -15,6 +15,12 @@ static const Option option_signing_key = {
     .required = true,
 };
 
+static const Option option_source = {
+    .name = "source",
+    .value = "URL@COMMIT",
+    .help = "name the checkout that was built in the signed provenance",
+};
+
 static bool install_shows(const Invocation *invocation, const Manifest *manifest, const char *file)
 {
     Install install = {0};
@@ -43,6 +49,12 @@ static bool check_key_is_hidden(const Invocation *invocation, const Manifest *ma
         return FAIL(error, STATUS_INVALID,
                     "the signing key %s is in %s, which compilers can read; move it", file,
                     sandbox_shows(file) ? "a system folder" : "the ROCm install");
+    const ImageName image = invocation->image ? invocation->image->request.name : (ImageName){0};
+    const char *root = NULL;
+    if (image.kind == IMAGE_ROOTFS && path_resolve(invocation->arena, image.path, &root, error) &&
+        path_is_within(file, root))
+        return FAIL(error, STATUS_INVALID,
+                    "the signing key %s is in %s, where compilers run; move it", file, image.text);
     return manifest_check_apart(invocation, manifest, (NamedFile){key, "the signing key"}, error);
 }
 
@@ -50,6 +62,7 @@ static bool run(Invocation *invocation, Error *error)
 {
     const char *const key_source = option_value(invocation, &option_signing_key);
     const char *const output = option_value(invocation, &option_bundle_output);
+    const char *const source = option_value(invocation, &option_source);
     const char *file = output;
     const Manifest *manifest = NULL;
     BuildOptions options = {0};
@@ -57,14 +70,17 @@ static bool run(Invocation *invocation, Error *error)
     /* The key comes first, so that its variable is gone before a manifest can name it. */
     if (!signing_key_load(key_source, &key, error) ||
         !output_claim(invocation, &file, "the bundle to write", FILE_ORDINARY, error) ||
+        (source && !pack_check_source(source, error)) ||
         !building_options(invocation, &options, error) ||
         !building_load(invocation, invocation->operands.items[0], &manifest, error) ||
+        !imaging_choose(invocation, manifest, NULL, error) ||
         !check_key_is_hidden(invocation, manifest, key_source, error))
         return false;
 
     Record record = {0};
     AUTO(Bundle) bundle = {0};
-    const PackRequest request = {manifest, &record, &key, file, options.jobs, invocation->reporter};
+    const PackRequest request = {manifest, &record, &key, file, options.jobs, invocation->reporter,
+                                 source};
     if (!building_build(invocation, manifest, manifest->build_order, &record, error) ||
         !bundle_pack(&request, &bundle, error))
         return false;
@@ -84,7 +100,7 @@ const Command command_pack = {
         "terminal. fixture-bundle(5) describes the format.",
     .example = "fixture pack manifests/sgemm.yaml --key ci.key -o sgemm.tar.zst\n"
                "fixture pack manifests/sgemm.yaml --key env:SIGNING_KEY -o sgemm.tar.zst",
-    .options = OPTIONS(&option_signing_key, &option_bundle_output, &option_target, &option_locked,
-                       BUILDING_OPTIONS),
+    .options = OPTIONS(&option_signing_key, &option_bundle_output, &option_source, &option_target,
+                       &option_locked, BUILDING_OPTIONS),
     .run = run,
 };

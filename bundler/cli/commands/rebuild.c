@@ -109,6 +109,24 @@ static void explain_by_area(Arena *arena, const RunArea *area, FixtureResult *re
     result->causes = causes;
 }
 
+/* A run area does not say what its toolchain was made of, so this machine's may be the same. Its
+ * image is used if that is asked for, or is at hand. */
+static bool prepare_area(Invocation *invocation, const RunArea *area, const BuildRequest *request,
+                         BuildOptions *options, Error *error)
+{
+    const bool is_asked_for = option_given(invocation, &option_pull) ||
+                              option_given(invocation, &option_image) ||
+                              option_given(invocation, &option_in_image);
+    if (!building_options(invocation, options, error) ||
+        !imaging_choose(invocation, area->manifest, NULL, error))
+        return false;
+    Error absent;
+    if (!is_asked_for && (options->rocm || !options->isolated || !invocation->image ||
+                          !image_open(invocation->image, &absent)))
+        return true;
+    return imaging_prepare(invocation, area->manifest, request, options, error);
+}
+
 static bool rebuild_run_area(Invocation *invocation, const char *path, Error *error)
 {
     const char *const checkout = option_value(invocation, &option_root);
@@ -121,10 +139,10 @@ static bool rebuild_run_area(Invocation *invocation, const char *path, Error *er
     BuildRequest request = {.mode = BUILD_FRESH};
     if (!refuse_options(invocation, OPTIONS(&option_into, &option_name, &option_id), "a run area",
                         error) ||
-        !building_options(invocation, &options, error) ||
         !run_area_load(invocation->arena, path, checkout, option_value(invocation, &option_target),
                        invocation->reporter, &area, error) ||
-        !select_named(invocation, area.manifest, &request.fixtures, error))
+        !select_named(invocation, area.manifest, &request.fixtures, error) ||
+        !prepare_area(invocation, &area, &request, &options, error))
         return false;
 
     Build build = {0};
@@ -134,6 +152,11 @@ static bool rebuild_run_area(Invocation *invocation, const char *path, Error *er
         if (build.results.items[i].status == OUTPUT_DIFFERS)
             explain_by_area(invocation->arena, &area, &build.results.items[i]);
     building_add_rows(invocation, &build);
+    const ImageName *const image = &area.manifest->toolchain.image;
+    if ((!done || invocation->status == STATUS_NO) && image->kind == IMAGE_REGISTRY &&
+        !system_is_image(&options.system))
+        imaging_suggest(invocation, "To use the toolchain of the run area's own image",
+                        image->text);
     if (!done && error->status == STATUS_UNABLE && area.container_image)
         return FAIL(error, STATUS_UNABLE, "%s\nthe run area was built in the image %s",
                     error->message, area.container_image);
@@ -161,11 +184,13 @@ const Command command_rebuild = {
         "compared with its signed index. A manifest is compared with its lock. A published run "
         "area, an env.json, is built into the checkout and compared with the digests that it "
         "lists; none of its lines is executed.\n\n"
+        "This machine's install is used if it is the recorded one, and otherwise the recorded "
+        "image, which --pull fetches.\n\n"
         "A mismatch comes with its causes, and the file is kept beside the fixture's path, with "
         ".differs after its name. The same digest from another toolchain is a success.",
     .example = "fixture rebuild gemm.tar.zst --key release.pub --into gemm\n"
                "fixture rebuild manifests/rocblas-gemm.yaml\n"
-               "fixture rebuild env.json --root aorta",
+               "fixture rebuild env.json --root aorta --pull",
     .options = OPTIONS(TRUST_OPTIONS_IF_ANY, &option_into, &option_all, &option_root,
                        &option_target, BUILDING_OPTIONS),
     .run = run,

@@ -32,7 +32,7 @@ static const char *remedy_for(const Invocation *invocation, const Manifest *mani
     STRINGS_ADD(arena, &words, "--rebuild");
     arguments_add_given(invocation,
                         OPTIONS(TRUST_OPTIONS, &option_into, &option_rocm, &option_cache,
-                                &option_no_sandbox, CHECKING_OPTIONS),
+                                &option_no_sandbox, IMAGING_OPTIONS, CHECKING_OPTIONS),
                         &words);
     Strings variables = {0};
     for (size_t i = 0; i < manifest->fixtures.count; i++) {
@@ -69,7 +69,8 @@ static bool run(Invocation *invocation, Error *error)
     if (!trust_open(invocation, invocation->operands.items[0], how, &bundle, error))
         return false;
     result_add_bundled_fixtures(invocation, &bundle);
-    if (!trust_load_manifest(invocation, &bundle, &manifest, error))
+    if (!trust_load_manifest(invocation, &bundle, &manifest, error) ||
+        !imaging_choose(invocation, manifest, &bundle.record, error))
         return false;
 
     const Recreation recreation = {manifest, &bundle.record,
@@ -92,10 +93,12 @@ const Command command_verify = {
         "Verifies the signature under the keys that you name, then every digest, and only then "
         "runs the checks, in the sandbox. BUNDLE may be - for standard input. It needs no ROCm, "
         "unless --rebuild has something to compile or extract.\n\n"
+        "Where this machine's install is not the recorded one, --rebuild uses the recorded image, "
+        "which --pull fetches. A program that this machine cannot link runs in that image too.\n\n"
         "A check that needs an unpublished fixture is not run without --rebuild. With --device "
         "none, only the signature and the digests are checked, and nothing is unpacked.",
     .example = "fixture verify sgemm.tar.zst --key ci.pub\n"
-               "fixture verify sgemm.tar.zst --key ci.pub --rebuild --into sgemm",
+               "fixture verify sgemm.tar.zst --key ci.pub --rebuild --pull --into sgemm",
     .options = OPTIONS(TRUST_OPTIONS, &option_rebuild, &option_into, CHECKING_OPTIONS,
                        BUILDING_OPTIONS, &option_junit, &option_summary),
     .run = run,

@@ -171,6 +171,10 @@ void inspection_say_bundle(const Invocation *invocation, const json_t *result, b
         say(invocation, "signer  %s\n", signers.items[i]);
     if (signers.count == 0)
         say(invocation, "signer  unverified: anyone may have made this; name a key with --key\n");
+    if (json_get_text(bundle, "source"))
+        say(invocation, "source  %s (the signer's word)\n", field(&page, bundle, "source"));
+    if (json_get_text(bundle, "image"))
+        say(invocation, "image   %s\n", field(&page, bundle, "image"));
 
     size_t i = 0;
     const json_t *row = NULL;

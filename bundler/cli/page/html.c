@@ -81,6 +81,8 @@ static void add_header(const Page *page, Text *html)
     for (size_t i = 0; i < bundle->signers.count; i++)
         html_add(html, "<dd><code>%s</code></dd>\n", bundle->signers.items[i]);
     add_code_fact(html, "Identity", bundle->id);
+    if (bundle->source)
+        add_code_fact(html, "Source, on the signer's word", bundle->source);
     add_code_fact(html, "Target", bundle->record.target);
 
     html_add(html, "<dt>Holds</dt><dd>%s",

@@ -3,6 +3,8 @@
 #include "base/path.h"
 #include "base/quote.h"
 
+#include <string.h>
+
 Page page_new(Arena *arena, const Bundle *bundle, const Manifest *manifest, const char *file,
               Strings keys)
 {
@@ -194,6 +196,9 @@ const char *page_command(const Page *page, PageStep step)
         STRINGS_ADD(arena, &words, "--into", "rebuilt");
     if (step == STEP_REBUILD_ALL)
         LIST_ADD(arena, &words, "--all");
+    const char *const image = page->bundle->record.toolchain.image;
+    if (image && strchr(image, '@'))
+        LIST_ADD(arena, &words, "--pull");
     const Strings variables = variables_read_by(page, step);
     for (size_t i = 0; i < variables.count; i++)
         STRINGS_ADD(arena, &words, "--allow-env", variables.items[i]);
@@ -203,7 +208,9 @@ const char *page_command(const Page *page, PageStep step)
 PageFacts page_toolchain_facts(const Page *page)
 {
     const Record *const record = &page->bundle->record;
+    const char *const image = record->toolchain.image;
     const PageFact known[] = {
+        {image && !strchr(image, '@') ? "Image, to be named with --image" : "Image", image},
         {"clang", record->toolchain.clang_version},
         {"HIP", record->toolchain.hip_version},
         {"Installed at", record->toolchain.location},
@@ -211,7 +218,7 @@ PageFacts page_toolchain_facts(const Page *page)
         {"Sandbox", record->isolated ? "isolated, with no network" : "none (--no-sandbox)"},
     };
     PageFacts facts = {0};
-    for (size_t i = 0; record->toolchain.location && i < COUNT_OF(known); i++) {
+    for (size_t i = 0; (record->toolchain.location || image) && i < COUNT_OF(known); i++) {
         if (known[i].value)
             LIST_ADD(page->arena, &facts, known[i]);
     }

@@ -8,7 +8,7 @@
 static void add_literal(Text *markdown, const char *before, const char *text, const char *after)
 {
     static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                   "0123456789_-+=.,:/$";
+                                   "0123456789_-+=.,:/$@";
     text_add(markdown, before);
     if (*text && text[strspn(text, harmless)] == '\0')
         text_printf(markdown, "`%s`", text);
@@ -89,7 +89,8 @@ static void add_toolchain(const Page *page, Text *markdown)
         return;
     markdown_add(markdown, "\n## Toolchain\n\n");
     for (size_t i = 0; i < facts.count; i++)
-        markdown_add(markdown, "- %s: %s\n", facts.items[i].label, facts.items[i].value);
+        add_literal(markdown, arena_printf(page->arena, "- %s: ", facts.items[i].label),
+                    facts.items[i].value, "\n");
     markdown_add(markdown,
                  "\nWith this toolchain, every fixture can be built again and compared:\n");
     add_command(page, markdown, STEP_REBUILD_ALL);
@@ -105,6 +106,8 @@ const char *page_markdown(const Page *page)
     add_literal(&markdown, "- Identity: ", bundle->id, "\n");
     for (size_t i = 0; i < bundle->signers.count; i++)
         add_literal(&markdown, "- Signed by: ", bundle->signers.items[i], "\n");
+    if (bundle->source)
+        add_literal(&markdown, "- Source, on the signer's word: ", bundle->source, "\n");
 
     markdown_add(&markdown,
                  "\n## Verify it\n\nTake the public key from a source that you trust. This checks "

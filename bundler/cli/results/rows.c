@@ -56,6 +56,8 @@ const char *row_evidence(Arena *arena, const json_t *row)
     if (json_is_integer(dispatches))
         text_printf(&text, ", %s",
                     count_text(arena, (uint64_t)json_integer_value(dispatches), "dispatch"));
+    if (json_get_text(row, "image"))
+        text_add(&text, ", in the image");
     return text.data;
 }
 

@@ -73,6 +73,10 @@ static void print_bundle(Arena *arena, const json_t *bundle)
     printf("id      %s\n", quote_line(arena, row_text(bundle, "id")));
     for (size_t i = 0; i < signers.count; i++)
         printf("signer  %s\n", quote_line(arena, signers.items[i]));
+    if (json_get_text(bundle, "source"))
+        printf("source  %s (the signer's word)\n", quote_line(arena, row_text(bundle, "source")));
+    if (json_get_text(bundle, "image"))
+        printf("image   %s\n", quote_line(arena, row_text(bundle, "image")));
     putchar('\n');
 }
 
