@@ -121,9 +121,9 @@ static bool run_isolated(Arena *arena, const Stage *stage, const SandboxCommand 
     LIST_ADD(arena, arguments, "--");
     strings_add_all(arena, arguments, command->arguments);
 
-    const Observer observer = {note_path, &(Scene){stage, command}};
+    const PathListener listener = {note_path, &(Scene){stage, command}};
     const bool watched = command->system && command->system->footprint;
-    return (watched ? trace_run(arena, &process, observer, outcome, error)
+    return (watched ? trace_run(arena, &process, listener, outcome, error)
                     : process_run(arena, &process, outcome, error)) &&
            (outcome->timed_out || command_started(status) ||
             explain_no_start(arena, outcome, error));

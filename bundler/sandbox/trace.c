@@ -52,8 +52,8 @@ typedef struct {
     const Process *process;
     Outcome *outcome;
     Error *error;
-    sem_t filtered; /* posted once `listener` is set */
-    Fd listener;
+    sem_t filtered; /* posted once `notifier` is set */
+    Fd notifier;
     bool succeeded;
     atomic_bool ended;
 } Run;
@@ -78,14 +78,14 @@ static Fd listen_to_calls(void)
 static void *run_filtered(void *context)
 {
     Run *const run = context;
-    run->listener = listen_to_calls();
-    if (run->listener < 0)
+    run->notifier = listen_to_calls();
+    if (run->notifier < 0)
         error_set_errno(run->error, STATUS_UNABLE,
                         "cannot watch which files a command uses, which takes seccomp's "
                         "notifications of Linux 5.5");
     sem_post(&run->filtered);
     run->succeeded =
-        run->listener >= 0 && process_run(run->arena, run->process, run->outcome, run->error);
+        run->notifier >= 0 && process_run(run->arena, run->process, run->outcome, run->error);
     run->ended = true;
     return NULL;
 }
@@ -113,7 +113,7 @@ static const char *path_of_call(Arena *arena, const struct seccomp_notif *stop, 
     return start && *start == '/' ? path_join(arena, start, path) : NULL;
 }
 
-static void observe(const struct seccomp_notif *stop, const char *bubblewrap, Observer observer)
+static void observe(const struct seccomp_notif *stop, const char *bubblewrap, PathListener listener)
 {
     AUTO(Arena) arena = {0};
     const Call *call = calls;
@@ -124,10 +124,10 @@ static void observe(const struct seccomp_notif *stop, const char *bubblewrap, Ob
         return;
     const char *const path = path_of_call(&arena, stop, call);
     if (path)
-        observer.saw(observer.context, path, call->runs);
+        listener.saw(listener.context, path, call->runs);
 }
 
-bool trace_run(Arena *arena, const Process *process, Observer observer, Outcome *outcome,
+bool trace_run(Arena *arena, const Process *process, PathListener listener, Outcome *outcome,
                Error *error)
 {
     enum { PATIENCE_MS = 10 };
@@ -139,17 +139,17 @@ bool trace_run(Arena *arena, const Process *process, Observer observer, Outcome 
     while (sem_wait(&run.filtered) != 0)
         continue;
 
-    struct pollfd watched = {.fd = run.listener, .events = POLLIN};
+    struct pollfd watched = {.fd = run.notifier, .events = POLLIN};
     while (!run.ended) {
         struct seccomp_notif stop = {0};
         if (poll(&watched, 1, PATIENCE_MS) <= 0 || !(watched.revents & POLLIN) ||
-            ioctl(run.listener, SECCOMP_IOCTL_NOTIF_RECV, &stop) != 0)
+            ioctl(run.notifier, SECCOMP_IOCTL_NOTIF_RECV, &stop) != 0)
             continue;
-        observe(&stop, process->arguments.items[0], observer);
-        ioctl(run.listener, SECCOMP_IOCTL_NOTIF_SEND,
+        observe(&stop, process->arguments.items[0], listener);
+        ioctl(run.notifier, SECCOMP_IOCTL_NOTIF_SEND,
               &(struct seccomp_notif_resp){stop.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE});
     }
-    Fd_cleanup(&run.listener);
+    Fd_cleanup(&run.notifier);
     pthread_join(thread, NULL);
     sem_destroy(&run.filtered);
     return run.succeeded;

@@ -8,9 +8,9 @@
 typedef struct {
     void (*saw)(void *context, const char *path, bool runs);
     void *context;
-} Observer;
+} PathListener;
 
 /* As process_run, for a process that is bubblewrap. What that does to set up is left out. It needs
  * no privilege, but Linux 5.5. */
-MUST_CHECK bool trace_run(Arena *arena, const Process *process, Observer observer, Outcome *outcome,
-                          Error *error);
+MUST_CHECK bool trace_run(Arena *arena, const Process *process, PathListener listener,
+                          Outcome *outcome, Error *error);

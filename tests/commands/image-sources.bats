@@ -174,11 +174,8 @@ recorded_image() {
 
 @test "a manifest's local image is found from its root, and none is this machine" {
     echo 'toolchain: {image: "oci:image:v1"}' >>m.yaml
-    mkdir elsewhere
-    cd elsewhere
-    exits 0 fixture lock ../m.yaml
-    exits 0 fixture rebuild ../m.yaml --cache empty
-    cd ..
+    exits 0 env -C base fixture lock ../m.yaml
+    exits 0 env -C base fixture rebuild ../m.yaml --cache ../empty
     put own/lib/libhipx.so 'from this machine'
     exits 0 fixture build m.yaml --image none --rocm own
     [[ $(<out/library) == 'from this machine' ]]
