@@ -62,6 +62,12 @@ void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row)
     uint32_t x = first % size[0];
     uint32_t y = first / size[0] % size[1];
     uint32_t z = first / size[0] / size[1];
+    if (size[0] - x >= lanes) {
+        /* The usual case, as a loop of fixed length that becomes vector code. */
+        for (uint32_t lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
+            row->lane[lane] = ((x | y << 10 | z << 20) & wanted) + lane;
+        return;
+    }
     for (unsigned lane = 0; lane < lanes;) {
         uint32_t run = size[0] - x < lanes - lane ? size[0] - x : lanes - lane;
         uint32_t start = (x | y << 10 | z << 20) & wanted;
