@@ -61,7 +61,7 @@ void cpu_device_select(Arena *arena, Strings *environment, Target target, const 
     environment_set(arena, environment, DEVICE_REPORT_VARIABLE, report);
 }
 
-const char *unfinished_kernels_text(Arena *arena, const DeviceReport *report)
+const char *unfinished_kernels_text(Arena *arena, const EventLog *report)
 {
     const Strings kernels = report->unfinished;
     if (kernels.count == 0 || report->fault || report->trap)

@@ -3,7 +3,7 @@
 
 #include "check/verdict.h"
 #include "codeobj/container.h"
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 /* The device that runs code for `wanted`, which may be generic. Else the verdict is "unsupported".
  */
@@ -19,7 +19,7 @@ void cpu_device_select(Arena *arena, Strings *environment, Target target, const 
                        const char *report);
 
 /* "while kernel K was unfinished". NULL if none was, or if a kernel itself ended the program. */
-const char *unfinished_kernels_text(Arena *arena, const DeviceReport *report);
+const char *unfinished_kernels_text(Arena *arena, const EventLog *report);
 
 /* Whether a file's device code, if it has any, runs on `device`. Else the verdict is
  * "wrong-target". This holds for a GPU just as well. */

@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "check/cpu_device.h"
 #include "check/linking.h"
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -49,7 +49,7 @@ static bool prepare(Arena *arena, Target wanted, const char *scratch, const char
 }
 
 /* The device has told each complaint already, unless a script sent that elsewhere. */
-static void tell(Arena *arena, const DeviceReport *seen, const Reporter *reporter)
+static void tell(Arena *arena, const EventLog *seen, const Reporter *reporter)
 {
     for (size_t i = 0; i < seen->complaints.count; i++)
         if (seen->complaints.items[i].stream != error_stream_identity())
@@ -61,7 +61,7 @@ static void tell(Arena *arena, const DeviceReport *seen, const Reporter *reporte
                symbol_text(arena, seen->kernels.items[i].name));
 }
 
-static bool judge(Arena *arena, const char *name, const DeviceReport *seen, int status,
+static bool judge(Arena *arena, const char *name, const EventLog *seen, int status,
                   const Reporter *reporter, Error *error)
 {
     if (seen->unsupported || seen->exhausted)
@@ -97,9 +97,9 @@ bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int
     }
 
     Outcome outcome;
-    DeviceReport seen;
+    EventLog seen;
     if (!process_run(&arena, &process, &outcome, error) ||
-        !device_report_read(&arena, report_file, &seen, error))
+        !event_log_read(&arena, report_file, &seen, error))
         return false;
     tell(&arena, &seen, reporter);
     *status = outcome.exit_code;

@@ -6,7 +6,7 @@
 #include "check/environment.h"
 #include "codeobj/elf_file.h"
 #include "codeobj/host.h"
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 #include <gnu/libc-version.h>
 #include <string.h>

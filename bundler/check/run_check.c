@@ -90,7 +90,7 @@ static bool judge_device(Trial *trial, Verdict *verdict)
 {
     Arena *const arena = &trial->arena;
     const RunCheck *const run = &trial->check->run;
-    const DeviceReport *const seen = &trial->report;
+    const EventLog *const seen = &trial->report;
     const char *const unfinished = unfinished_kernels_text(arena, seen);
     if (unfinished)
         return REJECT(verdict, REASON_DISPATCHES,

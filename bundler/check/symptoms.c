@@ -1,7 +1,7 @@
 #include "check/symptoms.h"
 
 #include "base/file.h"
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 #include <signal.h>
 #include <stdlib.h>

@@ -198,7 +198,7 @@ static bool read_report(Trial *trial, Verdict *verdict)
 {
     const char *file = NULL;
     if (!stage_collect_side(&trial->stage, report_name, &file, &verdict->error) ||
-        (file && !device_report_read(&trial->arena, file, &trial->report, &verdict->error))) {
+        (file && !event_log_read(&trial->arena, file, &trial->report, &verdict->error))) {
         if (verdict->error.status == STATUS_UNABLE)
             return false;
         error_add_context(&verdict->error, "the program damaged the device's report");
@@ -257,7 +257,7 @@ static bool judge_kernels(Trial *trial, int expected_exit, Verdict *verdict)
 
 static bool judge_device(Trial *trial, Verdict *verdict)
 {
-    const DeviceReport *const seen = &trial->report;
+    const EventLog *const seen = &trial->report;
     if (seen->unsupported)
         return REJECT(verdict, REASON_UNSUPPORTED, "%s", seen->unsupported);
     if (seen->wrong_target)

@@ -6,7 +6,7 @@
 #include "check/linking.h"
 #include "codeobj/target.h"
 #include "rocm/install.h"
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 enum { CHECK_OUTPUT_LIMIT = 16 * 1024 * 1024 };
 
@@ -35,7 +35,7 @@ typedef struct {
     const char *tools;      /* the launcher's and the CPU device's folder, as a command sees it */
 
     Outcome outcome;
-    DeviceReport report;    /* empty on a GPU */
+    EventLog report;        /* empty on a GPU */
     bool killed_for_memory; /* by the host */
     bool unlinkable;        /* its system lacks something that the program needs to start */
     bool counted;

@@ -8,7 +8,7 @@
 #include "codeobj/comgr.h"
 #include "rocm/requirement.h"
 #include "rocm/tensile.h"
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 static const Option option_wanted_target = {
     .name = "target",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "codeobj/metadata.h"
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 /* A kernel's arguments may take up this many bytes. */
 enum { KERNARG_SIZE_LIMIT = 1024 * 1024 };
@@ -16,8 +16,8 @@ typedef struct {
     KernelMetadata metadata;
     uint32_t kernarg_size; /* that holds every argument */
     uint32_t dynamic_lds_limit;
-    ReportTally dispatches;
-    ReportTally unfinished;
+    EventTally dispatches;
+    EventTally unfinished;
 } Function;
 
 /* Call it with the lock held. */

@@ -48,15 +48,15 @@ void runtime_record(DeviceEvent event, const char *text)
 {
     Error error;
     pthread_mutex_lock(&runtime.report_lock);
-    stop_unless_reported(report_writer_add(&runtime.report, event, text, &error), &error);
+    stop_unless_reported(event_writer_add(&runtime.report, event, text, &error), &error);
     pthread_mutex_unlock(&runtime.report_lock);
 }
 
-void runtime_count(ReportTally *tally, DeviceEvent event, const char *kernel, int change)
+void runtime_count(EventTally *tally, DeviceEvent event, const char *kernel, int change)
 {
     Error error;
     pthread_mutex_lock(&runtime.report_lock);
-    stop_unless_reported(report_writer_count(&runtime.report, tally, event, kernel, change, &error),
+    stop_unless_reported(event_writer_count(&runtime.report, tally, event, kernel, change, &error),
                          &error);
     pthread_mutex_unlock(&runtime.report_lock);
 }

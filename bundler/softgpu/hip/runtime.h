@@ -3,10 +3,10 @@
 
 #include "codeobj/target.h"
 #include "softgpu/dispatch.h"
+#include "softgpu/event_log.h"
 #include "softgpu/hip/handles.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/slots.h"
-#include "softgpu/report.h"
 
 /* Programs size their grids by this. Every workgroup that they then expect to be resident is. */
 enum { COMPUTE_UNITS = 32, WORKGROUPS_PER_UNIT_LIMIT = 32 };
@@ -60,7 +60,7 @@ typedef struct {
     Handles host_symbols;
 
     pthread_mutex_t report_lock; /* guards the rest instead, and is taken last */
-    ReportWriter report;
+    EventWriter report;
     Strings notes[EVENT_END]; /* what runtime_note has recorded */
 } Runtime;
 
@@ -99,7 +99,7 @@ Target runtime_full_target(void);
 /* These work with or without the lock. */
 
 void runtime_record(DeviceEvent event, const char *text);
-void runtime_count(ReportTally *tally, DeviceEvent event, const char *kernel, int change);
+void runtime_count(EventTally *tally, DeviceEvent event, const char *kernel, int change);
 /* Records why a call failed. A program may fail in a loop, so only the first few causes count. */
 PRINTF_LIKE(2, 3) void runtime_note(DeviceEvent event, const char *format, ...);
 /* Writes a line to standard error. */

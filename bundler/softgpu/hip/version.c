@@ -1,6 +1,6 @@
 /* Compiled once for each soname. */
+#include "softgpu/event_log.h"
 #include "softgpu/hip/abi.h"
-#include "softgpu/report.h"
 
 #ifndef HIP_ABI
 #define HIP_ABI DEVICE_NEWEST_ABI

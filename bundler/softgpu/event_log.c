@@ -1,4 +1,4 @@
-#include "softgpu/report.h"
+#include "softgpu/event_log.h"
 
 #include "base/map.h"
 
@@ -28,12 +28,12 @@ uint64_t error_stream_identity(void)
     return fstat(STDERR_FILENO, &status) == 0 ? (uint64_t)status.st_dev << 40 ^ status.st_ino : 0;
 }
 
-static bool fail_to_write(const ReportWriter *writer, Error *error)
+static bool fail_to_write(const EventWriter *writer, Error *error)
 {
     return FAIL_ERRNO(error, STATUS_UNABLE, DEVICE_REPORT_FAILURE " %s", writer->path);
 }
 
-void ReportWriter_cleanup(ReportWriter *writer)
+void EventWriter_cleanup(EventWriter *writer)
 {
     if (writer->process) {
         Fd_cleanup(&writer->appending);
@@ -42,11 +42,11 @@ void ReportWriter_cleanup(ReportWriter *writer)
     writer->process = 0;
 }
 
-static bool open_for_this_process(ReportWriter *writer, Error *error)
+static bool open_for_this_process(EventWriter *writer, Error *error)
 {
     if (writer->process == getpid())
         return true;
-    ReportWriter_cleanup(writer);
+    EventWriter_cleanup(writer);
     writer->process = getpid();
     /* There are two because Linux ignores pwrite's offset under O_APPEND. */
     writer->appending = open(writer->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
@@ -57,7 +57,7 @@ static bool open_for_this_process(ReportWriter *writer, Error *error)
 }
 
 /* One write, so that the records of several processes never mingle. */
-static bool append(ReportWriter *writer, RecordHeader header, const char *text, off_t *start,
+static bool append(EventWriter *writer, RecordHeader header, const char *text, off_t *start,
                    Error *error)
 {
     AUTO(Arena) arena = {0};
@@ -74,7 +74,7 @@ static bool append(ReportWriter *writer, RecordHeader header, const char *text, 
     return true;
 }
 
-bool report_writer_add(ReportWriter *writer, DeviceEvent event, const char *text, Error *error)
+bool event_writer_add(EventWriter *writer, DeviceEvent event, const char *text, Error *error)
 {
     off_t start = 0;
     RecordHeader header = {event, .count = error_stream_identity()};
@@ -82,15 +82,15 @@ bool report_writer_add(ReportWriter *writer, DeviceEvent event, const char *text
            (open_for_this_process(writer, error) && append(writer, header, text, &start, error));
 }
 
-bool report_writer_count(ReportWriter *writer, ReportTally *tally, DeviceEvent event,
-                         const char *kernel, int change, Error *error)
+bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent event,
+                        const char *kernel, int change, Error *error)
 {
     if (!writer->path)
         return true;
     if (!open_for_this_process(writer, error))
         return false;
     if (tally->process != writer->process) {
-        *tally = (ReportTally){.process = writer->process, .count = 1};
+        *tally = (EventTally){.process = writer->process, .count = 1};
         return append(writer, (RecordHeader){event, .count = 1}, kernel, &tally->offset, error);
     }
     bool was_zero = tally->count == 0;
@@ -104,7 +104,7 @@ bool report_writer_count(ReportWriter *writer, ReportTally *tally, DeviceEvent e
 
 typedef struct {
     Arena *arena;
-    DeviceReport *report;
+    EventLog *report;
     Map loaded;
     Map watched;
     Map unfinished;
@@ -121,7 +121,7 @@ static void add_once(Arena *arena, Map *seen, Strings *list, const char *text)
 
 static bool add_dispatches(Reading *reading, const char *kernel, uint64_t count)
 {
-    DeviceReport *report = reading->report;
+    EventLog *report = reading->report;
     size_t *index = map_get(&reading->kernels, kernel);
     if (!index) {
         index = ARENA_NEW(reading->arena, size_t, 1);
@@ -153,7 +153,7 @@ static bool add_complaint(Reading *reading, const char **first, Complaint compla
 /* False if no device wrote it. */
 static bool take_record(Reading *reading, RecordHeader header, const char *text)
 {
-    DeviceReport *report = reading->report;
+    EventLog *report = reading->report;
     Complaint complaint = {text, header.count};
     switch (header.event) {
     case EVENT_OPENED:
@@ -193,9 +193,9 @@ static bool take_record(Reading *reading, RecordHeader header, const char *text)
     }
 }
 
-bool device_report_read(Arena *arena, const char *path, DeviceReport *report, Error *error)
+bool event_log_read(Arena *arena, const char *path, EventLog *report, Error *error)
 {
-    *report = (DeviceReport){0};
+    *report = (EventLog){0};
     struct stat status;
     if (lstat(path, &status) != 0 && errno == ENOENT)
         return true;

@@ -83,12 +83,11 @@ typedef struct {
     LIST(Complaint) complaints; /* all of the five kinds above */
     const char *no_memory;
     const char *hidden; /* names the variable */
-} DeviceReport;
+} EventLog;
 
 /* An absent or empty file is an empty report, and a last event that a kill cut short is left out.
  * A link, a pipe, a file over 64 MB and any other damage are STATUS_INVALID. */
-MUST_CHECK bool device_report_read(Arena *arena, const char *path, DeviceReport *report,
-                                   Error *error);
+MUST_CHECK bool event_log_read(Arena *arena, const char *path, EventLog *report, Error *error);
 
 /* The device's side. Its user serialises the calls. Start it as `{0}` and set `path`. */
 typedef struct {
@@ -96,19 +95,19 @@ typedef struct {
     pid_t process;    /* that opened the descriptors; a forked child opens its own */
     Fd appending;
     Fd updating;
-} ReportWriter;
-void ReportWriter_cleanup(ReportWriter *writer);
+} EventWriter;
+void EventWriter_cleanup(EventWriter *writer);
 
 /* Where one kernel's count stands in the file. Start it as `{0}`. */
 typedef struct {
     pid_t process;
     off_t offset;
     int64_t count;
-} ReportTally;
+} EventTally;
 
-MUST_CHECK bool report_writer_add(ReportWriter *writer, DeviceEvent event, const char *text,
-                                  Error *error);
+MUST_CHECK bool event_writer_add(EventWriter *writer, DeviceEvent event, const char *text,
+                                 Error *error);
 /* Changes a kernel's count of EVENT_DISPATCHED or EVENT_UNFINISHED. The file grows only with a
  * tally's first change. */
-MUST_CHECK bool report_writer_count(ReportWriter *writer, ReportTally *tally, DeviceEvent event,
-                                    const char *kernel, int change, Error *error);
+MUST_CHECK bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent event,
+                                   const char *kernel, int change, Error *error);
