@@ -140,6 +140,7 @@ void grid_start_wave(const Grid *grid, Wave *wave)
     wave->observer = grid->observer;
     wave->scc = false;
     wave->awaited = 0;
+    wave->stray_count = 0;
     wave->spin = 0;
     wave->scratch_size = grid->scratch_size;
     wave_set_size(wave, grid->allotment.lanes);

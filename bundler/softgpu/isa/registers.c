@@ -70,9 +70,14 @@ static Op *stop_unallotted(Wave *wave, Op *op)
     return registers_fault(wave, op, operand->file, number_of(op, operand), operand->count);
 }
 
+bool registers_are_allotted(const Op *op)
+{
+    return !first_unallotted(op);
+}
+
 static void check(Op *op)
 {
-    if (first_unallotted(op))
+    if (!registers_are_allotted(op))
         op->execute = stop_unallotted;
 }
 
@@ -120,8 +125,10 @@ static unsigned words_of(const Op *op, Type type)
 static void bind_scalar(Op *op)
 {
     bind_destination(op, FILE_SGPR, words_of(op, op->operation->result), false);
-    for (unsigned i = 0; i < 2; i++)
+    for (uint8_t i = 0; i < 2; i++) {
+        op->sources[i].slot = i;
         bind_source(op, &op->sources[i], words_of(op, op->sources[i].type));
+    }
 }
 
 static void bind_vector(Op *op)

@@ -14,5 +14,7 @@ void registers_bind(Op *op);
  * anew. Give it a copy. */
 void registers_index(Op *op, uint32_t m0);
 
+bool registers_are_allotted(const Op *op);
+
 /* Stops the wave, since `op` uses `count` registers from the one of that number. */
 Op *registers_fault(Wave *wave, const Op *op, RegisterFile file, uint64_t first, unsigned count);

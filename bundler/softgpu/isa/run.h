@@ -4,5 +4,6 @@
 #include "softgpu/isa/wave.h"
 
 /* Goes on from `next` while the wave is ready, for at most `limit` instructions. Returns how many.
- * An instruction that turns indexing on must pause, though the wave stays ready. */
+ * An instruction that turns indexing on, or reads a stray value, must pause, though the wave stays
+ * ready. */
 uint32_t wave_run(Wave *wave, uint32_t limit);

@@ -2,6 +2,7 @@
 #include "softgpu/isa/number.h"
 #include "softgpu/isa/operations.h"
 #include "softgpu/isa/registers.h"
+#include "softgpu/isa/stray.h"
 
 typedef uint32_t ScalarNONE, ScalarU32;
 typedef int32_t ScalarI32;
@@ -226,38 +227,35 @@ SAVE_EXEC(scalar_not_or_exec, ~a | EXEC);
 ON_EXEC(scalar_write_not_and_exec, set_exec(wave, ~a &EXEC));
 ON_EXEC(scalar_write_and_not_exec, set_exec(wave, a & ~EXEC));
 
-/* Moves `index` on by M0. False if that has stopped the wave. */
-static bool find_relative(Wave *wave, const Op *op, uint16_t *index)
+/* The register that M0 moves `index` on to. False if the wave does not have it. */
+static bool find_relative(const Wave *wave, const Op *op, unsigned index, uint64_t *moved)
 {
-    unsigned words = type_words(op->operation->result);
-    uint64_t moved = (uint64_t)*index + wave->scalar[SGPR_M0];
-    if (moved != *index && moved + words > op->allotment.sgprs) {
-        registers_fault(wave, op, FILE_SGPR, moved, words);
-        return false;
-    }
-    *index = (uint16_t)moved;
-    return true;
-}
-
-static Op *move_between(Wave *wave, Op *op, const Source *source, unsigned destination)
-{
-    unsigned words = type_words(op->operation->result);
-    wave_write(wave, destination, words, wave_read(wave, source, words));
-    return op + 1;
+    *moved = (uint64_t)index + wave->scalar[SGPR_M0];
+    return *moved == index || *moved + type_words(op->operation->result) <= op->allotment.sgprs;
 }
 
 static Op *move_from_relative(Wave *wave, Op *op)
 {
     Source source = op->sources[0];
-    return find_relative(wave, op, &source.index) ? move_between(wave, op, &source, op->destination)
-                                                  : NULL;
+    unsigned words = type_words(source.type);
+    uint64_t moved;
+    bool found = find_relative(wave, op, source.index, &moved);
+    source.index = found ? (uint16_t)moved : 0;
+    wave_write(wave, op->destination, words, wave_read(wave, &source, words));
+    if (found)
+        return op + 1;
+    stray_note(wave, op, FILE_SGPR, op->destination, words, moved);
+    return wave_pause(wave, op, WAVE_READY);
 }
 
 static Op *move_to_relative(Wave *wave, Op *op)
 {
-    uint16_t destination = op->destination;
-    return find_relative(wave, op, &destination) ? move_between(wave, op, op->sources, destination)
-                                                 : NULL;
+    unsigned words = type_words(op->sources[0].type);
+    uint64_t moved;
+    if (!find_relative(wave, op, op->destination, &moved))
+        return registers_fault(wave, op, FILE_SGPR, moved, words);
+    wave_write(wave, (unsigned)moved, words, wave_read(wave, &op->sources[0], words));
+    return op + 1;
 }
 
 const Operation scalar_from_relative_32 = {

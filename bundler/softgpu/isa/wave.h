@@ -57,6 +57,13 @@ typedef struct Workgroup {
     uint32_t lds_size;
 } Workgroup;
 
+/* What a register holds of a value from beyond the allotment. See stray.h. */
+typedef struct {
+    uint64_t lanes;
+    const Op *move;  /* that read it */
+    uint64_t number; /* of the register that it was to read */
+} Stray;
+
 struct Wave {
     Workgroup *workgroup;
     const Observer *observer; /* or NULL */
@@ -70,10 +77,12 @@ struct Wave {
     bool scc;
     uint64_t awaited;      /* how many arrivals at a grid's barrier let it go on; 0 if at none */
     uint32_t spin;         /* grows while it polls memory */
+    uint32_t stray_count;  /* of registers; `strays` means nothing while it is 0 */
     uint32_t scratch_size; /* for each lane, in bytes */
     Row *scratch;          /* a row for each word */
     uint32_t scalar[SGPR_COUNT + SPARE_REGISTERS];
     Row vector[VGPR_COUNT + SPARE_REGISTERS];
+    Stray strays[SGPR_COUNT + SPARE_REGISTERS + VGPR_COUNT]; /* the scalar registers' first */
 };
 
 static inline uint64_t wave_pair(const Wave *wave, unsigned index)

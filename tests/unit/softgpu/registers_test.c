@@ -79,7 +79,6 @@ static void each_kind_of_operand_beyond_the_allotment_is_named(void **state)
         {"s_set_gpr_idx_on 9, gpr_idx(DST)\nv_mov_b32 v7, 0", "uses v16,"},
         {"s_set_gpr_idx_on 255, gpr_idx(SRC0)\nv_readlane_b32 s4, v7, 0", "uses v262,"},
         {"s_set_gpr_idx_on 4, gpr_idx(SRC0)\nv_accvgpr_read_b32 v0, a0", "uses a4,"},
-        {"s_mov_b32 m0, 12\ns_movrels_b32 s4, s4", "uses s16,"},
         {"s_mov_b32 m0, -1\ns_movreld_b32 s4, 0", "uses s4294967299,"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
@@ -87,6 +86,36 @@ static void each_kind_of_operand_beyond_the_allotment_is_named(void **state)
     assert_refused(kernel_with(8, 8, 8, "v_accvgpr_write_b32 a0, 0"), "allots no AGPR");
     assert_refused(kernel_with(512, 256, 8, "s_set_gpr_idx_on 1, gpr_idx(DST)\nv_mov_b32 v255, 0"),
                    "uses v256,");
+}
+
+#define STRAY_V2 "s_set_gpr_idx_on 40, gpr_idx(SRC0)\nv_mov_b32 v2, v1\ns_set_gpr_idx_off\n"
+#define STRAY_S4 "s_mov_b32 m0, 40\ns_movrels_b32 s4, s1\n"
+#define STORE_V2 "\nglobal_store_dword v0, v2, s[0:1]"
+
+static void a_move_from_beyond_the_allotment_is_a_fault_once_its_value_is_stored(void **state)
+{
+    /* With no words, it runs. */
+    static const char *const cases[][2] = {
+        {STRAY_V2 STORE_V2, "uses v41,"},
+        {STRAY_V2 "v_add_u32 v3, 1, v2\nv_mov_b32 v2, 0\nds_read_b32 v3, v3", "uses v41,"},
+        {STRAY_V2 "s_mov_b64 vcc, -1\nv_cndmask_b32 v2, 0, v2, vcc" STORE_V2, "uses v41,"},
+        {STRAY_V2 "s_mov_b64 vcc, 0\nv_cndmask_b32 v2, 0, v2, vcc" STORE_V2},
+        {STRAY_V2 "s_mov_b64 exec, 0\nv_mov_b32 v2, 0\ns_mov_b64 exec, 1" STORE_V2, "uses v41,"},
+        {STRAY_V2 "v_mul_f32 v3, v2, v2\nglobal_load_dword v2, v0, s[0:1]" STORE_V2},
+        {STRAY_S4 "v_mov_b32 v2, s4" STORE_V2, "uses s41,"},
+        {STRAY_S4 "s_cmp_eq_u32 0, 0\ns_cselect_b32 s4, s4, 0\ns_load_dword s5, s[0:1], s4",
+         "uses s41,"},
+        {STRAY_S4 "s_cmp_eq_u32 0, 0\ns_cselect_b32 s4, 0, s4\ns_load_dword s5, s[0:1], s4"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig *rig = kernel_with(8, 8, 8, cases[i][0]);
+        if (cases[i][1]) {
+            assert_refused(rig, cases[i][1]);
+            assert_contains(rig->stop.mnemonic, "_mov");
+        } else {
+            assert_true(runs(rig));
+        }
+    }
 }
 
 static void a_kernel_has_all_of_its_last_granule_and_the_special_registers(void **state)
@@ -210,6 +239,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_operand_beyond_the_allotment_is_named),
+        cmocka_unit_test(a_move_from_beyond_the_allotment_is_a_fault_once_its_value_is_stored),
         cmocka_unit_test(a_kernel_has_all_of_its_last_granule_and_the_special_registers),
         cmocka_unit_test(an_instruction_that_is_never_reached_may_name_any_register),
         cmocka_unit_test(the_agprs_are_the_vgprs_from_the_descriptors_offset_on),

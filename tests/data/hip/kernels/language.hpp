@@ -222,3 +222,27 @@ TEST(arguments_of_every_size_arrive)
     for (int i = 0; i < 3; i++)
         EQUAL(sums[i], 0x1p40 - 201.25 + i * 100000);
 }
+
+typedef float Sixteen __attribute__((ext_vector_type(16)));
+
+// Both arrays stay in registers, and are read before the index is tested.
+__global__ void pick(Sixteen *own, Sixteen common, float *picked, unsigned index)
+{
+    const Sixteen squares = own[threadIdx.x] * own[threadIdx.x];
+    own[threadIdx.x] = squares;
+    const float first = index < 16 ? squares[index] : -1;
+    const float second = index < 16 ? common[index] : -2;
+    picked[threadIdx.x] = first + second;
+}
+
+TEST(an_index_beyond_an_array_in_registers_is_no_fault_if_it_is_tested)
+{
+    Sixteen *own = shared<Sixteen>();
+    float *picked = shared<float>();
+    for (const unsigned index : {5u, 16u, 200u, ~0u}) {
+        *own = 3;
+        pick<<<1, 1>>>(own, Sixteen(7), picked, index);
+        FINISH();
+        EQUAL(*picked, index < 16 ? 16 : -3);
+    }
+}
