@@ -228,16 +228,26 @@ static Strings wrapped(Trial *trial, Strings arguments)
     return words;
 }
 
-static bool judge_start(Trial *trial, Verdict *verdict)
+/* A wrapper that exits with 0 does not hide the program's own status. */
+static bool judge_wrapper(Trial *trial, Verdict *verdict)
 {
     const Strings wrapper = trial->options->wrapper.words;
-    if (wrapper.count == 0 ||
-        file_is_regular(path_join(&trial->arena, trial->stage.side, start_mark_name)))
+    const char *mark = NULL;
+    Bytes status = {0};
+    if (wrapper.count == 0)
         return true;
-    return REJECT(verdict, REASON_EXIT,
-                  "the wrapper %s %s before its work was done: it never started the check's "
-                  "program, which follows its own arguments",
-                  wrapper.items[0], trial_ending(trial));
+    if (!stage_collect_side(&trial->stage, start_mark_name, &mark, &verdict->error) ||
+        (mark && !file_read(&trial->arena, mark, 1, &status, &verdict->error)))
+        return false;
+    if (status.size == 0)
+        return REJECT(
+            verdict, REASON_EXIT, "the wrapper %s %s before its work was done: %s",
+            wrapper.items[0], trial_ending(trial),
+            mark ? "it did not wait for the check's program"
+                 : "it never started the check's program, which follows its own arguments");
+    if (trial->outcome.exit_code == 0)
+        trial->outcome.exit_code = status.data[0];
+    return true;
 }
 
 static bool judge_kernels(Trial *trial, int expected_exit, Verdict *verdict)
@@ -297,7 +307,7 @@ bool trial_run(Trial *trial, Strings arguments, int expected_exit, Verdict *verd
         return REJECT(verdict, REASON_HOST, "%s", starved);
     return (trial->placement.device != DEVICE_CPU || read_report(trial, verdict)) &&
            judge_kernels(trial, expected_exit, verdict) && judge_device(trial, verdict) &&
-           judge_time(trial, verdict) && judge_start(trial, verdict);
+           judge_time(trial, verdict) && judge_wrapper(trial, verdict);
 }
 
 void trial_blame_host(Trial *trial, Verdict *verdict)

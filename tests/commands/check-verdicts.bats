@@ -55,6 +55,23 @@ Y
     exits 0 fixture test m.yaml zero --wrap 'env -i'
 }
 
+@test "a wrapper hides neither the program's failure nor that it left the program running" {
+    script fails <<<'exit 3'
+    script slow <<<'sleep 20'
+    # shellcheck disable=SC2016 # for the scripts
+    script swallows <<<'"$@"; exit 0' && script leaves <<<'"$@" >/dev/null 2>&1 & sleep 1'
+    manifest fails slow <<'Y'
+unexpected: {run: {program: fails}}
+expected: {run: {program: fails}, expect: {exit: 3}}
+slow: {run: {program: slow}}
+Y
+    exits 1 fixture test m.yaml unexpected expected --wrap ./swallows --json
+    check_is unexpected failed exit "status 3"
+    check_is expected passed
+    exits 1 fixture test m.yaml slow --wrap ./leaves --json
+    check_is slow failed exit "did not wait"
+}
+
 @test "each launch that the device refused is shown once, with the limit that it broke" {
     manifest conduct <<<'careless: {run: {program: conduct, args: [overreach]}}'
     exits 0 fixture test m.yaml --json
