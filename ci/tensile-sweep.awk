@@ -12,7 +12,7 @@ function value(parameter,    found) {
 }
 
 function pattern_of(    pattern, rest) {
-    if (alone || !match(kernel, /^Cijk_.*_MT[0-9x]+_/) || kernel ~ /_AS(E|M|GT|LT)[0-9]/)
+    if (alone || !match(kernel, /^Cijk_.*_MT[0-9x]+_/) || kernel ~ /_AS(E|M|GT|LT)[0-9]|_GB_.*_BL0_/)
         return kernel
     pattern = substr(kernel, 1, RLENGTH)
     for (rest = substr(kernel, RLENGTH); match(rest, /_(AF[01]EM|AFEM[0-9]+_AFEM|ASEM)[0-9]+_/);) {
@@ -45,6 +45,7 @@ function check(kind, m, n, batch, k,    parts, i) {
     round_up(0, value("AF0EM") + value("AFEM"))
     round_up(1, value("AF1EM") + value("AFEM[0-9]+_AFEM"))
     round_up(3, value("ASEM") * (kernel ~ /_4xi8/ ? 4 : 1))
+    round_up(3, kernel ~ /_GB_.*_BL0_/ ? depth : 1)
     for (i = split(value("ASM"), parts, "_"); i > 0; i--)
         round_up(substr(parts[i], 1, 1), substr(parts[i], 2) + 0)
     obey("ASLT", -1)

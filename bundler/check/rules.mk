@@ -18,3 +18,6 @@ $(call objects,bundler/check/gemm/problem.c): CODE += -ftree-vectorize
 .PHONY: tensile-sweep
 tensile-sweep: all
 	ci/tensile-sweep
+	ci/current env -u MAKEFLAGS -u MAKELEVEL make --silent -j"$$(nproc)"
+	ci/current ci/tensile-sweep --library rocblas
+	ci/current ci/tensile-sweep --library hipblaslt

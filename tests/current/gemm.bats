@@ -71,7 +71,7 @@ without_multiplies() {
 }
 
 @test "no kernel passes once its multiplies are no-ops" {
-    objects=(hipblaslt-{BB-TT,I8I8-TN} rocblas-I8I-TT)
+    objects=(hipblaslt-{I8I8-TN,DD-TN} rocblas-I8I-TT)
     for object in "${objects[@]}"; do
         # shellcheck disable=SC2086 # into its three words
         take ${object//-/ }

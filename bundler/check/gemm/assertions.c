@@ -126,6 +126,10 @@ const char *assertions_breach(Arena *arena, const GemmKernel *kernel, const Gemm
         gemm->transpose[0] == 'N' ? breach_of_vector(arena, name, TENSOR_A, sizes[M]) : NULL,
         gemm->transpose[1] == 'T' ? breach_of_vector(arena, name, TENSOR_B, sizes[N]) : NULL,
         breach_of_strides(arena, kernel, gemm),
+        /* Such a kernel bounds the loads of its last, partial round wrongly, and reads too far. */
+        kernel->takes_arrays && strstr(name, "_BL0_")
+            ? breach(arena, sizes[K], MULTIPLE, kernel->depth, "GB with BL0")
+            : NULL,
     };
     for (size_t i = 0; i < COUNT_OF(breaches); i++)
         if (breaches[i])

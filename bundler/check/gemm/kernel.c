@@ -180,7 +180,11 @@ static const char *read_result(Arena *arena, GemmKernel *kernel)
     if (parameter_number(arena, name, "ABV") > (kernel->in_place ? 1 : 0))
         return "takes one value of beta only (ABV)";
 
-    if (splits > 1 && strstr(name, "_GSUAMB_"))
+    const bool buffers = splits > 1 && strstr(name, "_GSUAMB_");
+    /* Those of rocBLAS 6 add to one buffer, whatever their names say. */
+    if (buffers && kernel->takes_arrays && string_equal(form->compute->name, "f64"))
+        return "splits f64 sums in a way that its name does not tell (GB with GSUAMB)";
+    if (buffers)
         form->result = GEMM_SPLITS;
     else if (splits > 1 && !strstr(name, "_GSUASB_"))
         return arena_printf(arena, "does not say how it splits its sums (GSU%u)", splits);
@@ -197,8 +201,8 @@ const char *gemm_kernel_read(Arena *arena, const char *name, GemmKernel *kernel)
     const char *const tile = strstr(name, "_MT");
     const char *const features = arena_copy(arena, name, tile ? (size_t)(tile - name) + 1 : 0);
     *kernel = (GemmKernel){.name = name, .takes_arrays = strstr(features, "_GB_") != NULL};
-    const char *why = read_form(arena, features, kernel);
-    why = why ? why : other_operation(features);
+    const char *why = other_operation(features);
+    why = why ? why : read_form(arena, features, kernel);
     why = why ? why : read_tiling(arena, kernel);
     return why ? why : read_result(arena, kernel);
 }

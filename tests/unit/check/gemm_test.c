@@ -78,7 +78,7 @@ static void assert_is_the_plain_product(GemmCheck gemm, GemmForm form)
             for (uint32_t j = 0; j < gemm.n; j++)
                 hidden += assert_element(&of, batch, i, j);
     if (form.rectified)
-        assert_in_range(hidden, gemm.m > 1, gemm.batch * gemm.m * gemm.n / 4);
+        assert_true(hidden > 0 && hidden < gemm.batch * gemm.m * gemm.n / 4);
     GemmProblem_cleanup(&of.problem);
 }
 
@@ -229,6 +229,11 @@ static void every_assertion_in_a_name_restricts_the_sizes(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)
         assert_contains(misfit(&arena, cases[i][0]), cases[i][1]);
+
+    GemmKernel flat = kernel_of(&arena, "DB_GB");
+    flat.name = "Cijk_Ailk_Bjlk_DB_GB_MT64x32x8_BL0_BS0";
+    assert_contains(assertions_breach(&arena, &flat, &sample),
+                    "k to be a multiple of 8 (GB with BL0)");
 }
 
 static void a_name_of_another_operation_or_with_no_launch_is_refused(void **state)
@@ -236,6 +241,7 @@ static void a_name_of_another_operation_or_with_no_launch_is_refused(void **stat
     AUTO(Arena) arena = {0};
     static const char *const names[] = {
         "Cijk_Ailk_Bjlk_",
+        "Cijk_Ailk_Bjlk_DB_GB_MT8x8x8_GSU55_GSUAMB_WG8_8_1_WGM1",
         "Cijk_Ailk_Bjlk_ZB_MT8x8x8_WG8_8_1_WGM1",
         "Cijk_Ailk_Bjlk_F8NHS_BH_MT8x8x8_WG8_8_1",
         "Cijk_Ailk_Bjlk_HHS_BH_Bias_D_GradH_HA_S_MT8x8x8_WG8_8_1",
