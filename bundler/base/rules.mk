@@ -1,3 +1,3 @@
-# For its demangler. Under its soname it needs no C++ compiler or development package.
-CXX_RUNTIME := -l:libstdc++.so.6
+# For its demangler alone. It is static, so nothing of ours needs a C++ library to run.
+CXX_RUNTIME := -lsupc++
 LDLIBS += $(CXX_RUNTIME)
