@@ -56,7 +56,7 @@ END
     kernel k 'compile_as: tmp/other.o' | manifest
     exits 0 fixture build m.yaml --json
     hipcc --genco --offload-arch=gfx90a -nogpuinc -nogpulib k.hip -o bundle
-    clang-offload-bundler-15 --unbundle --type=o --input=bundle --output=theirs \
+    "clang-offload-bundler-$CLANG" --unbundle --type=o --input=bundle --output=theirs \
         --targets=hipv4-amdgcn-amd-amdhsa--gfx90a
     cmp theirs out/k.hsaco
     holds --arg digest "$(sha256_of theirs)" '.fixtures[0].sha256 == $digest'
@@ -217,6 +217,8 @@ END
     says /nowhere
 }
 
+# Later clangs take the time from SOURCE_DATE_EPOCH.
+# bats test_tags=debian-12
 @test "--check keeps both outputs of a fixture that reads the clock, and passes the others" {
     kernel_source steady 1
     kernel_source clock '__TIME__[7] + 10 * __TIME__[6] + 60 * __TIME__[4]'

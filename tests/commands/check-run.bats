@@ -77,7 +77,7 @@ Y
     hipcc "$DATA/program.hip" -o untargeted
     manifest untargeted <<<'starts: {run: {program: untargeted}}'
     exits 4 fixture test m.yaml --json
-    check_is starts not-run wrong-target gfx803 "device is gfx90a" --offload-arch=gfx90a
+    check_is starts not-run wrong-target "holds code for gfx" "device is gfx90a" --offload-arch=gfx90a
 }
 
 @test "an object of another target that a program loads and shrugs off is never a pass" {

@@ -5,9 +5,19 @@ bats_require_minimum_version 1.5.0
 
 REPO=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 export REPO
-export PATH=$REPO/build/bin:$REPO/build/tests/tools:$PATH
+export PATH=$REPO/build/bin:$REPO/build/tests/tools:$PATH:${XDG_CACHE_HOME:-$HOME/.cache}/fixture-ci/tools
 export FIXTURE_CACHE=$BATS_FILE_TMPDIR/cache
 unset ROCM_PATH ROCM_HOME ROCBLAS_TENSILE_LIBPATH HIPBLASLT_TENSILE_LIBPATH NO_COLOR
+
+# The tests also run under ci/current, all but those with the tag debian-12. These differ there: the
+# major version of hipcc's clang, the name by which hipcc runs that, and the HIP runtime's soname.
+# shellcheck disable=SC2034 # for the tests
+if [[ -e /usr/bin/hipcc.pl ]]; then
+    CLANG=15 CLANG_DRIVER=clang++-15 HIP_RUNTIME=libamdhip64.so.5
+else
+    CLANG=$(echo /usr/lib/llvm-*/lib/clang/*/amdgcn | cut -d/ -f7) CLANG_DRIVER=clang++
+    HIP_RUNTIME=$(basename /usr/lib/*/libamdhip64.so.?)
+fi
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The CPU device's runtime and its threads, under ThreadSanitizer and AddressSanitizer.
+# bats file_tags=debian-12
 
 load common
 

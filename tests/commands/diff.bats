@@ -59,7 +59,7 @@ differs() {
         '__global__ void k(int *p) { assert(*p); }' | tee k.hip >deeper/k.hip
     hipcc --genco --offload-arch=gfx90a k.hip -o a
     hipcc --genco --offload-arch=gfx90a deeper/k.hip -o b
-    differs a b 'only an embedded path differs'
+    differs a b "only an embedded path differs$( ((CLANG < 19)) || echo ', apart from the cuid')"
 }
 
 @test "a real change beside a path is never put down to the path" {

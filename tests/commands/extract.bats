@@ -36,8 +36,8 @@ unbundled() {
     "$1" --unbundle --type=o --input="$2" --targets="hipv4-amdgcn-amd-amdhsa--$3" --output=theirs.co
 }
 
-@test "the bytes are those that clang 19's and 22's bundlers give, plain or compressed" {
-    for BUNDLER in clang-offload-bundler-{19,22}; do
+@test "the bytes are those that two versions of clang's bundler give, plain or compressed" {
+    for BUNDLER in clang-offload-bundler-{$((CLANG < 19 ? 19 : CLANG)),22}; do
         for flag in --bundle-align=1 --bundle-align=4096 --compress; do
             offload_bundle made gfx90a:xnack-="$MADE/off.co" gfx950="$MADE/gfx950.co" "$flag"
             extracts 0 made gfx950

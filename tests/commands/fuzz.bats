@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Each fuzz target, briefly and from a fixed seed. tests/fuzz/run SECONDS runs them for longer.
+# bats file_tags=debian-12
 
 load common
 

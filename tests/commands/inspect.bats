@@ -42,6 +42,7 @@ without_comgr() {
     [[ -n $processor ]]
 }
 
+# bats test_tags=debian-12
 @test "a library of several sources is listed as roc-obj-ls lists it" {
     for i in 1 2 3; do
         host_program "$i.o" -c -fPIC --offload-arch={gfx906,gfx90a:xnack+} -Dmain="main$i" \
@@ -148,6 +149,7 @@ without_comgr() {
     says 'is not linked; link it with'
 }
 
+# bats test_tags=debian-12
 @test "a version 2 object has its target in a note and no .kd symbols" {
     clang-15 -target amdgcn-amd-amdhsa -mcpu=gfx803 -mcode-object-version=2 "$CODE/version2.s" -o old
     put_bytes old 48 '\0\0\0\0'

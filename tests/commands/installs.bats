@@ -28,7 +28,7 @@ target: gfx90a
 fixtures:
   p: {path: p, program: {source: p.hip, flags: [-nogpuinc, -nogpulib]}}
 checks:
-  runs: {run: {program: p}, expect: {stdout: {contains: "laid out on $PWD/$1/libamdhip64.so.5"}}}
+  runs: {run: {program: p}, expect: {stdout: {contains: "laid out on $PWD/$1/$HIP_RUNTIME"}}}
 YAML
     exits 0 fixture test m.yaml --device gpu --wrap 'env FIXTURE_DEVICE_TARGET=gfx90a' --json
     holds '.checks[0] | .status == "passed" and .device == "gpu"'
@@ -66,6 +66,7 @@ YAML
     holds '.libraries[0] | .name == "hipblaslt" and .targets == ["gfx950"]'
 }
 
+# bats test_tags=debian-12
 @test "doctor shows Debian's clang, the targets that it cannot build, and a GPU's obstacle" {
     one_gpu topology
     rm topology/dev/kfd

@@ -40,6 +40,7 @@ agrees_with_llvm() {
     says 'LLVM has no such opcode'
 }
 
+# bats test_tags=debian-12
 @test "each opcode that runs is confirmed by a test, and the manual's table has the counts" {
     exits 0 "$REPO/tests/data/instructions/confirm" log
     exits 0 instructions unconfirmed log

@@ -72,6 +72,11 @@ LIST
 
 @test "cosign verifies a bundle by the lines of the manual" {
     command -v cosign || skip "cosign is not installed"
+    # It gets no network, where it would look for its own roots of trust.
+    mkdir offline
+    printf '#!/bin/sh\nexec bwrap --dev-bind / / --unshare-net %s "$@"\n' "$(command -v cosign)" >offline/cosign
+    chmod +x offline/cosign
+    PATH=$PWD/offline:$PATH
     lines_tell_good_from_bad "VERIFYING WITH COSIGN"
 }
 

@@ -45,6 +45,7 @@ reruns_the_bundle() {
     [[ $(find prefix ! -type d) == prefix/bin/other ]]
 }
 
+# bats test_tags=debian-12
 @test "the package passes lintian, only suggests ROCm, and reruns a bundle" {
     in_checkout deb DEB_FOLDER="$PWD"
     exits 0 lintian --fail-on error,warning fixture_*.deb

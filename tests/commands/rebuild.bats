@@ -13,13 +13,11 @@ load building
     kernel_source source VALUE '#include "value.h"'
     kernel_source command TILE
     kernel_source header VENDOR '#include <vendor.h>'
-    kernel_source clock '__TIME__[7] + 10 * __TIME__[6] + 60 * __TIME__[4]'
     kernel_source same 1
     {
         kernel source 'inputs: [value.h]'
         kernel command 'defines: {TILE: 16}'
         kernel header
-        kernel clock
         kernel same
         echo 'hook: {path: out/hook, file: {source: {rocm: include/hook.so}}}'
     } | manifest
@@ -32,16 +30,26 @@ load building
     echo two >rocm/include/hook.so
     echo '// only a comment' >>same.hip
     exits 1 fixture rebuild m.yaml --rocm rocm --json
-    statuses differs differs differs differs reproduced differs
+    statuses differs differs differs reproduced differs
     cause source source 'value.h changed'
     cause command command 'built with -DTILE=16, here with -DTILE=32'
     cause header toolchain 'include/vendor.h changed'
-    cause clock nondeterminism __TIME__
     cause hook library 'rocm:include/hook.so changed'
-    holds '.fixtures[4] | .causes == [] and (.message | contains("same.hip changed"))'
+    holds '.fixtures[3] | .causes == [] and (.message | contains("same.hip changed"))'
     holds --arg kept "$(sha256_of out/source.hsaco.differs)" --arg good "$(sha256_of good/source.hsaco)" \
         '.fixtures[0] | .sha256 == $kept and .expected_sha256 == $good'
     diff -r -x '*.differs' good out
+}
+
+# Later clangs take the time from SOURCE_DATE_EPOCH.
+# bats test_tags=debian-12
+@test "a source that reads the clock is named as the cause" {
+    kernel_source clock '__TIME__[7] + 10 * __TIME__[6] + 60 * __TIME__[4]'
+    kernel clock | manifest
+    fixture lock m.yaml
+    sleep 1
+    exits 1 fixture rebuild m.yaml --json
+    cause clock nondeterminism __TIME__
 }
 
 @test "another clang is named by its version, and another mount without the define that holds it" {
@@ -52,9 +60,9 @@ load building
     sed -i '1a mount: /other' m.yaml
     exits 1 fixture rebuild m.yaml --rocm "$("$REPO/ci/gfx950-toolchain")" --json
     statuses differs reproduced
-    holds '.fixtures[0].causes | (map(.kind) | unique) == ["mount", "toolchain"] and
+    holds --arg clang "$CLANG" '.fixtures[0].causes | (map(.kind) | unique) == ["mount", "toolchain"] and
            .[0].message == "built with the root at /build, here /other" and
-           (.[1].message | test("^built with clang 15[.0-9]+, here 22[.0-9]+$"))'
+           (.[1].message | test("^built with clang \($clang)[.0-9]+, here 22[.0-9]+$"))'
 }
 
 @test "the same toolchain at another path reproduces the digests" {
@@ -69,7 +77,8 @@ load building
     exits 0 fixture build m.yaml --rocm here --locked --json
     statuses cached
 
-    # The place does get into the bytes, so the above proved something.
+    # Debian 12's hipcc does put the place into the bytes, so the above proved something.
+    ((CLANG == 15)) || return 0
     exits 0 fixture build m.yaml --rocm here --json
     holds --slurpfile lock m.lock '.fixtures[0].sha256 != $lock[0].fixtures[0].sha256'
 }

@@ -6,7 +6,7 @@ own_llvm() {
     ln -s /usr/lib/llvm-22/bin/{lld,clang-offload-bundler,llvm-objcopy} "$1/bin"
     ln -s /usr/lib/llvm-22/lib/clang/22 "$1/lib/clang/22"
     cp --remove-destination /usr/lib/llvm-22/bin/clang "$1/bin/clang"
-    ln -sf clang "$1/bin/clang++-15"
+    ln -sf clang "$1/bin/$CLANG_DRIVER"
 }
 
 # own_compiler ROOT INCLUDE: ROOT/bin/hipcc over ROOT/lib/llvm, with headers in ROOT/INCLUDE.
@@ -25,7 +25,7 @@ SCRIPT
 # own_runtime DIR: a HIP runtime, by its soname alone. AMD's would find no device, so it is ours.
 own_runtime() {
     mkdir -p "$1"
-    cp "$REPO/build/lib/fixture/libamdhip64.so.5" "$1"
+    cp "$REPO/build/lib/fixture/$HIP_RUNTIME" "$1"
 }
 
 # tiny_kernel [MANIFEST-LINE...]: m.yaml, whose one fixture compiles in a moment.

@@ -38,7 +38,7 @@ builds() {
     own_llvm rocm
     tiny_kernel
     exits 0 fixture lock m.yaml --rocm rocm
-    ln -s /usr/lib/llvm-19/bin/clang rocm/bin/clang-19
+    ln -s "/usr/lib/llvm-$CLANG/bin/clang" "rocm/bin/clang-$CLANG"
     builds cached --rocm rocm --locked
 
     cp -p rocm/bin/clang original
@@ -50,19 +50,19 @@ builds() {
 
     cp original rocm/bin/clang
     builds cached --rocm rocm --locked
-    ln -sf /usr/lib/llvm-15/bin/clang rocm/bin/clang++-15
+    ln -sf "/usr/lib/llvm-$CLANG/bin/clang" "rocm/bin/$CLANG_DRIVER"
     exits 1 fixture build m.yaml --rocm rocm --locked
     says 22.1
-    says 15.0.6
+    says " $CLANG."
 }
 
 @test "a wrapper between hipcc and clang is part of the toolchain" {
     own_llvm rocm
     tiny_kernel
-    rm rocm/bin/clang++-15
+    rm "rocm/bin/$CLANG_DRIVER"
     for value in 2 3; do
-        printf '%s\n' '#!/bin/sh' "exec $PWD/rocm/bin/clang -DVALUE=$value \"\$@\"" >rocm/bin/clang++-15
-        chmod +x rocm/bin/clang++-15
+        printf '%s\n' '#!/bin/sh' "exec $PWD/rocm/bin/clang -DVALUE=$value \"\$@\"" >"rocm/bin/$CLANG_DRIVER"
+        chmod +x "rocm/bin/$CLANG_DRIVER"
         builds built --rocm rocm
         mv k.hsaco "$value.hsaco"
     done
@@ -108,13 +108,15 @@ builds() {
 }
 
 @test "another major version of clang is refused before anything is built" {
-    tiny_kernel 'toolchain: {clang: 22}'
+    tiny_kernel 'toolchain: {clang: 14}'
     exits 4 fixture build m.yaml
-    says "asks for clang 22"
-    says "clang 15.0.6 (/usr/lib/llvm-15/bin/clang"
+    says "asks for clang 14"
+    says "(/usr/lib/llvm-$CLANG/bin/clang"
+    says "clang $CLANG."
     [[ ! -e k.hsaco ]]
 }
 
+# bats test_tags=debian-12
 @test "an instruction that clang 15 takes and clang 19 rejects stops only the build with 19" {
     local wmma='v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], v[0:7]'
     tiny_kernel "toolchain: {assembles: [{instruction: '$wmma', flags: [-mwavefrontsize64]}]}"
@@ -132,6 +134,7 @@ builds() {
     builds built --target gfx1100
 }
 
+# bats test_tags=debian-12
 @test "a target that the toolchain cannot build is its gap, and no compile error" {
     tiny_kernel
     exits 4 fixture build m.yaml --target gfx950
