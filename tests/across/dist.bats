@@ -28,6 +28,7 @@ setup_file() {
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
+    # shellcheck disable=SC2034 # for registry.bash
     servers=()
 }
 
