@@ -10,6 +10,8 @@ load ../commands/registry
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     cp "$REPO"/kernels/{consan_load,odd_sum,saxpy}.hip .
+    # With this header a program needs a newer libstdc++ than Debian 12's.
+    echo '#include <iostream>' >>odd_sum.hip
     cat >gemm.yaml <<'YAML'
 schema: 1
 name: gemm
@@ -62,7 +64,7 @@ setup() {
     exits 0 fixture verify gemm.tar.zst --key ci.pub --rebuild --pull --plain-http --json
     holds '[.fixtures[] | .status, .message] == ["reproduced", null, "reproduced", null, "reproduced", null]'
     holds '[.checks[].status] == ["passed", "passed"]'
-    holds "any(.checks[]; .image == \"$image\")"
+    holds "[.checks[].image] == [null, \"$image\"]"
     statement_of gemm.tar.zst | jq -e '.predicate.buildDefinition.internalParameters.record.toolchain.clang
         | split(".")[0] | tonumber >= 21'
 }

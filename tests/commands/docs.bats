@@ -5,6 +5,16 @@ load common
 load bundle
 load registry
 
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    mkdir sample
+    make_registry_secrets
+}
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
 teardown() {
     stop_servers
 }
@@ -12,11 +22,10 @@ teardown() {
 @test "the walk-throughs' commands run as they are written" {
     # shellcheck disable=SC2016 # Markdown's fences
     sed -n '/^```sh$/,/^```$/{/^```/!p}' "$REPO/docs/walkthroughs.md" >walkthroughs.sh
-    mkdir sample
-    make_registry_secrets 2>/dev/null
-    start_registry "  tls: {certificate: $PWD/sample/tls.pem, key: $PWD/sample/tls.key}"
+    local secrets=$BATS_FILE_TMPDIR/sample
+    start_registry "  tls: {certificate: $secrets/tls.pem, key: $secrets/tls.key}"
     # shellcheck disable=SC2154 # start_registry sets it
-    export REGISTRY=$registry SSL_CERT_FILE=$PWD/sample/ca.pem
+    export REGISTRY=$registry SSL_CERT_FILE=$secrets/ca.pem
     ROCBLAS_TENSILE_LIBPATH=$("$REPO/ci/tensile-library" --debian) exits 0 bash -e walkthroughs.sh
     says 'OK: gemm is signed and whole; 1 fixture reproduced, 1 verified; 1 check passed on the CPU device'
     says 'kernels/saxpy.hip changed'
