@@ -1,5 +1,6 @@
 #include "softgpu/hip/block.h"
 
+#include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
 
 #include <stdlib.h>

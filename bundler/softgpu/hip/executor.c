@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "softgpu/hip/block.h"
+#include "softgpu/hip/call.h"
 #include "softgpu/hip/hostcall.h"
 #include "softgpu/hip/runtime.h"
 #include "softgpu/hip/stop.h"

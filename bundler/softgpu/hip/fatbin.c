@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "softgpu/hip/block.h"
+#include "softgpu/hip/call.h"
 #include "softgpu/hip/runtime.h"
 
 #include <dlfcn.h>

@@ -1,6 +1,7 @@
 #include "softgpu/hip/hostcall.h"
 
 #include "softgpu/device_printf.h"
+#include "softgpu/hip/call.h"
 #include "softgpu/hip/runtime.h"
 
 #include <inttypes.h>

@@ -3,6 +3,7 @@
 #include "base/demangle.h"
 #include "base/text.h"
 #include "softgpu/hip/executor.h"
+#include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
 
 #include <inttypes.h>

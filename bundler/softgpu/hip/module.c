@@ -3,6 +3,7 @@
 #include "codeobj/sanitizer.h"
 #include "softgpu/hip/block.h"
 #include "softgpu/hip/launch.h"
+#include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
 #include "softgpu/hip/watch.h"
 

@@ -9,46 +9,7 @@
  */
 #pragma once
 
-#include "softgpu/hip/abi.h"
-
-#include <pthread.h>
-#include <stdbool.h>
-
-/* A place in the queue, from 1. Nothing needs to wait for 0. */
-typedef uint64_t Ticket;
-
-/* In the order of hipGraphNodeType. The runtime's own chores are never part of a graph. */
-typedef enum {
-    WORK_KERNEL,
-    WORK_COPY,
-    WORK_FILL,
-    WORK_HOST,
-    WORK_GRAPH,
-    WORK_EMPTY,
-    WORK_EVENT_WAIT,
-    WORK_EVENT_RECORD,
-    WORK_CHORE,
-} WorkKind;
-
-typedef struct {
-    WorkKind kind;
-    void (*run)(const void *data); /* called without the lock; NULL if there is nothing to do */
-    const void *data;
-    size_t size;
-    void (*announce)(const void *data); /* called when it is submitted; may be NULL */
-} Work;
-
-typedef struct {
-    struct Job *first;
-    struct Job *last;
-    Ticket submitted;
-    Ticket completed;
-    bool busy;
-    bool has_thread;
-    bool skipped_wait; /* the running work did */
-    pthread_cond_t work_is_ready;
-    pthread_cond_t work_is_done;
-} Queue;
+#include "softgpu/hip/work.h"
 
 /* Copies the work's data, and never waits. */
 Ticket queue_submit(Work work);

@@ -1,12 +1,12 @@
-/* The one runtime object that the HIP API forces on us, and the frame around each of its calls. */
+/* The one runtime object that the HIP API forces on us. */
 #pragma once
 
 #include "codeobj/target.h"
 #include "softgpu/dispatch.h"
 #include "softgpu/event_log.h"
 #include "softgpu/hip/handles.h"
-#include "softgpu/hip/queue.h"
 #include "softgpu/hip/slots.h"
+#include "softgpu/hip/work.h"
 
 /* Programs size their grids by this. Every workgroup that they then expect to be resident is. */
 enum { COMPUTE_UNITS = 32, WORKGROUPS_PER_UNIT_LIMIT = 32 };
@@ -68,30 +68,6 @@ extern Runtime runtime;
 
 void runtime_lock(void);
 void runtime_unlock(void);
-
-/* The body of a HIP call. Evaluates `result` under the lock if there is a device, and records it as
- * the thread's last error. */
-#define HIP_CALL(result) call_end(call_begin() ? (result) : HIP_NO_DEVICE)
-bool call_begin(void);
-HipError call_end(HipError result);
-
-typedef struct {
-    HipError of_last_call;
-    HipError last; /* what hipGetLastError gives */
-} ThreadErrors;
-
-ThreadErrors *thread_errors(void);
-
-/* Store a call's results, unless the program gave no place for one. */
-#define STORE(place, value) ((place) ? (*(place) = (value), HIP_SUCCESS) : HIP_INVALID_VALUE)
-#define STORE_BOTH(place, value, other_place, other_value)                                         \
-    ((place) && (other_place) ? (*(place) = (value), *(other_place) = (other_value), HIP_SUCCESS)  \
-                              : HIP_INVALID_VALUE)
-
-static inline HipError valid_if(bool condition)
-{
-    return condition ? HIP_SUCCESS : HIP_INVALID_VALUE;
-}
 
 /* The target with its features settled, as a GPU has them. */
 Target runtime_full_target(void);

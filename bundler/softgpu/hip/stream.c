@@ -1,6 +1,7 @@
 #include "softgpu/hip/stream.h"
 
 #include "base/clock.h"
+#include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
 
 /* The handles 0, 1 and 2 are the null stream, hipStreamLegacy and hipStreamPerThread. */

@@ -1,5 +1,6 @@
 #include "softgpu/hip/transfer.h"
 
+#include "softgpu/hip/call.h"
 #include "softgpu/hip/fatbin.h"
 #include "softgpu/hip/runtime.h"
 

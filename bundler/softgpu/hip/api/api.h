@@ -2,6 +2,7 @@
  * its family and list it in the version script of the release that brought it. */
 #pragma once
 
+#include "softgpu/hip/call.h"
 #include "softgpu/hip/runtime.h"
 
 /* The entry points' prototypes are in ROCm's headers, and nothing here calls them by ours. */

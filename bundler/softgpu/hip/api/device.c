@@ -1,6 +1,7 @@
 /* Choosing, configuring and waiting for the device. There is one. */
 #include "softgpu/hip/api/api.h"
 #include "softgpu/hip/block.h"
+#include "softgpu/hip/queue.h"
 
 #include <dlfcn.h>
 

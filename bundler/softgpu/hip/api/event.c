@@ -1,5 +1,6 @@
 /* Events. Their times are the host's, and say nothing about a GPU's. */
 #include "softgpu/hip/api/api.h"
+#include "softgpu/hip/queue.h"
 #include "softgpu/hip/stream.h"
 
 enum { EVENT_DISABLE_TIMING = 0x2, EVENT_INTERPROCESS = 0x4, EVENT_MODE_FLAGS = 0x7 };

@@ -1,6 +1,7 @@
 /* Allocation in a stream's order. A pool keeps nothing back, so it is little more than a name. */
 #include "softgpu/hip/api/api.h"
 #include "softgpu/hip/block.h"
+#include "softgpu/hip/queue.h"
 
 #include <string.h>
 

@@ -2,6 +2,7 @@
 #include "softgpu/hip/stream.h"
 
 #include "softgpu/hip/api/api.h"
+#include "softgpu/hip/queue.h"
 
 enum { STREAM_NON_BLOCKING = 1, HIGHEST_PRIORITY = -1, LOWEST_PRIORITY = 1 };
 

@@ -1,6 +1,7 @@
 /* Virtual memory: the program reserves addresses, makes memory, and puts the one at the other. */
 #include "softgpu/hip/api/api.h"
 #include "softgpu/hip/block.h"
+#include "softgpu/hip/queue.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

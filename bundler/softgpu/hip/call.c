@@ -1,0 +1,132 @@
+#include "softgpu/hip/call.h"
+
+#include "base/text.h"
+#include "softgpu/hip/queue.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { THREAD_LIMIT = 1024 };
+
+static void choose_target(void)
+{
+    const char *text = getenv(DEVICE_TARGET_VARIABLE);
+    Error error = {0};
+    if (!text)
+        runtime_stop("the CPU device has no target; run the program with `fixture exec --target`, "
+                     "or set " DEVICE_TARGET_VARIABLE);
+    if (!target_parse(text, &runtime.target, &error))
+        runtime_stop(DEVICE_TARGET_VARIABLE ": %s", error.message);
+    runtime.architecture = architecture_find(runtime.target.processor);
+    if (!runtime.architecture)
+        runtime_stop("the CPU device runs %s, but not %s",
+                     strings_join(&runtime.arena, architecture_names(&runtime.arena), ", "),
+                     runtime.target.processor);
+}
+
+static void choose_threads(void)
+{
+    const char *text = getenv(DEVICE_THREADS_VARIABLE);
+    uint64_t count = 0;
+    if (text && (!string_to_u64(text, &count) || count < 1 || count > THREAD_LIMIT))
+        runtime_stop(DEVICE_THREADS_VARIABLE " must be a number from 1 to %d, not \"%s\"",
+                     THREAD_LIMIT, text);
+    runtime.threads = (unsigned)count;
+}
+
+static uint64_t usable_memory(void)
+{
+    uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)getpagesize();
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur < physical)
+        return limit.rlim_cur;
+    return physical;
+}
+
+/* A list of devices ends at the first that does not exist, so ours must come first. */
+static bool is_hidden_by(const char *variable)
+{
+    const char *list = getenv(variable);
+    if (!list)
+        return false;
+    const char *first = arena_copy(&runtime.arena, list, strcspn(list, ","));
+    if (string_equal(string_trim(&runtime.arena, first), "0"))
+        return false;
+    runtime_record(EVENT_HIDDEN,
+                   arena_printf(&runtime.arena, "%s=\"%s\" hides the device", variable, list));
+    return true;
+}
+
+static void lock_for_fork(void)
+{
+    runtime_lock();
+    pthread_mutex_lock(&runtime.report_lock);
+}
+
+static void unlock_after_fork(void)
+{
+    pthread_mutex_unlock(&runtime.report_lock);
+    runtime_unlock();
+}
+
+static void continue_as_child(void)
+{
+    queue_abandon();
+    runtime.executor = NULL; /* its threads stayed in the parent */
+    unlock_after_fork();
+}
+
+static void start(void)
+{
+    runtime.started = true;
+    const char *report = getenv(DEVICE_REPORT_VARIABLE);
+    if (report && *report)
+        runtime.report.path = arena_string(&runtime.arena, report);
+    const char *watched = getenv(DEVICE_WATCH_VARIABLE);
+    runtime.watched = strings_split(&runtime.arena, watched ? watched : "", "\n");
+    choose_target();
+    choose_threads();
+    runtime.memory_size = usable_memory();
+    runtime_record(EVENT_OPENED, target_text(runtime.target).id);
+
+    const char *own_list =
+        getenv("HIP_VISIBLE_DEVICES") ? "HIP_VISIBLE_DEVICES" : "CUDA_VISIBLE_DEVICES";
+    runtime.visible = !is_hidden_by("ROCR_VISIBLE_DEVICES") && !is_hidden_by(own_list);
+    pthread_atfork(lock_for_fork, unlock_after_fork, continue_as_child);
+}
+
+/* A kernel that the program never waited for still runs, and may still fault. */
+__attribute__((destructor)) static void finish(void)
+{
+    runtime_lock();
+    queue_drain();
+    runtime_unlock();
+}
+
+ThreadErrors *thread_errors(void)
+{
+    static _Thread_local ThreadErrors errors;
+    return &errors;
+}
+
+bool call_begin(void)
+{
+    runtime_lock();
+    if (!runtime.started)
+        start();
+    queue_throttle();
+    return runtime.visible;
+}
+
+HipError call_end(HipError result)
+{
+    runtime_unlock();
+    /* Before ROCm 7, each call replaced the last error, even with success. */
+    ThreadErrors *errors = thread_errors();
+    errors->of_last_call = result;
+    if (HIP_ABI_VERSION < 7 || (result != HIP_SUCCESS && result != HIP_NOT_READY))
+        errors->last = result;
+    return result;
+}
