@@ -7,8 +7,18 @@ fixture-bundle - the signed archive that *fixture pack* writes
 # DESCRIPTION
 
 A bundle is a tar archive of regular files, compressed with zstd. Stock *tar*
-unpacks it, and the result is a tree that *fixture build* works on. This page
-describes format 1. Its members are, in this order:
+unpacks it, and the result is a tree that *fixture build* works on.
+
+```
+$ tar -tf saxpy.tar.zst
+index.dsse.json
+SHA256SUMS
+fixture.yaml
+fixtures/isa/saxpy.hsaco
+kernels/saxpy.hip
+```
+
+This page describes format 1. Its members are, in this order:
 
 *index.dsse.json*
 	The signed index.
@@ -166,6 +176,15 @@ holds it: as PEM, DER, raw bytes, base64 or hexadecimal, or encrypted as it was
 loaded. They do not look into compressed data. Under *--no-sandbox* a compiler
 can read all that you can; pack with a throwaway key there, and use
 *fixture sign --replace* afterwards.
+
+*sign* verifies a bundle and adds a signature, so a release key can stay off the
+build machines. Either key then verifies it. To retire a key, add *--replace*,
+and meanwhile give *verify* both keys.
+
+```
+fixture sign gemm.tar.zst --key ci.pub --with release.key
+fixture sign gemm.tar.zst --key old.pub --with new.key --replace
+```
 
 # LIMITS
 

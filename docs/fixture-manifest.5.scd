@@ -184,9 +184,9 @@ that library's loader.
 
 ## extract and file
 
-*extract* takes the target's code object out of an offload bundle, a program or
-a shared library. Where several fit, *index* chooses among them, from 0. *file*
-copies a file. Both need a *source*, which is one of:
+*extract* takes the target's code object out of an offload bundle, a program, or
+a shared or static library. Where several fit, *index* chooses among them, from 0.
+*file* copies a file. Both need a *source*, which is one of:
 
 PATH
 	A file in the root.
@@ -253,8 +253,8 @@ Its *expect* takes:
 
 *reference*
 	{*file*: PATH, *abs*: A, *rel*: R} for a .reference_output file of LLVM's
-	test suite. A number passes within either tolerance. Both default to 0, NaN
-	matches only NaN, and the closing exit line must match exactly.
+	test suite. A number passes within either tolerance. Both default to 0.
+	docs/checks.md says how the rest is compared.
 
 ## launch
 
@@ -290,8 +290,8 @@ the buffer's.
 ## gemm
 
 *gemm* launches kernels of a Tensile object, and compares each with a product
-that it computes on the host. It takes no *expect*. A kernel's name gives its
-types; docs/gemm.md says which kernels run, and how.
+that it computes on the host. It takes no *expect*. docs/gemm.md says which
+kernels run, and how.
 
 *object*, *m*, *n*, *k* (required)
 	The fixture, and the sizes.
@@ -306,8 +306,7 @@ types; docs/gemm.md says which kernels run, and how.
 	A shell pattern that the kernels' names must match.
 
 *count*
-	How many kernels to run: a number, by default 1, or all. It takes the first
-	by name that fit the layout, the type and the sizes. With none that fits,
+	How many kernels to run: a number, by default 1, or all. With none that fits,
 	the check does not pass.
 
 # SHARDS

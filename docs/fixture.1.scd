@@ -18,6 +18,11 @@ bundle checks its signature and digests, recreates what was too large to
 publish, and reruns its machine code: on a GPU where there is one, and on the
 CPU otherwise.
 
+```
+fixture pack gemm.yaml --key ci.key -o gemm.tar.zst
+fixture verify gemm.tar.zst --key ci.pub --rebuild --pull
+```
+
 Results go to standard output; progress and errors go to standard error. Every
 command takes these options. Option names cannot be abbreviated.
 
@@ -72,8 +77,17 @@ A fixture replaces no private key either, and a public key or a lock only if it
 is one itself.
 
 An output that is a symbolic link is written through it, but a link at a
-fixture's path is replaced. A fixture gets mode 0644 or 0755; the umask applies
-to every other file. A bundle that is signed in place gains no permission.
+fixture's path is replaced. A *program* fixture gets mode 0755, as does a *file*
+whose source is executable, and other fixtures get 0644. The umask applies to
+every other file. A bundle that is signed in place gains no permission.
+
+A file is written under a temporary name, and renamed once it is whole and as
+expected. So after an error, a kill, a full disk or a source that changes, each
+path holds its earlier file or the complete new one. After SIGKILL, files
+named .fixture-draft-\* and .fixture-scratch-\* may stay beside the output or in
+TMPDIR. They disturb no later run and can be deleted; a build removes drafts that
+are a day old. Files are not synced, so a power cut can damage the newest.
+*verify* notices that, and the next build replaces what was lost.
 
 # JSON
 
@@ -105,6 +119,9 @@ Later versions may add members. They keep the ones here, with their meanings.
 *error*
 	Present if the command could not finish.
 
+A bundle's *verified*
+	False if it was read with no *--key*.
+
 *image*
 	The image that a build used, by digest. A *bundle* has the one that its
 	record names, and a check the one that it ran in.
@@ -119,6 +136,15 @@ A bundle's *source*
 A fixture's *status*
 	built, cached, verified, unpublished, reproduced, differs, unpinned where
 	there is no digest to compare with, or failed where nothing could be made.
+	A failed one has no *size* or *sha256*.
+
+A fixture's *stale*, *message*, *kept*
+	Why it had to be built; why it failed, or a note on a digest; and the files
+	that were kept for study.
+
+A fixture's *copied*
+	True if it was reproduced only by copying or extracting a file that the
+	bundle carries, which shows nothing about that file's origin.
 
 A cause's *kind*
 	source, library (an input from outside the root), toolchain, command, mount,
@@ -127,21 +153,29 @@ A cause's *kind*
 A check's *status*
 	passed, failed, not-run, or skipped under *--device none*.
 
-The *reason* of failed
-	output, exit, fault, timeout, dispatches or loads.
+A check's *reason*
+	For failed: output, exit, fault, timeout, dispatches or loads. For not-run:
+	no-device, wrong-target, unsupported, missing-input or host. docs/checks.md
+	explains each.
 
-The *reason* of not-run
-	no-device, wrong-target, unsupported, missing-input, or host where a library
-	or symbol version that the program needs is absent.
+A check's *kind*, *device*, *target*, *seconds*
+	run, launch or gemm; where it ran; and for how long.
+
+A check's *stdout*, *stderr*
+	The end of each stream, if it did not pass.
 
 *dispatches*, *unchecked*
 	Where a device cannot observe loads or dispatches, *dispatches* is null and
 	*unchecked* lists those expectations.
 
-A check's *files*, *refused*, *simulated*
-	The SHA-256 of the manifest and of each input and expected file, by path; the
-	launches that the device refused, if any; and true under a wrapper that
-	simulates the GPU.
+A check's *files*
+	The SHA-256 of the manifest and of each input and expected file, by path.
+
+A check's *refused*
+	The launches that the CPU device refused, if any.
+
+A check's *simulated*
+	True under a wrapper that simulates the GPU, and otherwise absent.
 
 In *--junit*, each fixture and check is a test case. A check that was not run is
 an error and not a skip, so that CI cannot show it as a pass.
@@ -153,15 +187,23 @@ an error and not a skip, so that CI cannot show it as a pass.
 	$XDG_CACHE_HOME/fixture, or ~/.cache/fixture.
 
 *ROCM_PATH*, *ROCM_HOME*
-	The ROCm install, unless *--rocm* is given. Without either, it is /opt/rocm,
-	or the one whose hipcc is on PATH.
+	The ROCm install, unless *--rocm* is given. See docs/toolchains.md.
 
 *HIPBLASLT_TENSILE_LIBPATH*, *ROCBLAS_TENSILE_LIBPATH*
 	The folder of a Tensile library, in place of the install's. In an image,
 	these and the two above are the image's own.
 
 *HIP_VISIBLE_DEVICES*, *ROCR_VISIBLE_DEVICES*, *CUDA_VISIBLE_DEVICES*
-	An empty one hides the device.
+	They narrow the choice of GPUs. An empty one hides the device.
+
+*HSA_OVERRIDE_GFX_VERSION*
+	Gives a GPU another target, as it does for the real runtime.
+
+*FIXTURE_PASSPHRASE*
+	The passphrase of an encrypted key. See *fixture-bundle*(5).
+
+*FIXTURE_REGISTRY_TOKEN*, *FIXTURE_REGISTRY_USERNAME*, *FIXTURE_REGISTRY_PASSWORD*, *DOCKER_CONFIG*, *SSL_CERT_FILE*
+	Credentials and certificates for registries. See docs/registries.md.
 
 *TMPDIR*
 	Where bundles are unpacked and checks are run. The default is /tmp.
@@ -172,3 +214,5 @@ an error and not a skip, so that CI cannot show it as a pass.
 # SEE ALSO
 
 *fixture-manifest*(5), *fixture-bundle*(5), *bwrap*(1), *hipcc*(1)
+
+The pages named docs/ are installed in share/doc/fixture.
