@@ -94,6 +94,12 @@ const char *json_get_text(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
+const char *json_text_or_empty(const json_t *object, const char *key)
+{
+    const char *const text = json_get_text(object, key);
+    return text ? text : "";
+}
+
 Strings json_get_texts(Arena *arena, const json_t *object, const char *key)
 {
     Strings strings = {0};

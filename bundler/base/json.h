@@ -29,6 +29,8 @@ void json_set_text(json_t *object, const char *key, const char *string);
 void json_set_count(json_t *object, const char *key, uint64_t count);
 /* A member's string, or NULL if it is absent or of another type. */
 const char *json_get_text(const json_t *object, const char *key);
+/* The same with "" for NULL. */
+const char *json_text_or_empty(const json_t *object, const char *key);
 /* The strings in a member's array, borrowed from it. */
 Strings json_get_texts(Arena *arena, const json_t *object, const char *key);
 /* Appends a new object to the array at `key`, which is made if need be, and lends it. */

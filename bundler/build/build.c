@@ -7,16 +7,6 @@
 #include <pthread.h>
 #include <string.h>
 
-const char *output_status_name(OutputStatus status)
-{
-    static const char *const names[] = {
-        [OUTPUT_BUILT] = "built",           [OUTPUT_CACHED] = "cached",
-        [OUTPUT_REPRODUCED] = "reproduced", [OUTPUT_DIFFERS] = "differs",
-        [OUTPUT_UNPINNED] = "unpinned",     [OUTPUT_FAILED] = "failed",
-    };
-    return names[status];
-}
-
 /* One for each fixture of the manifest, at its index. */
 typedef struct {
     bool requested;

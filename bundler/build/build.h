@@ -43,8 +43,6 @@ typedef enum {
     OUTPUT_FAILED,   /* nothing was made */
 } OutputStatus;
 
-const char *output_status_name(OutputStatus status);
-
 typedef struct {
     const Fixture *fixture;
     OutputStatus status;

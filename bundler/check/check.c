@@ -27,13 +27,12 @@ const char *device_choice_name(DeviceChoice choice)
     return names[choice];
 }
 
-const char *check_status_name(CheckStatus status)
+DeviceChoice device_choice_named(const char *name, DeviceChoice otherwise)
 {
-    static const char *const names[] = {[CHECK_PASSED] = "passed",
-                                        [CHECK_FAILED] = "failed",
-                                        [CHECK_NOT_RUN] = "not-run",
-                                        [CHECK_SKIPPED] = "skipped"};
-    return names[status];
+    for (DeviceChoice choice = DEVICE_AUTO; choice <= DEVICE_NONE; choice++)
+        if (string_equal(name, device_choice_name(choice)))
+            return choice;
+    return otherwise;
 }
 
 typedef struct {

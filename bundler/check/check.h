@@ -12,6 +12,8 @@ typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_NONE } DeviceChoice;
 
 /* "auto", "gpu", "cpu" or "none". */
 const char *device_choice_name(DeviceChoice choice);
+/* `otherwise` for NULL, or for any other word. */
+DeviceChoice device_choice_named(const char *name, DeviceChoice otherwise);
 
 typedef struct {
     const Manifest *manifest;
@@ -33,8 +35,6 @@ typedef struct {
 } CheckOptions;
 
 typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_NOT_RUN, CHECK_SKIPPED } CheckStatus;
-
-const char *check_status_name(CheckStatus status);
 
 typedef struct {
     const char *path;

@@ -134,51 +134,6 @@ const char *building_lock_command(const Invocation *invocation, const Manifest *
     return quote_command(invocation->arena, words);
 }
 
-static void fill_row(json_t *row, const FixtureResult *result)
-{
-    json_set_text(row, "name", result->fixture->name);
-    json_set_text(row, "path", result->fixture->path);
-    if (result->status != OUTPUT_FAILED) {
-        json_set_count(row, "size", result->content.size);
-        json_set_text(row, "sha256", digest_text(result->content.digest).hex);
-    }
-    json_set_text(row, "status", output_status_name(result->status));
-    if (result->expected)
-        json_set_text(row, "expected_sha256", digest_text(*result->expected).hex);
-    causes_set_json(row, result->causes);
-    json_set_text(row, "stale", result->stale);
-    json_set_text(row, "message", result->message);
-    if (result->copied)
-        json_object_set_new(row, "copied", json_true());
-    if (result->kept.count > 0)
-        json_object_set_new(row, "kept", json_texts(result->kept));
-}
-
-void building_add_rows(Invocation *invocation, const Build *build)
-{
-    AUTO(Arena) arena = {0};
-    if (!json_object_get(invocation->result, "fixtures"))
-        json_object_set_new(invocation->result, "fixtures", allocated(json_array()));
-    const json_t *const rows = json_object_get(invocation->result, "fixtures");
-    Map earlier = {0};
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        json_t *const row = json_array_get(rows, i);
-        map_add(&arena, &earlier, arena_string(&arena, json_get_text(row, "name")), row);
-    }
-
-    for (size_t i = 0; i < build->results.count; i++) {
-        const FixtureResult *const result = &build->results.items[i];
-        json_t *const row = map_get(&earlier, result->fixture->name);
-        if (row)
-            json_object_clear(row);
-        fill_row(row ? row : json_add_row(invocation->result, "fixtures"), result);
-        if (result->status == OUTPUT_DIFFERS)
-            invocation_conclude(invocation, STATUS_NO);
-        if (result->status == OUTPUT_UNPINNED)
-            invocation_conclude(invocation, STATUS_UNABLE);
-    }
-}
-
 bool building_prepare(Invocation *invocation, const Manifest *manifest, const BuildRequest *request,
                       BuildOptions *options, Error *error)
 {
@@ -194,8 +149,9 @@ bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest
     if (!building_prepare(invocation, manifest, &request, &options, error))
         return false;
     const bool done = build_run(invocation->arena, manifest, &options, &request, build, error);
-    building_add_rows(invocation, build);
-    if (request.expected && (!done || invocation->status == STATUS_NO) && !interrupt_is_pending())
+    result_add_build(&invocation->result, build);
+    if (request.expected && (!done || result_status(&invocation->result) == STATUS_NO) &&
+        !interrupt_is_pending())
         imaging_advise(invocation, manifest, &request, &options);
     return done;
 }

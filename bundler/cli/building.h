@@ -42,14 +42,10 @@ MUST_CHECK bool building_build(Invocation *invocation, const Manifest *manifest,
 MUST_CHECK bool building_build_as(Invocation *invocation, const Manifest *manifest, BuildMode mode,
                                   Fixtures fixtures, Record *record, Error *error);
 
-/* Adds a row for each result, or replaces the one that is there. It concludes STATUS_NO for a
- * fixture that differs, and STATUS_UNABLE for one that is unpinned. */
-void building_add_rows(Invocation *invocation, const Build *build);
-
 /* building_options, and then the toolchain for this build, whose image may have to be fetched. */
 MUST_CHECK bool building_prepare(Invocation *invocation, const Manifest *manifest,
                                  const BuildRequest *request, BuildOptions *options, Error *error);
-/* build_run under the options that were given, then building_add_rows. */
+/* build_run under the options that were given, then result_add_build. */
 MUST_CHECK bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest request,
                              Build *build, Error *error);
 

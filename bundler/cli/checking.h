@@ -26,8 +26,8 @@ typedef struct {
     const char *remedy;
 } CheckingRequest;
 
-/* Runs the checks, adds their rows to the result's "checks" and concludes the status. A check
- * runs only on fixtures that have the digests of the result's "fixtures". It heeds
+/* Runs the checks, and adds their rows to the result. A check
+ * runs only on fixtures that have the digests that the result gives. It heeds
  * CHECKING_OPTIONS, --rocm, --no-sandbox, --shard and -j, where the command has them. It fails only
  * for a name that is no check's, a wrong option, an incomplete install or an interruption. */
 MUST_CHECK bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error);

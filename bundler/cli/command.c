@@ -64,11 +64,6 @@ bool option_number(const Invocation *invocation, const Option *option, uint64_t 
     return true;
 }
 
-void invocation_conclude(Invocation *invocation, Status status)
-{
-    invocation->status = status_worst(invocation->status, status);
-}
-
 void say(const Invocation *invocation, const char *format, ...)
 {
     if (invocation->json)

@@ -1,9 +1,8 @@
 /* What a command is. Help, completion and the manual page are all made from these descriptions. */
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
 #include "base/reporter.h"
+#include "result/result.h"
 
 typedef struct {
     const char *name;  /* without the dashes */
@@ -32,7 +31,7 @@ typedef struct {
     bool runs_program;
     /* It says all that it has to show, so no table is made of its result. */
     bool shows_own_result;
-    /* False means that it could not finish. An answer of "no" is invocation_conclude. */
+    /* False means that it could not finish. An answer of "no" is result_conclude. */
     bool (*run)(Invocation *invocation, Error *error);
 } Command;
 
@@ -57,14 +56,12 @@ struct Invocation {
     LIST(GivenOption) given;
     const Reporter *reporter; /* standard error */
     bool json;
-    /* The object that --json prints; main adds "schema", "ok" and "error". Without --json, its
-     * "bundle", "fixtures" and "checks" are shown as a table with a closing line, and they are
-     * what --junit and --summary write. Commands `say` whatever else they have to show. */
-    json_t *result;
-    NamedFiles outputs; /* see outputs.h */
-    Status status;
-    struct ToolchainImage *image; /* see imaging.h; NULL if there is none. main cleans it up. */
-    int program_status;           /* of a command that runs a program */
+    /* main prints it as JSON or as a table, and writes it for --junit and --summary. Commands `say`
+     * whatever else they have to show. */
+    Result result;
+    NamedFiles outputs;    /* see outputs.h */
+    ToolchainImage *image; /* see imaging.h; NULL if there is none. main cleans it up. */
+    int program_status;    /* of a command that runs a program */
 };
 
 bool option_given(const Invocation *invocation, const Option *option);
@@ -74,9 +71,6 @@ Strings option_values(const Invocation *invocation, const Option *option);
 /* Leaves `*number` alone if the option was not given. */
 MUST_CHECK bool option_number(const Invocation *invocation, const Option *option, uint64_t lowest,
                               uint64_t highest, uint64_t *number, Error *error);
-
-/* Makes the exit status at least as bad as `status`, and lets the command go on. */
-void invocation_conclude(Invocation *invocation, Status status);
 
 /* Writes a result to standard output, escaped for a terminal. It does nothing under --json. */
 PRINTF_LIKE(2, 3) void say(const Invocation *invocation, const char *format, ...);

@@ -63,7 +63,7 @@ static bool name_from_record(const Invocation *invocation, ImageName declared, c
     if (declared.kind == IMAGE_REGISTRY)
         return image_name_parse(
             arena, registry_reference_pinned(arena, &declared.reference, recorded), name, error);
-    if (!json_object_get(invocation->result, "bundle"))
+    if (!invocation->result.bundle)
         *name = declared;
     return true;
 }
@@ -150,7 +150,7 @@ bool imaging_prepare(Invocation *invocation, const Manifest *manifest, const Bui
     options->image = image->reference;
     if (system_is_image(&image->system) && request->expected && (is_recorded || !options->rocm))
         options->rocm = recorded_install(&image->system, request->expected);
-    json_set_text(invocation->result, "image", image->reference);
+    json_set_text(invocation->result.details, "image", image->reference);
     return true;
 }
 
@@ -167,9 +167,7 @@ void imaging_suggest(Invocation *invocation, const char *why, const char *image)
                      OPTIONS(&option_image, &option_in_image, &option_pull, &option_rocm,
                              &option_no_sandbox, &option_into),
                      words);
-    json_object_set_new(
-        invocation->result, "remedy",
-        json_pack("{so so}", "message", json_text(why), "command", json_text(command)));
+    result_suggest(&invocation->result, why, command);
 }
 
 void imaging_advise(Invocation *invocation, const Manifest *manifest, const BuildRequest *request,

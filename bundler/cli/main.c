@@ -3,17 +3,19 @@
 #include "base/text.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/help.h"
 #include "cli/reports.h"
-#include "cli/results/results.h"
+#include "cli/result_table.h"
 #include "image/image.h"
+#include "result/json.h"
 
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <unistd.h>
 
-enum { JSON_SCHEMA = 1, EXIT_OWN_FAILURE = 125 };
+enum { EXIT_OWN_FAILURE = 125 };
 
 static void prepare_process(void)
 {
@@ -31,22 +33,13 @@ static void prepare_process(void)
     interrupts_defer();
 }
 
-/* The first error stands in the result. */
-static void note_error(Invocation *invocation, const Error *error)
-{
-    invocation_conclude(invocation, error->status);
-    if (!json_object_get(invocation->result, "error"))
-        json_object_set_new(invocation->result, "error",
-                            json_pack("{so}", "message", json_text(error->message)));
-}
-
 static bool run_command(Invocation *invocation, Console *console, Error *error)
 {
     console->verbose = option_given(invocation, &option_verbose);
     if (!reports_claim(invocation, error))
         return false;
     if (!invocation->command->run(invocation, error))
-        note_error(invocation, error);
+        result_fail(&invocation->result, error);
     if (invocation->image)
         ToolchainImage_cleanup(invocation->image);
     return reports_write(invocation, error);
@@ -96,35 +89,38 @@ static bool reader_has_left(void)
     return poll(&output, 1, 0) > 0 && (output.revents & POLLERR);
 }
 
-static void present(Invocation *invocation, Console *console)
+static void print_json(const Result *result, bool has_table)
 {
-    json_t *const result = invocation->result;
-    json_object_set_new(result, "ok", json_boolean(invocation->status == STATUS_OK));
-    const bool has_table = invocation->command && !invocation->command->shows_own_result;
+    json_t *const json = result_json(result);
     /* A script can loop over these without asking how far the command came. */
     if (has_table) {
         AUTO(Json) no_rows = allocated(json_pack("{s[] s[]}", "fixtures", "checks"));
-        json_object_update_missing(result, no_rows);
+        json_object_update_missing(json, no_rows);
     }
+    puts(json_format(result->arena, json,
+                     JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)));
+}
+
+static void present(Invocation *invocation, Console *console)
+{
+    Result *const result = &invocation->result;
+    const bool has_table = invocation->command && !invocation->command->shows_own_result;
     console_settle(console);
     if (invocation->json)
-        puts(json_format(invocation->arena, result,
-                         JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(9)));
+        print_json(result, has_table);
     else if (has_table)
-        result_print(result, invocation->status);
+        result_print(result);
 
     if (fflush(stdout) != 0 || ferror(stdout)) {
         if (!reader_has_left())
             console_error(console, "cannot write to standard output");
-        invocation_conclude(invocation, STATUS_UNABLE);
+        result_conclude(result, STATUS_UNABLE);
     }
-    const char *const message = json_get_text(json_object_get(result, "error"), "message");
-    if (message)
-        console_error(console, message);
-    const json_t *const remedy = json_object_get(result, "remedy");
-    if (remedy && !invocation->json)
-        report(invocation->reporter, REPORT_NOTE, "%s:\n    %s", json_get_text(remedy, "message"),
-               json_get_text(remedy, "command"));
+    if (result->error)
+        console_error(console, result->error);
+    if (result->remedy.command && !invocation->json)
+        report(invocation->reporter, REPORT_NOTE, "%s:\n    %s", result->remedy.message,
+               result->remedy.command);
 }
 
 int main(int count, char **arguments)
@@ -133,19 +129,21 @@ int main(int count, char **arguments)
     Console console;
     console_open(&console);
     AUTO(Arena) arena = {0};
-    AUTO(Json) result = allocated(json_pack("{sisb}", "schema", JSON_SCHEMA, "ok", false));
-    Invocation invocation = {.arena = &arena, .reporter = &console.reporter, .result = result};
+    Invocation invocation = {
+        .arena = &arena, .reporter = &console.reporter, .result = result_new(&arena)};
     Strings words = {0};
     for (int i = 1; i < count; i++)
         LIST_ADD(&arena, &words, arguments[i]);
 
     Error error = {0};
     if (!dispatch(&invocation, &console, words, &error))
-        note_error(&invocation, &error);
+        result_fail(&invocation.result, &error);
     present(&invocation, &console);
+    const Status status = result_status(&invocation.result);
+    Result_cleanup(&invocation.result);
 
     interrupts_deliver();
     if (invocation.command && invocation.command->runs_program)
-        return invocation.status == STATUS_OK ? invocation.program_status : EXIT_OWN_FAILURE;
-    return (int)invocation.status;
+        return status == STATUS_OK ? invocation.program_status : EXIT_OWN_FAILURE;
+    return (int)status;
 }

@@ -5,7 +5,8 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "cli/outputs.h"
-#include "cli/results/results.h"
+#include "result/junit.h"
+#include "result/markdown.h"
 
 #include <fcntl.h>
 
@@ -44,7 +45,7 @@ static bool append(Arena *arena, const char *path, const char *text, Error *erro
 bool reports_write(const Invocation *invocation, Error *error)
 {
     Arena *const arena = invocation->arena;
-    const json_t *const result = invocation->result;
+    const Result *const result = &invocation->result;
     const char *const junit = output_path(invocation, junit_role);
     const char *const given = option_value(invocation, &option_summary);
     const char *const summary =
@@ -52,11 +53,10 @@ bool reports_write(const Invocation *invocation, Error *error)
     if (!junit && !summary)
         return true;
 
-    const char *const name = json_get_text(json_object_get(result, "bundle"), "name");
-    const char *const title = name ? name : path_name(invocation->operands.items[0]);
+    const char *const title =
+        result->bundle ? result->bundle->name : path_name(invocation->operands.items[0]);
     if (junit &&
         !file_write(junit, bytes_of_string(result_junit(arena, result, title)), MODE_OUTPUT, error))
         return false;
-    return !summary ||
-           append(arena, summary, result_markdown(arena, result, title, invocation->status), error);
+    return !summary || append(arena, summary, result_markdown(arena, result, title), error);
 }

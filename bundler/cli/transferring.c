@@ -54,7 +54,7 @@ void transferring_conclude(Invocation *invocation, const Transfer *transfer, con
     Arena *const arena = invocation->arena;
     const char *const digest = oci_digest(arena, receipt->manifest);
     const char *const pinned = registry_reference_pinned(arena, &transfer->reference, digest);
-    json_object_set_new(invocation->result, "registry",
+    json_object_set_new(invocation->result.details, "registry",
                         json_pack("{ss so ss ss sI sb}", "reference", pinned, "tag",
                                   json_text(transfer->reference.tag), "digest", digest, "layer",
                                   oci_digest(arena, receipt->layer.digest), "size",

@@ -1,7 +1,7 @@
 #include "cli/trust.h"
 
-#include "base/path.h"
 #include "base/text.h"
+#include "bundle/contents.h"
 #include "cli/building.h"
 #include "cli/outputs.h"
 
@@ -99,63 +99,19 @@ bool trust_open(Invocation *invocation, const char *path, unsigned how, Bundle *
 {
     if (!trust_read(invocation, path, how, bundle, error))
         return false;
-    result_set_bundle(invocation, bundle);
-    return !option_given(invocation, &option_into) ||
-           outputs_spare_bundle(invocation, bundle, error);
+    if (!option_given(invocation, &option_into)) {
+        result_set_bundle(&invocation->result, bundle);
+        return true;
+    }
+    result_set_unpacked_bundle(&invocation->result, bundle);
+    return outputs_spare_bundle(invocation, bundle, error);
 }
 
 bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
                          const Manifest **manifest, Error *error)
 {
-    const ManifestOptions options = {
-        .target = bundle->record.retargeted ? bundle->record.target : NULL,
-        .allowed_env = option_values(invocation, &option_allow_env),
-        .defer_env = true,
-        .root = bundle->tree,
-    };
-    return manifest_parse(invocation->arena, bundle->manifest_text, bundle->record.manifest,
-                          &options, manifest, error);
-}
-
-json_t *bundle_to_json(const Bundle *bundle)
-{
-    json_t *const json =
-        allocated(json_pack("{so ss so sb}", "name", json_text(bundle->name), "id", bundle->id,
-                            "signers", json_texts(bundle->signers), "verified", bundle->verified));
-    json_set_text(json, "source", bundle->source);
-    json_set_text(json, "image", bundle->record.toolchain.image);
-    return json;
-}
-
-void result_set_bundle(Invocation *invocation, const Bundle *bundle)
-{
-    json_t *const json = bundle_to_json(bundle);
-    if (option_given(invocation, &option_into))
-        json_set_text(json, "tree", bundle->tree);
-    json_object_set_new(invocation->result, "bundle", json);
-}
-
-void result_set_bundle_file(Invocation *invocation, const Bundle *bundle, const char *file)
-{
-    result_set_bundle(invocation, bundle);
-    json_set_text(json_object_get(invocation->result, "bundle"), "file", file);
-}
-
-void result_add_bundled_fixtures(Invocation *invocation, const Bundle *bundle)
-{
-    for (size_t i = 0; i < bundle->record.fixtures.count; i++) {
-        const RecordFixture *const fixture = bundle->record.fixtures.items[i];
-        json_t *const row = json_add_row(invocation->result, "fixtures");
-        json_set_text(row, "name", fixture->name);
-        json_set_text(row, "path", fixture->path);
-        json_set_count(row, "size", fixture->content.size);
-        json_set_text(row, "sha256", digest_text(fixture->content.digest).hex);
-        const bool present =
-            fixture->publish ||
-            (bundle->tree &&
-             file_is_regular(path_join(invocation->arena, bundle->tree, fixture->path)));
-        json_set_text(row, "status", present ? "verified" : "unpublished");
-    }
+    return bundle_load_manifest(invocation->arena, bundle,
+                                option_values(invocation, &option_allow_env), manifest, error);
 }
 
 void arguments_add_given(const Invocation *invocation, const Option *const *options, Strings *words)

@@ -35,19 +35,9 @@ MUST_CHECK bool trust_read(const Invocation *invocation, const char *path, unsig
 MUST_CHECK bool trust_open(Invocation *invocation, const char *path, unsigned how, Bundle *bundle,
                            Error *error);
 
-/* Parses the bundle's manifest under its recorded target and --allow-env. Its root is the bundle's
- * tree, if there is one. */
+/* bundle_load_manifest under --allow-env. */
 MUST_CHECK bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
                                     const Manifest **manifest, Error *error);
-
-/* A new object with "name", "id", "signers" and "verified", and any "source" and "image". */
-json_t *bundle_to_json(const Bundle *bundle);
-/* Sets the result's "bundle", with "tree" under --into. */
-void result_set_bundle(Invocation *invocation, const Bundle *bundle);
-/* The same for a bundle that the command wrote, with "file". */
-void result_set_bundle_file(Invocation *invocation, const Bundle *bundle, const char *file);
-/* Adds a "fixtures" row for each fixture, "verified" or "unpublished". */
-void result_add_bundled_fixtures(Invocation *invocation, const Bundle *bundle);
 
 /* Appends those of the options that were given, with their values. */
 void arguments_add_given(const Invocation *invocation, const Option *const *options,

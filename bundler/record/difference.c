@@ -16,20 +16,41 @@ void causes_add(Arena *arena, Causes *causes, CauseKind kind, const char *format
     LIST_ADD(arena, causes, cause);
 }
 
+static const char *const kind_names[] = {
+    [CAUSE_SOURCE] = "source",       [CAUSE_LIBRARY] = "library",
+    [CAUSE_TOOLCHAIN] = "toolchain", [CAUSE_COMMAND] = "command",
+    [CAUSE_MOUNT] = "mount",         [CAUSE_NONDETERMINISM] = "nondeterminism",
+    [CAUSE_UNKNOWN] = "unknown",
+};
+
+const char *cause_kind_name(CauseKind kind)
+{
+    return kind_names[kind];
+}
+
 void causes_set_json(json_t *row, Causes causes)
 {
-    static const char *const names[] = {
-        [CAUSE_SOURCE] = "source",       [CAUSE_LIBRARY] = "library",
-        [CAUSE_TOOLCHAIN] = "toolchain", [CAUSE_COMMAND] = "command",
-        [CAUSE_MOUNT] = "mount",         [CAUSE_NONDETERMINISM] = "nondeterminism",
-        [CAUSE_UNKNOWN] = "unknown",
-    };
     json_object_set_new(row, "causes", allocated(json_array()));
     for (size_t i = 0; i < causes.count; i++) {
         json_t *const cause = json_add_row(row, "causes");
-        json_set_text(cause, "kind", names[causes.items[i].kind]);
+        json_set_text(cause, "kind", cause_kind_name(causes.items[i].kind));
         json_set_text(cause, "message", causes.items[i].message);
     }
+}
+
+Causes causes_from_json(Arena *arena, const json_t *row)
+{
+    Causes causes = {0};
+    const json_t *const array = json_object_get(row, "causes");
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const json_t *const cause = json_array_get(array, i);
+        CauseKind kind = CAUSE_SOURCE;
+        while (kind < CAUSE_UNKNOWN &&
+               !string_equal(kind_names[kind], json_get_text(cause, "kind")))
+            kind++;
+        LIST_ADD(arena, &causes, (Cause){kind, json_text_or_empty(cause, "message")});
+    }
+    return causes;
 }
 
 const char *causes_text(Arena *arena, Causes causes)

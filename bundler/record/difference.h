@@ -13,6 +13,8 @@ typedef enum {
     CAUSE_UNKNOWN,
 } CauseKind;
 
+const char *cause_kind_name(CauseKind kind);
+
 typedef struct {
     CauseKind kind;
     const char *message; /* "kernels/common.h changed" */
@@ -24,6 +26,8 @@ PRINTF_LIKE(4, 5)
 void causes_add(Arena *arena, Causes *causes, CauseKind kind, const char *format, ...);
 /* Sets "causes" in a fixture's row of a result, as [{"kind": ..., "message": ...}]. */
 void causes_set_json(json_t *row, Causes causes);
+/* Reads them back, and borrows their messages. */
+Causes causes_from_json(Arena *arena, const json_t *row);
 /* The messages, with semicolons between. */
 const char *causes_text(Arena *arena, Causes causes);
 

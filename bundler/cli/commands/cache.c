@@ -91,9 +91,9 @@ static bool run(Invocation *invocation, Error *error)
 
     json_t *const cache = usage_to_json(left);
     json_set_text(cache, "path", options.cache);
-    json_object_set_new(invocation->result, "cache", cache);
+    json_object_set_new(invocation->result.details, "cache", cache);
     if (bound != UINT64_MAX) {
-        json_object_set_new(invocation->result, "removed", usage_to_json(removed));
+        json_object_set_new(invocation->result.details, "removed", usage_to_json(removed));
         say(invocation, "removed %s in %s\n", size_text(arena, removed.size),
             count_text(arena, removed.files, "file"));
     }

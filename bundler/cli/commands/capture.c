@@ -31,7 +31,7 @@ static bool run_pass(Invocation *invocation, const Manifest *manifest, Pass *pas
     for (size_t i = 0; i < pass->build.results.count; i++)
         differs |= pass->build.results.items[i].status == OUTPUT_DIFFERS;
     if (!built || differs || pass->expected)
-        building_add_rows(invocation, &pass->build);
+        result_add_build(&invocation->result, &pass->build);
     if (!built || differs)
         return built && FAIL(error, STATUS_NO, "a fixture does not have the expected digest");
 
@@ -95,7 +95,7 @@ static void conclude(Invocation *invocation, const ImageName *destination,
     json_set_count(json, "size", written->layer.size);
     json_set_count(json, "unpacked_size", written->unpacked_size);
     json_set_count(json, "files", written->files);
-    json_object_set_new(invocation->result, "image", json);
+    json_object_set_new(invocation->result.details, "image", json);
     report(invocation->reporter, REPORT_NOTE,
            "the image reproduces every fixture; it has %s, %s, and %s compressed",
            count_text(arena, written->files, "file"), size_text(arena, written->unpacked_size),
@@ -135,7 +135,7 @@ static bool run(Invocation *invocation, Error *error)
         !building_load(invocation, invocation->operands.items[0], &manifest, error) ||
         !building_prepare(invocation, manifest, &(BuildRequest){0}, &first.options, error))
         return false;
-    json_object_del(invocation->result, "image");
+    json_object_del(invocation->result.details, "image");
     first.options.system.footprint = &footprint;
     return capture(invocation, manifest, &first, &destination, error);
 }

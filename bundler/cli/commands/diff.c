@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/comparison/comparison.h"
 #include "cli/trust.h"
+#include "result/json.h"
 
 static const Option option_every_change = {
     .name = "all",
@@ -37,14 +38,15 @@ static bool is_bundle(const Invocation *invocation, const char *path)
 static bool read_recorded(Invocation *invocation, const char *key, unsigned how, Bundle *bundle,
                           Recorded *side, Error *error)
 {
-    json_t *const described = json_object_get(invocation->result, key);
+    json_t *const described = json_object_get(invocation->result.details, key);
     side->record = &bundle->record;
     if (!is_bundle(invocation, side->path))
         return record_read(&bundle->arena, side->path, &bundle->record, error);
     if (!trust_read(invocation, side->path, how | OPEN_UNVERIFIED, bundle, error))
         return false;
     side->bundle = bundle;
-    json_object_set_new(described, "bundle", bundle_to_json(bundle));
+    const BundleFacts facts = bundle_facts(invocation->arena, bundle);
+    json_object_set_new(described, "bundle", bundle_facts_json(&facts));
     if (!bundle->verified)
         report(invocation->reporter, REPORT_NOTE, "%s is unverified, since no --key was given",
                side->path);
@@ -61,7 +63,7 @@ static bool diff_records(Invocation *invocation, Disassembler *disassembler, Err
     if (!read_recorded(invocation, "a", how, &first, &a, error) ||
         !read_recorded(invocation, "b", how, &second, &b, error))
         return false;
-    comparison_add_records(disassembler, a, b, invocation->result);
+    comparison_add_records(disassembler, a, b, invocation->result.details);
     return true;
 }
 
@@ -71,7 +73,7 @@ static bool diff_binaries(Invocation *invocation, Disassembler *disassembler, Er
     if (!compare_files(invocation->arena, invocation->operands.items[0],
                        invocation->operands.items[1], &comparison, error))
         return false;
-    comparison_add_binaries(disassembler, &comparison, invocation->result);
+    comparison_add_binaries(disassembler, &comparison, invocation->result.details);
     return true;
 }
 
@@ -83,8 +85,8 @@ static bool run(Invocation *invocation, Error *error)
     AUTO(Fd) second = -1;
     if (!file_open(a, &first, NULL, error) || !file_open(b, &second, NULL, error))
         return false;
-    json_object_set_new(invocation->result, "a", json_pack("{so}", "file", json_text(a)));
-    json_object_set_new(invocation->result, "b", json_pack("{so}", "file", json_text(b)));
+    json_object_set_new(invocation->result.details, "a", json_pack("{so}", "file", json_text(a)));
+    json_object_set_new(invocation->result.details, "b", json_pack("{so}", "file", json_text(b)));
 
     /* Beside a record, any JSON is meant as a lock, and reading it will say what is wrong. */
     const bool a_recorded = is_bundle(invocation, a) || is_lock(a);
@@ -99,9 +101,10 @@ static bool run(Invocation *invocation, Error *error)
     Disassembler disassembler = {invocation};
     if (!(recorded ? diff_records : diff_binaries)(invocation, &disassembler, error))
         return false;
-    comparison_say(invocation, invocation->result, option_given(invocation, &option_every_change));
-    if (!json_is_true(json_object_get(invocation->result, "same")))
-        invocation_conclude(invocation, STATUS_NO);
+    comparison_say(invocation, invocation->result.details,
+                   option_given(invocation, &option_every_change));
+    if (!json_is_true(json_object_get(invocation->result.details, "same")))
+        result_conclude(&invocation->result, STATUS_NO);
     return true;
 }
 

@@ -30,12 +30,12 @@ typedef enum { GAP_LIMITS, GAP_BLOCKS } Weight;
 /* `message` says what is missing and what to do about it. */
 static void note_gap(Invocation *invocation, const char *about, Weight weight, const char *message)
 {
-    json_t *const gap = json_add_row(invocation->result, "gaps");
+    json_t *const gap = json_add_row(invocation->result.details, "gaps");
     json_set_text(gap, "about", about);
     json_set_text(gap, "message", message);
     json_object_set_new(gap, "blocking", json_boolean(weight == GAP_BLOCKS));
     if (weight == GAP_BLOCKS)
-        invocation_conclude(invocation, STATUS_UNABLE);
+        result_conclude(&invocation->result, STATUS_UNABLE);
     show(invocation, about, "%s",
          weight == GAP_BLOCKS ? "not usable (see below)" : "none (see below)");
 }
@@ -43,7 +43,7 @@ static void note_gap(Invocation *invocation, const char *about, Weight weight, c
 static json_t *add_section(Invocation *invocation, const char *key)
 {
     json_t *const section = allocated(json_object());
-    json_object_set_new(invocation->result, key, section);
+    json_object_set_new(invocation->result.details, key, section);
     return section;
 }
 
@@ -146,7 +146,7 @@ static void examine_tensile(Invocation *invocation, const Install *install, cons
 {
     Arena *const arena = invocation->arena;
     const TensileSurvey survey = tensile_survey(arena, install, library);
-    json_t *const row = json_add_row(invocation->result, "libraries");
+    json_t *const row = json_add_row(invocation->result.details, "libraries");
     json_set_text(row, "name", library);
     json_object_set_new(row, "folders", json_texts(survey.folders));
     json_object_set_new(row, "targets", json_texts(survey.processors));
@@ -209,7 +209,7 @@ static void examine_cpu(Invocation *invocation)
         return;
     }
     const Strings targets = cpu_targets(invocation->arena);
-    json_t *const row = json_add_row(invocation->result, "devices");
+    json_t *const row = json_add_row(invocation->result.details, "devices");
     json_set_text(row, "device", "cpu");
     json_object_set_new(row, "targets", json_texts(targets));
     show(invocation, "cpu", "runs %s", strings_join(invocation->arena, targets, " "));
@@ -228,7 +228,7 @@ static void examine_gpus(Invocation *invocation)
                  "/dev/kfd and /dev/dri");
     for (size_t i = 0; i < gpus.count; i++) {
         const Gpu *const gpu = &gpus.items[i];
-        json_t *const row = json_add_row(invocation->result, "devices");
+        json_t *const row = json_add_row(invocation->result.details, "devices");
         json_set_text(row, "device", "gpu");
         json_object_set_new(row, "targets", json_pack("[o]", json_text(gpu->processor)));
         json_set_count(row, "node", gpu->node);
@@ -243,14 +243,14 @@ static void examine_gpus(Invocation *invocation)
 
 static void conclude(const Invocation *invocation)
 {
-    const json_t *const gaps = json_object_get(invocation->result, "gaps");
+    const json_t *const gaps = json_object_get(invocation->result.details, "gaps");
     for (size_t i = 0; i < json_array_size(gaps); i++) {
         const json_t *const gap = json_array_get(gaps, i);
         say(invocation, "%s%s: %s\n", i == 0 ? "\n" : "", json_get_text(gap, "about"),
             json_get_text(gap, "message"));
     }
     say(invocation, "\n%s\n",
-        invocation->status == STATUS_OK
+        result_status(&invocation->result) == STATUS_OK
             ? "This machine can build fixtures, and verify and rerun bundles."
             : "This machine lacks something that building or rerunning needs. Verifying a bundle "
               "needs no ROCm.");
@@ -262,7 +262,7 @@ static bool run(Invocation *invocation, Error *error)
     Target target = {0};
     if (wanted && !target_parse(wanted, &target, error))
         return false;
-    json_object_set_new(invocation->result, "gaps", json_array());
+    json_object_set_new(invocation->result.details, "gaps", json_array());
 
     const bool isolated =
         examine_sandbox(invocation) && !option_given(invocation, &option_no_sandbox);

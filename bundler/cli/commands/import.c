@@ -13,7 +13,7 @@ static void add_artifact(Invocation *invocation, const RunArea *area, size_t ind
 {
     const RunAreaArtifact *const artifact = &area->artifacts.items[index];
     const DigestText digest = digest_text(artifact->sha256);
-    json_t *const row = json_add_row(invocation->result, "fixtures");
+    json_t *const row = json_add_row(invocation->result.details, "fixtures");
     json_set_text(row, "name", artifact->fixture);
     json_set_text(row, "path", area->manifest->fixtures.items[index]->path);
     json_object_set_new(row, "expected_sha256", json_text(artifact->published ? digest.hex : NULL));
@@ -32,9 +32,9 @@ static bool run(Invocation *invocation, Error *error)
                        error))
         return false;
 
-    json_set_text(invocation->result, "manifest", area.text);
-    json_set_text(invocation->result, "container_image", area.container_image);
-    json_set_text(invocation->result, "commit", area.commit);
+    json_set_text(invocation->result.details, "manifest", area.text);
+    json_set_text(invocation->result.details, "container_image", area.container_image);
+    json_set_text(invocation->result.details, "commit", area.commit);
     for (size_t i = 0; i < area.artifacts.count; i++)
         add_artifact(invocation, &area, i);
     say(invocation, "%s", area.text);

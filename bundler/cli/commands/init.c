@@ -98,9 +98,9 @@ static bool run(Invocation *invocation, Error *error)
     if (!write_new(kernel, kernel_text, error) || !write_new(manifest, text, error))
         return false;
 
-    json_set_text(invocation->result, "manifest", manifest);
-    json_set_text(invocation->result, "kernel", kernel);
-    json_set_text(invocation->result, "target", target_text(target).id);
+    json_set_text(invocation->result.details, "manifest", manifest);
+    json_set_text(invocation->result.details, "kernel", kernel);
+    json_set_text(invocation->result.details, "target", target_text(target).id);
     say(invocation,
         "Wrote %s and %s. For a signed bundle that has been rerun:\n\n"
         "    fixture keygen me\n"

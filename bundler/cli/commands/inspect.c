@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/inspection/inspection.h"
 #include "cli/trust.h"
+#include "result/json.h"
 
 static const Option option_kernel = {
     .name = "kernel",
@@ -74,17 +75,20 @@ static bool inspect_bundle(Invocation *invocation, Inspection *inspection, const
     AUTO(Bundle) bundle = {0};
     if (!trust_open(invocation, path, OPEN_UNPACKED | OPEN_UNVERIFIED, &bundle, error))
         return false;
-    json_set_text(invocation->result, "target", bundle.record.target);
-    result_add_bundled_fixtures(invocation, &bundle);
+    json_set_text(invocation->result.details, "target", bundle.record.target);
+    for (size_t i = 0; i < bundle.record.fixtures.count; i++)
+        fixture_row_set_json(
+            json_add_row(invocation->result.details, "fixtures"),
+            row_of_bundled(invocation->arena, &bundle, bundle.record.fixtures.items[i]));
     for (size_t i = 0; i < bundle.members.count; i++) {
-        json_t *const row = json_add_row(invocation->result, "files");
+        json_t *const row = json_add_row(invocation->result.details, "files");
         json_set_text(row, "path", bundle.members.items[i].path);
         json_set_count(row, "size", bundle.members.items[i].content.size);
         json_set_text(row, "sha256", digest_text(bundle.members.items[i].content.digest).hex);
     }
     size_t i = 0;
     json_t *row = NULL;
-    json_array_foreach(json_object_get(invocation->result, "fixtures"), i, row)
+    json_array_foreach(json_object_get(invocation->result.details, "fixtures"), i, row)
         if (!inspect_fixture(inspection, &bundle, row, error))
             return false;
     return true;
@@ -106,10 +110,10 @@ static void answer_for(Invocation *invocation, Inspection *inspection)
              : arena_printf(arena, "it cannot run on %s: %s", target.id,
                             strings_join(arena, inspection->obstacles, "; "));
     json_object_set_new(
-        invocation->result, "for",
+        invocation->result.details, "for",
         json_pack("{sssbso}", "target", target.id, "runs", runs, "message", json_text(message)));
     say(invocation, "%s\n", message);
-    invocation_conclude(invocation, runs ? STATUS_OK : STATUS_NO);
+    result_conclude(&invocation->result, runs ? STATUS_OK : STATUS_NO);
 }
 
 static bool refuse_kernel(const Inspection *inspection, const char *path, Error *error)
@@ -145,13 +149,13 @@ static bool run(Invocation *invocation, Error *error)
         return FAIL(error, STATUS_INVALID,
                     "--index counts among the code objects that fit a "
                     "target; name that with --for");
-    json_set_text(invocation->result, "kernel", inspection.kernel);
+    json_set_text(invocation->result.details, "kernel", inspection.kernel);
 
     /* Whoever names a key expects a bundle, and must not be shown another file as if it held. */
     const bool is_bundle =
         trust_arguments(invocation).count > 0 || string_equal(path, "-") || bundle_is_one(path);
     if (is_bundle ? !inspect_bundle(invocation, &inspection, path, error)
-                  : !inspect_binary(&inspection, path, invocation->result, error))
+                  : !inspect_binary(&inspection, path, invocation->result.details, error))
         return false;
     if (inspection.kernel && inspection.kernels_found == 0 && inspection.obstacles.count == 0)
         return refuse_kernel(&inspection, path, error);
@@ -159,9 +163,9 @@ static bool run(Invocation *invocation, Error *error)
     const bool all = option_given(invocation, &option_every_kernel) || inspection.kernel ||
                      inspection.disassemble;
     if (!invocation->json && is_bundle)
-        inspection_say_bundle(invocation, invocation->result, all);
+        inspection_say_bundle(invocation, result_json(&invocation->result), all);
     else if (!invocation->json)
-        inspection_say_container(invocation, invocation->result, all);
+        inspection_say_container(invocation, invocation->result.details, all);
     if (wanted)
         answer_for(invocation, &inspection);
     return true;

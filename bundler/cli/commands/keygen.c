@@ -21,7 +21,7 @@ static bool run(Invocation *invocation, Error *error)
         return false;
 
     const char *const fingerprint = public_key_fingerprint(arena, &key.public_key);
-    json_object_set_new(invocation->result, "key",
+    json_object_set_new(invocation->result.details, "key",
                         json_pack("{so so ss}", "private", json_text(private_path), "public",
                                   json_text(public_path), "fingerprint", fingerprint));
     say(invocation, "%s  signs bundles; keep it secret\n%s  verifies them; hand it out\n%s\n",

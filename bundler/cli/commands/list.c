@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "cli/building.h"
 #include "cli/commands.h"
-#include "cli/results/results.h"
 #include "manifest/shape.h"
 
 static void add_fixture(Arena *arena, json_t *result, const Fixture *fixture)
@@ -35,15 +34,15 @@ static const char *cell_of(Arena *arena, const json_t *row, const char *key)
     if (json_is_boolean(value))
         return json_is_true(value) ? "yes" : "no";
     const Strings items = json_get_texts(arena, row, key);
-    return quote_line(arena,
-                      items.count > 0 ? strings_join(arena, items, ", ") : row_text(row, key));
+    return quote_line(arena, items.count > 0 ? strings_join(arena, items, ", ")
+                                             : json_text_or_empty(row, key));
 }
 
 static void show_table(const Invocation *invocation, const char *key, const char *const *headings,
                        const char *const *keys)
 {
     Arena *const arena = invocation->arena;
-    const json_t *const rows = json_object_get(invocation->result, key);
+    const json_t *const rows = json_object_get(invocation->result.details, key);
     Grid grid = {0};
     for (size_t row = 0; rows && row <= json_array_size(rows); row++) {
         Strings cells = {0};
@@ -60,7 +59,7 @@ static void show_table(const Invocation *invocation, const char *key, const char
 static bool run(Invocation *invocation, Error *error)
 {
     Arena *const arena = invocation->arena;
-    json_t *const result = invocation->result;
+    json_t *const result = invocation->result.details;
     const ManifestOptions options = {
         .target = option_value(invocation, &option_target),
         .defer_env = true,

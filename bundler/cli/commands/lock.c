@@ -41,7 +41,7 @@ static bool run(Invocation *invocation, Error *error)
         !building_build(invocation, manifest, manifest->build_order, &record, error) ||
         !record_write(&record, file, error))
         return false;
-    json_set_text(invocation->result, "lock", path);
+    json_set_text(invocation->result.details, "lock", path);
     say(invocation, "wrote %s\n", path);
     return true;
 }

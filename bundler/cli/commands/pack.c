@@ -84,7 +84,7 @@ static bool run(Invocation *invocation, Error *error)
     if (!building_build(invocation, manifest, manifest->build_order, &record, error) ||
         !bundle_pack(&request, &bundle, error))
         return false;
-    result_set_bundle_file(invocation, &bundle, output);
+    result_set_written_bundle(&invocation->result, &bundle, output);
     return true;
 }
 

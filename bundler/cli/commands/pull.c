@@ -12,7 +12,8 @@ static bool run(Invocation *invocation, Error *error)
         !transferring_options(invocation, invocation->operands.items[0], &transfer, error) ||
         !bundle_pull(&transfer, &bundle, &receipt, error))
         return false;
-    result_set_bundle_file(invocation, &bundle, option_value(invocation, &option_bundle_output));
+    result_set_written_bundle(&invocation->result, &bundle,
+                              option_value(invocation, &option_bundle_output));
     transferring_conclude(invocation, &transfer, &receipt);
     return true;
 }

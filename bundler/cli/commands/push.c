@@ -12,7 +12,7 @@ static bool run(Invocation *invocation, Error *error)
         return false;
     if (!receipt.moved)
         report(invocation->reporter, REPORT_NOTE, "the registry had the bundle's bytes already");
-    result_set_bundle(invocation, &bundle);
+    result_set_bundle(&invocation->result, &bundle);
     transferring_conclude(invocation, &transfer, &receipt);
     return true;
 }

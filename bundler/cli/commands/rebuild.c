@@ -46,7 +46,7 @@ static bool rebuild_bundle(Invocation *invocation, const char *path, Error *erro
     if (!refuse_options(invocation, OPTIONS(&option_root, &option_target), "a bundle", error) ||
         !trust_open(invocation, path, OPEN_UNPACKED, &bundle, error))
         return false;
-    result_add_bundled_fixtures(invocation, &bundle);
+    result_add_bundled(&invocation->result, &bundle);
     Recreation recreation = {
         .record = &bundle.record,
         .all = option_given(invocation, &option_all),
@@ -76,7 +76,7 @@ static bool rebuild_manifest(Invocation *invocation, const char *path, Error *er
     Build build = {0};
     if (!building_run(invocation, manifest, request, &build, error))
         return false;
-    return invocation->status != STATUS_UNABLE ||
+    return result_status(&invocation->result) != STATUS_UNABLE ||
            FAIL(error, STATUS_UNABLE,
                 "there is nothing to compare the unpinned fixtures with, as %s %s; to record them, "
                 "run: %s",
@@ -151,10 +151,10 @@ static bool rebuild_run_area(Invocation *invocation, const char *path, Error *er
     for (size_t i = 0; i < build.results.count; i++)
         if (build.results.items[i].status == OUTPUT_DIFFERS)
             explain_by_area(invocation->arena, &area, &build.results.items[i]);
-    building_add_rows(invocation, &build);
+    result_add_build(&invocation->result, &build);
     const ImageName *const image = &area.manifest->toolchain.image;
-    if ((!done || invocation->status == STATUS_NO) && image->kind == IMAGE_REGISTRY &&
-        !system_is_image(&options.system))
+    if ((!done || result_status(&invocation->result) == STATUS_NO) &&
+        image->kind == IMAGE_REGISTRY && !system_is_image(&options.system))
         imaging_suggest(invocation, "To use the toolchain of the run area's own image",
                         image->text);
     if (!done && error->status == STATUS_UNABLE && area.container_image)

@@ -5,6 +5,7 @@
 #include "cli/outputs.h"
 #include "cli/page/page.h"
 #include "cli/trust.h"
+#include "result/json.h"
 
 enum { RESULTS_SIZE_LIMIT = 32 * 1024 * 1024 };
 
@@ -33,8 +34,10 @@ static bool add_results(Page *page, Strings files, json_t *kept, Error *error)
             !json_parse(bytes_without_bom(text), files.items[i], &results, error))
             return false;
         json_array_append(kept, results);
-        if (!page_add_results(page, results, files.items[i], error))
-            return false;
+        Result result;
+        if (!result_from_json(page->arena, results, &result, error) ||
+            !page_add_result(page, &result, error))
+            return FAIL_WITHIN(error, "%s", files.items[i]);
     }
     return true;
 }
@@ -68,8 +71,8 @@ static bool run(Invocation *invocation, Error *error)
     if (!file_write(html, bytes_of_string(page_html(&page)), MODE_OUTPUT, error) ||
         !file_write(markdown, bytes_of_string(page_markdown(&page)), MODE_OUTPUT, error))
         return false;
-    json_set_text(invocation->result, "html", html);
-    json_set_text(invocation->result, "markdown", markdown);
+    json_set_text(invocation->result.details, "html", html);
+    json_set_text(invocation->result.details, "markdown", markdown);
     say(invocation, "Wrote %s and %s for %s.\n", html, markdown, bundle.name);
     return true;
 }

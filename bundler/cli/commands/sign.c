@@ -58,7 +58,7 @@ static bool run(Invocation *invocation, Error *error)
         !signing_key_load(option_value(invocation, &option_with), &key, error) ||
         !bundle_sign(&request, &bundle, error))
         return false;
-    result_set_bundle_file(invocation, &bundle, output ? output : input);
+    result_set_written_bundle(&invocation->result, &bundle, output ? output : input);
     return true;
 }
 

@@ -1,6 +1,6 @@
 #include "base/interrupt.h"
-#include "base/path.h"
 #include "base/quote.h"
+#include "bundle/contents.h"
 #include "cli/building.h"
 #include "cli/checking.h"
 #include "cli/commands.h"
@@ -10,17 +10,6 @@ static const Option option_rebuild = {
     .name = "rebuild",
     .help = "first recreate the unpublished fixtures, and compare their digests",
 };
-
-static Strings absent_fixtures(Arena *arena, const Manifest *manifest, const char *tree)
-{
-    Strings names = {0};
-    for (size_t i = 0; tree && i < manifest->fixtures.count; i++) {
-        const Fixture *const fixture = manifest->fixtures.items[i];
-        if (!file_is_regular(path_join(arena, tree, fixture->path)))
-            LIST_ADD(arena, &names, fixture->name);
-    }
-    return names;
-}
 
 /* This same command with --rebuild, and with the variables that the recipes read. */
 static const char *remedy_for(const Invocation *invocation, const Manifest *manifest)
@@ -54,7 +43,7 @@ static bool run_checks(Invocation *invocation, const Bundle *bundle, const Manif
         .manifest = manifest,
         .root = bundle->tree,
         .wanted = {invocation->operands.items + 1, invocation->operands.count - 1},
-        .missing = absent_fixtures(invocation->arena, manifest, bundle->tree),
+        .missing = bundle_absent_fixtures(invocation->arena, bundle, manifest),
         .remedy = rebuilt ? NULL : remedy_for(invocation, manifest),
     };
     return checking_run(invocation, &request, error);
@@ -68,7 +57,7 @@ static bool run(Invocation *invocation, Error *error)
     const Manifest *manifest = NULL;
     if (!trust_open(invocation, invocation->operands.items[0], how, &bundle, error))
         return false;
-    result_add_bundled_fixtures(invocation, &bundle);
+    result_add_bundled(&invocation->result, &bundle);
     if (!trust_load_manifest(invocation, &bundle, &manifest, error) ||
         !imaging_choose(invocation, manifest, &bundle.record, error))
         return false;
@@ -81,7 +70,7 @@ static bool run(Invocation *invocation, Error *error)
     /* The checks that need nothing unpublished still have something to say. */
     Error later = {0};
     if (!interrupt_is_pending() && !run_checks(invocation, &bundle, manifest, &later))
-        invocation_conclude(invocation, later.status);
+        result_conclude(&invocation->result, later.status);
     return false;
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/quote.h"
 #include "base/text.h"
-#include "cli/results/results.h"
 
 enum { MOST_LISTED = 20, SHORT_DIGEST = 12 };
 
@@ -57,12 +56,12 @@ static void say_sections(Page page, const char *owner, const json_t *parent)
         size_t i = 0;
         const json_t *row = NULL;
         json_array_foreach(json_object_get(parent, "sections"), i, row)
-            if (string_equal(row_text(row, "change"), change_name(change)))
+            if (string_equal(json_text_or_empty(row, "change"), change_name(change)))
                 LIST_ADD(page.arena, &names,
                          json_object_get(row, "member")
-                             ? arena_printf(page.arena, "%s(%s)", row_text(row, "member"),
-                                            row_text(row, "name"))
-                             : row_text(row, "name"));
+                             ? arena_printf(page.arena, "%s(%s)", json_text_or_empty(row, "member"),
+                                            json_text_or_empty(row, "name"))
+                             : json_text_or_empty(row, "name"));
         if (names.count > 0)
             say_line(page, "%ssections %s: %s", owner, change_name(change),
                      strings_join(page.arena, names, " "));
@@ -72,8 +71,9 @@ static void say_sections(Page page, const char *owner, const json_t *parent)
 static void say_kernel(Page page, const json_t *row)
 {
     const Strings parts = json_get_texts(page.arena, row, "parts");
-    say_line(page, "kernel %s%s%s: %s", row_text(row, "change"), parts.count > 0 ? " in " : "",
-             strings_join(page.arena, parts, ", "), kernel_label(page.arena, row));
+    say_line(page, "kernel %s%s%s: %s", json_text_or_empty(row, "change"),
+             parts.count > 0 ? " in " : "", strings_join(page.arena, parts, ", "),
+             kernel_label(page.arena, row));
     instructions_say(page.invocation, arena_printf(page.arena, "%s  - ", page.indent),
                      json_object_get(row, "a_instructions"));
     instructions_say(page.invocation, arena_printf(page.arena, "%s  + ", page.indent),
@@ -81,33 +81,34 @@ static void say_kernel(Page page, const json_t *row)
     if (json_object_get(row, "problem"))
         say_line(indented(page), "its code differs from byte %lld, and cannot be shown: %s",
                  json_integer_value(json_object_get(row, "first_difference")),
-                 row_text(row, "problem"));
+                 json_text_or_empty(row, "problem"));
 }
 
 static void say_code_object(Page page, const json_t *row)
 {
     const json_int_t index = json_integer_value(json_object_get(row, "index"));
-    say_line(page, "%s%s%s: %s", member_prefix(page, row), row_text(row, "target"),
+    say_line(page, "%s%s%s: %s", member_prefix(page, row), json_text_or_empty(row, "target"),
              index > 0 ? arena_printf(page.arena, ", index %lld", index) : "",
-             row_text(row, "summary"));
+             json_text_or_empty(row, "summary"));
     say_sections(indented(page), "", row);
     say_each(indented(page), row, "kernels", say_kernel);
 }
 
 static void say_path(Page page, const json_t *row)
 {
-    say_line(page, "path %s became %s", row_text(row, "a"), row_text(row, "b"));
+    say_line(page, "path %s became %s", json_text_or_empty(row, "a"), json_text_or_empty(row, "b"));
 }
 
 static void say_message(Page page, const json_t *row)
 {
     say_line(page, "%s%s", member_prefix(page, row),
-             json_is_string(row) ? json_string_value(row) : row_text(row, "message"));
+             json_is_string(row) ? json_string_value(row) : json_text_or_empty(row, "message"));
 }
 
 static void say_member(Page page, const json_t *row)
 {
-    say_line(page, "member %s: %s", row_text(row, "name"), row_text(row, "change"));
+    say_line(page, "member %s: %s", json_text_or_empty(row, "name"),
+             json_text_or_empty(row, "change"));
 }
 
 static void say_binary(Page page, const json_t *binary)
@@ -125,23 +126,26 @@ static void say_fixture(Page page, const json_t *row)
     const char *const b = json_get_text(json_object_get(row, "b"), "sha256");
     const json_t *const binary = json_object_get(row, "binary");
     if (!a || !b) {
-        say_line(page, "fixture %s: %s", row_text(row, "name"), row_text(row, "change"));
+        say_line(page, "fixture %s: %s", json_text_or_empty(row, "name"),
+                 json_text_or_empty(row, "change"));
         return;
     }
     if (string_equal(a, b))
-        say_line(page, "fixture %s: the same bytes", row_text(row, "name"));
+        say_line(page, "fixture %s: the same bytes", json_text_or_empty(row, "name"));
     else
-        say_line(page, "fixture %s: %.*s became %.*s%s%s", row_text(row, "name"), SHORT_DIGEST, a,
-                 SHORT_DIGEST, b, binary ? "; " : "", row_text(binary, "summary"));
+        say_line(page, "fixture %s: %.*s became %.*s%s%s", json_text_or_empty(row, "name"),
+                 SHORT_DIGEST, a, SHORT_DIGEST, b, binary ? "; " : "",
+                 json_text_or_empty(binary, "summary"));
     say_each(indented(page), row, "causes", say_message);
     if (json_object_get(row, "problem"))
-        say_line(indented(page), "%s", row_text(row, "problem"));
+        say_line(indented(page), "%s", json_text_or_empty(row, "problem"));
     say_binary(indented(page), binary);
 }
 
 static void say_file(Page page, const json_t *row)
 {
-    say_line(page, "file %s: %s", row_text(row, "path"), row_text(row, "change"));
+    say_line(page, "file %s: %s", json_text_or_empty(row, "path"),
+             json_text_or_empty(row, "change"));
 }
 
 void comparison_say(const Invocation *invocation, const json_t *result, bool all)
@@ -153,5 +157,5 @@ void comparison_say(const Invocation *invocation, const json_t *result, bool all
     say_each(page, result, "files", say_file);
     say_binary(page, result);
     say_line(page, "%s: %s", json_is_true(json_object_get(result, "same")) ? "same" : "different",
-             row_text(result, "summary"));
+             json_text_or_empty(result, "summary"));
 }

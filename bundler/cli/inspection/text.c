@@ -2,7 +2,6 @@
 
 #include "base/quote.h"
 #include "base/text.h"
-#include "cli/results/results.h"
 
 #include <inttypes.h>
 
@@ -16,7 +15,7 @@ typedef struct {
 
 static const char *field(const Page *page, const json_t *row, const char *key)
 {
-    return quote_line(page->arena, row_text(row, key));
+    return quote_line(page->arena, json_text_or_empty(row, key));
 }
 
 static uint64_t number(const json_t *row, const char *key)
@@ -98,10 +97,10 @@ static void say_code_object(const Page *page, const json_t *row, bool numbered)
         text_add(&line, ", not linked");
     if (json_object_get(row, "compression"))
         text_printf(&line, ", compressed with %s (format %" PRIu64 ")",
-                    row_text(row, "compression"), number(row, "compression_version"));
+                    json_text_or_empty(row, "compression"), number(row, "compression_version"));
     say(page->invocation, "  %s%s\n", field(page, row, "target"), line.data);
     if (json_object_get(row, "sha256"))
-        say(page->invocation, "  sha256 %s\n", row_text(row, "sha256"));
+        say(page->invocation, "  sha256 %s\n", json_text_or_empty(row, "sha256"));
     say_problem(page, "    ", row);
     say_kernels(page, json_object_get(row, "kernels"));
 }
@@ -121,7 +120,7 @@ static void say_contents(const Page *page, const json_t *container)
     say_problem(page, "  ", container);
 
     const json_t *const rows = json_object_get(container, "code_objects");
-    const bool narrowed = json_object_get(page->invocation->result, "kernel") != NULL;
+    const bool narrowed = json_object_get(page->invocation->result.details, "kernel") != NULL;
     bool numbered = false;
     size_t i = 0;
     const json_t *row = NULL;
@@ -136,7 +135,7 @@ static void say_contents(const Page *page, const json_t *container)
 
 static const char *format_name(const json_t *container)
 {
-    const char *const format = row_text(container, "format");
+    const char *const format = json_text_or_empty(container, "format");
     if (string_equal(format, "host"))
         return "host ELF file";
     if (string_equal(format, "static-library"))
@@ -180,9 +179,9 @@ void inspection_say_bundle(const Invocation *invocation, const json_t *result, b
     const json_t *row = NULL;
     json_array_foreach(json_object_get(result, "fixtures"), i, row) {
         say(invocation, "\n%s: %s, %s, %s\n", field(&page, row, "name"), field(&page, row, "path"),
-            size_text(&arena, number(row, "size")), row_text(row, "status"));
+            size_text(&arena, number(row, "size")), json_text_or_empty(row, "status"));
         if (!json_equal(json_object_get(row, "sha256"), first_digest(row)))
-            say(invocation, "  sha256 %s\n", row_text(row, "sha256"));
+            say(invocation, "  sha256 %s\n", json_text_or_empty(row, "sha256"));
         say_contents(&page, row);
     }
     say(invocation, "\nfiles\n");

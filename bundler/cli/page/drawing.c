@@ -203,12 +203,12 @@ static size_t add_checks(Drawing *drawing)
     int free_from = 0;
     for (size_t i = 0; i < count; i++) {
         const Check *const check = placements[i].check;
-        const json_t *const row = page_worst_row(&page->checks_by_name, check->name);
+        const Row *const row = page_worst_row(&page->checks_by_name, check->name);
         const char *const kind = check_kind_name(check->kind);
         const int middle = MAX(placements[i].middle, free_from);
         free_from = middle + BOX_HEIGHT + BAND_GAP;
         add_box(drawing, arena_printf(page->arena, "check %s", page_tone(row)), check->name,
-                row ? arena_printf(page->arena, "%s, %s", kind, row_text(row, "status")) : kind,
+                row ? arena_printf(page->arena, "%s, %s", kind, row_status_word(row)) : kind,
                 check_lane, middle);
         for (size_t j = 0; j < check->needs.count; j++) {
             const int from = drawing->middles[check->needs.items[j]->index];

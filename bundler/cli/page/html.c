@@ -47,7 +47,7 @@ static void add_record_files(Arena *arena, Text *html, RecordFiles files)
                  files.items[i].content.digest);
 }
 
-static void add_row_details(Arena *arena, Text *html, const json_t *row)
+static void add_row_details(Arena *arena, Text *html, const Row *row)
 {
     const Strings details = row_details(arena, row, NULL);
     if (details.count > 0)
@@ -59,12 +59,12 @@ static const char *overall_tone(const Page *page)
     const size_t doubts = page_unjudged_checks(page).count + page->failures.count + page->untied;
     const char *tone = doubts > 0 ? "doubtful" : "good";
     for (size_t i = 0; i < page->rebuilds.count; i++)
-        if (row_color(page->rebuilds.items[i]) == COLOR_BAD)
+        if (row_grade(page->rebuilds.items[i]) == GRADE_FAIL)
             return "bad";
     for (size_t i = 0; i < page->checks.count; i++) {
-        if (row_color(page->checks.items[i]) == COLOR_BAD)
+        if (row_grade(page->checks.items[i]) == GRADE_FAIL)
             return "bad";
-        if (row_color(page->checks.items[i]) != COLOR_GOOD)
+        if (row_grade(page->checks.items[i]) != GRADE_PASS)
             tone = "doubtful";
     }
     return tone;
@@ -129,10 +129,10 @@ static void add_unpublished(const Page *page, Text *html)
 
 /* `check` is NULL for a result that the manifest has no check for, and `row` where none was given.
  */
-static void add_check(const Page *page, Text *html, const Check *check, const json_t *row)
+static void add_check(const Page *page, Text *html, const Check *check, const Row *row)
 {
     html_add(html, "<article class=\"card\"><div class=\"title\"><h3>%s</h3>",
-             check ? check->name : row_text(row, "name"));
+             check ? check->name : row->name);
     add_badge(html, "plain", check ? check_kind_name(check->kind) : "not in this bundle");
     add_badge(html, page_tone(row), row ? row_verdict(page->arena, row) : "no result");
     if (row)
@@ -158,8 +158,8 @@ static void add_checks(const Page *page, Text *html)
         html_add(html, "<p class=\"verdict bad\">A run ended with an error:</p><pre>%s</pre>\n",
                  page->failures.items[i]);
     for (size_t i = 0; i < page->checks.count; i++) {
-        const json_t *const row = page->checks.items[i];
-        add_check(page, html, manifest_check(page->manifest, row_text(row, "name")), row);
+        const Row *const row = page->checks.items[i];
+        add_check(page, html, manifest_check(page->manifest, row->name), row);
     }
     for (size_t i = 0; i < unjudged.count; i++)
         add_check(page, html, unjudged.items[i], NULL);
@@ -168,13 +168,13 @@ static void add_checks(const Page *page, Text *html)
 static void add_fixture(const Page *page, Text *html, const RecordFixture *fixture)
 {
     Arena *const arena = page->arena;
-    const json_t *const rebuild = page_worst_row(&page->rebuilds_by_name, fixture->name);
+    const Row *const rebuild = page_worst_row(&page->rebuilds_by_name, fixture->name);
     html_add(html, "<article class=\"card\"><div class=\"title\"><h3>%s</h3>", fixture->name);
     add_badge(html, "plain", fixture->kind);
     if (!fixture->publish)
         add_badge(html, "doubtful", "not published");
     if (rebuild)
-        add_badge(html, page_tone(rebuild), row_text(rebuild, "status"));
+        add_badge(html, page_tone(rebuild), row_status_word(rebuild));
     html_add(html, "</div>\n");
     add_about(html, page_about(page, fixture));
 

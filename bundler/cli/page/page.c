@@ -22,25 +22,24 @@ Page page_new(Arena *arena, const Bundle *bundle, const Manifest *manifest, cons
     return page;
 }
 
-static void file_row(Arena *arena, Map *by_name, const json_t *row)
+static void file_row(Arena *arena, Map *by_name, const Row *row)
 {
-    Rows *rows = map_get(by_name, row_text(row, "name"));
+    Rows *rows = map_get(by_name, row->name);
     if (!rows) {
         rows = ARENA_NEW(arena, Rows, 1);
-        map_add(arena, by_name, row_text(row, "name"), rows);
+        map_add(arena, by_name, row->name, rows);
     }
     LIST_ADD(arena, rows, row);
 }
 
-static bool add_fixture_result(Page *page, const json_t *row, Error *error)
+static bool add_fixture_result(Page *page, const Row *row, Error *error)
 {
-    const RecordFixture *const fixture = record_find(&page->bundle->record, row_text(row, "name"));
-    const bool differs = row_has_status(row, "differs");
-    const char *const digest = json_get_text(row, differs ? "expected_sha256" : "sha256");
+    const RecordFixture *const fixture = record_find(&page->bundle->record, row->name);
+    const char *const digest = row_right_sha256(row);
     if (!fixture || (digest && !string_equal(digest, digest_text(fixture->content.digest).hex)))
         return FAIL(error, STATUS_INVALID, "its fixture \"%s\" is not the one in this bundle",
-                    row_text(row, "name"));
-    if (differs || row_has_status(row, "reproduced")) {
+                    row->name);
+    if (row->status == ROW_DIFFERS || row->status == ROW_REPRODUCED) {
         LIST_ADD(page->arena, &page->rebuilds, row);
         file_row(page->arena, &page->rebuilds_by_name, row);
     }
@@ -48,65 +47,53 @@ static bool add_fixture_result(Page *page, const json_t *row, Error *error)
 }
 
 /* `by_id` is whether the results name this very bundle. */
-static bool add_check_result(Page *page, const json_t *row, bool by_id, Error *error)
+static bool add_check_result(Page *page, const Row *row, bool by_id, Error *error)
 {
-    const char *const name = row_text(row, "name");
+    const char *const name = row->name;
     if (!manifest_check(page->manifest, name))
         return FAIL(error, STATUS_INVALID, "this bundle has no check \"%s\"", name);
-    json_t *const files = json_object_get(row, "files");
-    for (void *each = json_object_iter(files); each; each = json_object_iter_next(files, each)) {
-        const char *const path = json_object_iter_key(each);
+    for (size_t i = 0; i < row->check.files.count; i++) {
+        const char *const path = row->check.files.items[i].path;
         const Member *const member = bundle_member(page->bundle, path);
-        if (!member ||
-            !string_equal(row_text(files, path), digest_text(member->content.digest).hex))
+        if (!member || !string_equal(row->check.files.items[i].sha256,
+                                     digest_text(member->content.digest).hex))
             return FAIL(error, STATUS_INVALID,
                         "its check \"%s\" ran with another %s than this bundle holds; run the "
                         "checks again, as with `fixture verify --json`",
                         name, path);
     }
-    page->untied += !by_id && json_object_size(files) == 0;
+    page->untied += !by_id && row->check.files.count == 0;
     LIST_ADD(page->arena, &page->checks, row);
     file_row(page->arena, &page->checks_by_name, row);
     return true;
 }
 
-static bool add_results(Page *page, const json_t *results, Error *error)
+bool page_add_result(Page *page, const Result *result, Error *error)
 {
-    const char *const id = json_get_text(json_object_get(results, "bundle"), "id");
-    const char *const failure = result_error(results);
-    const Rows fixtures = result_rows(page->arena, results, "fixtures");
-    const Rows checks = result_rows(page->arena, results, "checks");
-    if (!json_is_boolean(json_object_get(results, "ok")))
-        return FAIL(error, STATUS_INVALID,
-                    "this is not what `verify` or `test` print under --json");
+    const char *const id = result->bundle ? result->bundle->id : NULL;
     if (id && !string_equal(id, page->bundle->id))
         return FAIL(error, STATUS_INVALID, "these results are of the bundle %s, and this one is %s",
                     id, page->bundle->id);
 
-    for (size_t i = 0; i < fixtures.count; i++) {
-        if (!add_fixture_result(page, fixtures.items[i], error))
+    for (size_t i = 0; i < result->fixtures.count; i++) {
+        if (!add_fixture_result(page, result->fixtures.items[i], error))
             return false;
     }
-    for (size_t i = 0; i < checks.count; i++) {
-        if (!add_check_result(page, checks.items[i], id != NULL, error))
+    for (size_t i = 0; i < result->checks.count; i++) {
+        if (!add_check_result(page, result->checks.items[i], id != NULL, error))
             return false;
     }
-    if (failure)
-        LIST_ADD(page->arena, &page->failures, failure);
+    if (result->error)
+        LIST_ADD(page->arena, &page->failures, result->error);
     return true;
 }
 
-bool page_add_results(Page *page, const json_t *results, const char *name, Error *error)
-{
-    return add_results(page, results, error) || FAIL_WITHIN(error, "%s", name);
-}
-
-const json_t *page_worst_row(const Map *by_name, const char *name)
+const Row *page_worst_row(const Map *by_name, const char *name)
 {
     const Rows *const rows = map_get(by_name, name);
-    const json_t *worst = NULL;
+    const Row *worst = NULL;
     for (size_t i = 0; rows && i < rows->count; i++) {
-        if (!worst || row_color(worst) == COLOR_GOOD || row_color(rows->items[i]) == COLOR_BAD)
+        if (!worst || row_grade(worst) == GRADE_PASS || row_grade(rows->items[i]) == GRADE_FAIL)
             worst = rows->items[i];
     }
     return worst;
@@ -123,12 +110,13 @@ Checks page_unjudged_checks(const Page *page)
     return unjudged;
 }
 
-const char *page_tone(const json_t *row)
+const char *page_tone(const Row *row)
 {
-    if (!row)
-        return "plain";
-    const Color color = row_color(row);
-    return color == COLOR_GOOD ? "good" : color == COLOR_BAD ? "bad" : "doubtful";
+    static const char *const tones[] = {[GRADE_PASS] = "good",
+                                        [GRADE_FAIL] = "bad",
+                                        [GRADE_INCONCLUSIVE] = "doubtful",
+                                        [GRADE_SKIP] = "doubtful"};
+    return row ? tones[row_grade(row)] : "plain";
 }
 
 const char *page_summary(const Page *page)

@@ -4,8 +4,8 @@
 
 #include "base/text.h"
 #include "bundle/bundle.h"
-#include "cli/results/results.h"
 #include "manifest/manifest.h"
+#include "result/wording.h"
 
 /* It borrows the bundle and the results, and the rest lives in `arena`. */
 typedef struct {
@@ -28,9 +28,9 @@ typedef struct {
 /* `file` and `keys` are what the user gave for the bundle and --key. */
 Page page_new(Arena *arena, const Bundle *bundle, const Manifest *manifest, const char *file,
               Strings keys);
-/* Takes what `verify`, `test` or `rebuild` printed under --json. Results that are about another
- * bundle, other bytes or other checks are STATUS_INVALID. `name` is for messages. */
-MUST_CHECK bool page_add_results(Page *page, const json_t *results, const char *name, Error *error);
+/* Takes the result of `verify`, `test` or `rebuild`. Results that are about another
+ * bundle, other bytes or other checks are STATUS_INVALID. */
+MUST_CHECK bool page_add_result(Page *page, const Result *result, Error *error);
 
 const char *page_html(const Page *page);
 const char *page_markdown(const Page *page);
@@ -45,11 +45,11 @@ PRINTF_LIKE(2, 3) void markdown_add(Text *markdown, const char *format, ...);
 const char *page_about(const Page *page, const RecordFixture *fixture);
 size_t page_unpublished_count(const Page *page);
 /* The row with the worst outcome under that name, or NULL. */
-const json_t *page_worst_row(const Map *by_name, const char *name);
+const Row *page_worst_row(const Map *by_name, const char *name);
 /* The manifest's checks that no result mentions. */
 Checks page_unjudged_checks(const Page *page);
 /* "good", "bad" or "doubtful" for a row of the results, and "plain" for NULL. */
-const char *page_tone(const json_t *row);
+const char *page_tone(const Row *row);
 /* "1 fixture reproduced; 3 checks passed on the CPU device", or NULL if there are no results. */
 const char *page_summary(const Page *page);
 

@@ -75,8 +75,8 @@ static void add_results(const Page *page, Text *markdown)
     if (page->checks.count > 0)
         markdown_add(markdown, "\n| Check | Status | Device |\n|---|---|---|\n");
     for (size_t i = 0; i < page->checks.count; i++) {
-        const json_t *const row = page->checks.items[i];
-        add_literal(markdown, "| ", row_text(row, "name"), " ");
+        const Row *const row = page->checks.items[i];
+        add_literal(markdown, "| ", row->name, " ");
         markdown_add(markdown, "| %s | %s |\n", row_verdict(page->arena, row),
                      row_evidence(page->arena, row));
     }

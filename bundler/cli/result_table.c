@@ -1,27 +1,35 @@
-#include "cli/results/results.h"
+#include "cli/result_table.h"
 
 #include "base/grid.h"
 #include "base/quote.h"
 #include "base/text.h"
+#include "cli/console.h"
+#include "result/wording.h"
 
 enum { STATUS_COLUMN = 1, SHORT_DIGEST = 12 };
 
-static Strings fixture_cells(Arena *arena, const json_t *row)
+static const Color colors[] = {
+    [GRADE_PASS] = COLOR_GOOD,
+    [GRADE_FAIL] = COLOR_BAD,
+    [GRADE_INCONCLUSIVE] = COLOR_DOUBTFUL,
+    [GRADE_SKIP] = COLOR_DOUBTFUL,
+};
+
+static Strings fixture_cells(Arena *arena, const Row *row)
 {
-    const json_t *const size = json_object_get(row, "size");
+    const FixtureFacts *const fixture = &row->fixture;
     Strings cells = {0};
-    STRINGS_ADD(arena, &cells, row_text(row, "name"), row_text(row, "status"),
-                json_is_integer(size) ? size_text(arena, (uint64_t)json_integer_value(size)) : "",
-                arena_printf(arena, "%.*s", SHORT_DIGEST, row_text(row, "sha256")),
-                row_text(row, "path"));
+    STRINGS_ADD(arena, &cells, row->name, row_status_word(row),
+                fixture->sha256 ? size_text(arena, fixture->size) : "",
+                fixture->sha256 ? arena_printf(arena, "%.*s", SHORT_DIGEST, fixture->sha256) : "",
+                fixture->path);
     return cells;
 }
 
-static Strings check_cells(Arena *arena, const json_t *row)
+static Strings check_cells(Arena *arena, const Row *row)
 {
     Strings cells = {0};
-    STRINGS_ADD(arena, &cells, row_text(row, "name"), row_verdict(arena, row),
-                row_evidence(arena, row));
+    STRINGS_ADD(arena, &cells, row->name, row_verdict(arena, row), row_evidence(arena, row));
     return cells;
 }
 
@@ -40,7 +48,7 @@ static void print_line(Strings cells, const size_t *widths, Color all, Color sta
 }
 
 static void print_table(Arena *arena, const char *headings, Rows rows,
-                        Strings (*cells_of)(Arena *, const json_t *), const char *error)
+                        Strings (*cells_of)(Arena *, const Row *), const char *error)
 {
     if (rows.count == 0)
         return;
@@ -56,7 +64,7 @@ static void print_table(Arena *arena, const char *headings, Rows rows,
     const size_t *const widths = grid_widths(arena, grid);
     print_line(grid.items[0], widths, COLOR_BOLD, COLOR_BOLD);
     for (size_t i = 0; i < rows.count; i++) {
-        print_line(grid.items[i + 1], widths, COLOR_PLAIN, row_color(rows.items[i]));
+        print_line(grid.items[i + 1], widths, COLOR_PLAIN, colors[row_grade(rows.items[i])]);
         const Strings details = row_details(arena, rows.items[i], error);
         for (size_t j = 0; j < details.count; j++)
             printf("    %s\n", quote_terminal(arena, details.items[j]));
@@ -64,35 +72,35 @@ static void print_table(Arena *arena, const char *headings, Rows rows,
     putchar('\n');
 }
 
-static void print_bundle(Arena *arena, const json_t *bundle)
+static void print_bundle(Arena *arena, const BundleFacts *bundle)
 {
-    const Strings signers = json_get_texts(arena, bundle, "signers");
+    const Strings signers = bundle->signers;
     if (signers.count == 0)
         return;
-    printf("bundle  %s\n", quote_line(arena, row_text(bundle, "name")));
-    printf("id      %s\n", quote_line(arena, row_text(bundle, "id")));
+    printf("bundle  %s\n", quote_line(arena, bundle->name));
+    printf("id      %s\n", quote_line(arena, bundle->id));
     for (size_t i = 0; i < signers.count; i++)
         printf("signer  %s\n", quote_line(arena, signers.items[i]));
-    if (json_get_text(bundle, "source"))
-        printf("source  %s (the signer's word)\n", quote_line(arena, row_text(bundle, "source")));
-    if (json_get_text(bundle, "image"))
-        printf("image   %s\n", quote_line(arena, row_text(bundle, "image")));
+    if (bundle->source)
+        printf("source  %s (the signer's word)\n", quote_line(arena, bundle->source));
+    if (bundle->image)
+        printf("image   %s\n", quote_line(arena, bundle->image));
     putchar('\n');
 }
 
-void result_print(const json_t *result, Status status)
+void result_print(const Result *result)
 {
     AUTO(Arena) arena = {0};
-    const char *const error = result_error(result);
-    print_bundle(&arena, json_object_get(result, "bundle"));
-    print_table(&arena, "FIXTURE STATUS SIZE SHA-256 PATH", result_rows(&arena, result, "fixtures"),
-                fixture_cells, error);
-    print_table(&arena, "CHECK STATUS DEVICE", result_rows(&arena, result, "checks"), check_cells,
-                error);
+    const char *const error = result->error;
+    if (result->bundle)
+        print_bundle(&arena, result->bundle);
+    print_table(&arena, "FIXTURE STATUS SIZE SHA-256 PATH", result->fixtures, fixture_cells, error);
+    print_table(&arena, "CHECK STATUS DEVICE", result->checks, check_cells, error);
 
     const char *const conclusion = result_conclusion(&arena, result);
     if (!conclusion || error)
         return;
+    const Status status = result_status(result);
     const Color color = status == STATUS_OK       ? COLOR_GOOD
                         : status == STATUS_UNABLE ? COLOR_DOUBTFUL
                                                   : COLOR_BAD;
