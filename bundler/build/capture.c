@@ -77,9 +77,9 @@ static bool note_runtime(const Manifest *manifest, const Install *install, Error
     AUTO(Stage) stage = {0};
     SandboxCommand command = {.system = install->system};
     Strings programs = {0};
-    for (size_t i = 0; i < manifest->checks.count; i++)
-        if (manifest->checks.items[i]->kind == CHECK_RUN)
-            LIST_ADD(&arena, &programs, manifest->checks.items[i]->run.program->path);
+    const Checks checks = manifest_program_checks(&arena, manifest);
+    for (size_t i = 0; i < checks.count; i++)
+        LIST_ADD(&arena, &programs, checks.items[i]->subject->path);
     strings_sort_unique(&programs);
     if (programs.count == 0)
         return true;

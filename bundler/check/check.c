@@ -134,6 +134,12 @@ static unsigned thread_share(const Session *session)
     return at_once < threads ? threads / (unsigned)at_once : 1;
 }
 
+/* An image takes isolation, and one that we run in already has nothing more to offer. */
+static bool has_other_system(const CheckOptions *options)
+{
+    return options->image && !options->image->request.entered && options->isolated;
+}
+
 /* Starts the trial over, on the same device. */
 static bool try_in_image(Trial *trial, Verdict *verdict)
 {
@@ -163,7 +169,7 @@ static bool try_check(const Session *session, Trial *trial, CheckResult *result,
         return false;
     bool passed =
         hardware_place(session->hardware, trial, verdict) && kinds[check->kind](trial, verdict);
-    if (trial->unlinkable && session->options->image)
+    if (trial->unlinkable && has_other_system(session->options))
         passed = try_in_image(trial, verdict);
     if (!passed)
         trial_blame_host(trial, verdict);
@@ -210,7 +216,9 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
 
     AUTO(Hardware) hardware = {0};
     hardware_open(&hardware, options);
-    AUTO(Memo) memo = memo_open(options->cache);
+    /* Remembered digests serve only for the user's own tree, and only where no check can write
+     * them. */
+    AUTO(Memo) memo = memo_open(options->isolated && !options->bundled ? options->cache : NULL);
     Session session = {.arena = arena,
                        .options = options,
                        .hardware = &hardware,

@@ -15,12 +15,15 @@ const char *device_choice_name(DeviceChoice choice);
 /* `otherwise` for NULL, or for any other word. */
 DeviceChoice device_choice_named(const char *name, DeviceChoice otherwise);
 
+enum { CHECK_DEFAULT_MEMORY_MIB = 16 * 1024 };
+
 typedef struct {
     const Manifest *manifest;
     const char *root;   /* absolute, with links resolved */
     Strings missing;    /* names of fixtures that no check may use, whatever is at their paths */
     const char *remedy; /* the command line that makes a missing fixture, or NULL */
     Map recorded;       /* a fixture's name, to the Digest that its file must have */
+    bool bundled;       /* the tree came out of a bundle */
     const char *cache;  /* the folder that remembers files' digests, or NULL */
 
     DeviceChoice device;

@@ -204,7 +204,7 @@ bool gemm_check_try(Trial *trial, Verdict *verdict)
     GemmChoice choice;
     if (!gemm_within_limits(gemm, &verdict->error))
         return REJECT_AS(verdict, REASON_UNSUPPORTED);
-    return launching_open(&launching, trial, gemm->object, verdict) &&
+    return launching_open(&launching, trial, verdict) &&
            gemm_choose(&trial->arena, gemm, &launching, &choice, verdict) &&
            plan_steps(trial, &choice, &launching.plan, &verdict->error) &&
            run_steps(trial, &launching, verdict) &&

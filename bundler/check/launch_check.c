@@ -222,8 +222,7 @@ bool launch_check_try(Trial *trial, Verdict *verdict)
 {
     AUTO(Launching) launching = {0};
     PlanStep step = {.shared = trial->check->launch.shared};
-    return size_buffers(trial, &step, verdict) &&
-           launching_open(&launching, trial, trial->check->launch.object, verdict) &&
+    return size_buffers(trial, &step, verdict) && launching_open(&launching, trial, verdict) &&
            plan_step(trial, &launching, step, verdict) &&
            draw_buffers(trial, launching.plan.steps.items, &verdict->error) &&
            launching_run(trial, &launching, verdict) && judge_buffers(trial, verdict);

@@ -35,8 +35,9 @@ static bool read_kernels(Launching *launching, Trial *trial, Error *error)
            FAIL_WITHIN(error, "%s", path);
 }
 
-bool launching_open(Launching *launching, Trial *trial, const Fixture *fixture, Verdict *verdict)
+bool launching_open(Launching *launching, Trial *trial, Verdict *verdict)
 {
+    const Fixture *const fixture = trial->check->subject;
     launching->fixture = fixture;
     if (!read_kernels(launching, trial, &verdict->error))
         return REJECT_AS(verdict,

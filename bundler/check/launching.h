@@ -20,9 +20,8 @@ typedef struct {
 } Launching;
 void Launching_cleanup(Launching *launching);
 
-/* Opens the trial, reads the fixture's code for its device, and makes that the plan's object. */
-MUST_CHECK bool launching_open(Launching *launching, Trial *trial, const Fixture *fixture,
-                               Verdict *verdict);
+/* Opens the trial, reads its subject's code for its device, and makes that the plan's object. */
+MUST_CHECK bool launching_open(Launching *launching, Trial *trial, Verdict *verdict);
 
 /* The arguments that a caller gives: all but the hidden ones. */
 typedef struct {

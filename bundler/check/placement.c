@@ -68,12 +68,10 @@ static bool subjects_open(Subjects *subjects, Trial *trial, Error *error)
 {
     Arena *const arena = &trial->arena;
     const Check *const check = trial->check;
-    const Fixture *const first = check->kind == CHECK_RUN      ? check->run.program
-                                 : check->kind == CHECK_LAUNCH ? check->launch.object
-                                                               : check->gemm.object;
+    const Fixture *const first = check->subject;
     LIST_ADD(arena, &subjects->fixtures, first);
-    for (size_t i = 0; i < check->run.loads.count; i++)
-        LIST_ADD(arena, &subjects->fixtures, check->run.loads.items[i]);
+    for (size_t i = 0; i < check->loads.count; i++)
+        LIST_ADD(arena, &subjects->fixtures, check->loads.items[i]);
 
     const char *const preferred = trial->options->manifest->target;
     if (strings_contain(first->targets, preferred) && !declare(arena, subjects, preferred, error))

@@ -51,23 +51,23 @@ static bool start(Trial *trial, int expected_exit, Verdict *verdict)
     Arena *const arena = &trial->arena;
     const RunCheck *const run = &trial->check->run;
     const bool on_cpu = trial->placement.device == DEVICE_CPU;
-    Linking linking =
-        trial_linking(trial, run->program->path, trial_file_inside(trial, run->program->path));
-    linking.file = trial_file(trial, run->program->path);
+    Linking linking = trial_linking(trial, trial->check->subject->path,
+                                    trial_file_inside(trial, trial->check->subject->path));
+    linking.file = trial_file(trial, trial->check->subject->path);
     if (!linking_prepare(arena, &linking, &trial->command.environment, verdict)) {
         trial->unlinkable = verdict->reason == REASON_HOST;
         return false;
     }
 
     Strings watched = {0};
-    for (size_t i = 0; i < run->loads.count; i++)
-        LIST_ADD(arena, &watched, trial_file_inside(trial, run->loads.items[i]->path));
+    for (size_t i = 0; i < trial->check->loads.count; i++)
+        LIST_ADD(arena, &watched, trial_file_inside(trial, trial->check->loads.items[i]->path));
     if (on_cpu)
         environment_set(arena, &trial->command.environment, DEVICE_WATCH_VARIABLE,
                         strings_join(arena, watched, "\n"));
     if (!on_cpu && run->dispatches > 0)
         LIST_ADD(arena, &trial->unchecked, "dispatches");
-    if (!on_cpu && run->loads.count > 0)
+    if (!on_cpu && trial->check->loads.count > 0)
         LIST_ADD(arena, &trial->unchecked, "loads");
 
     Strings arguments = {0};
@@ -81,9 +81,8 @@ static bool judge_exit(Trial *trial, int expected, const char *source, Verdict *
     if (trial->outcome.exit_code == expected)
         return true;
     const char *const hidden = trial->report.hidden;
-    return REJECT(verdict, REASON_EXIT, "%s %s, and %s expects %d%s%s",
-                  trial->check->run.program->name, trial_ending(trial), source, expected,
-                  hidden ? "\n" : "", hidden ? hidden : "");
+    return REJECT(verdict, REASON_EXIT, "%s %s, and %s expects %d%s%s", trial->check->subject->name,
+                  trial_ending(trial), source, expected, hidden ? "\n" : "", hidden ? hidden : "");
 }
 
 static bool judge_device(Trial *trial, Verdict *verdict)
@@ -94,29 +93,29 @@ static bool judge_device(Trial *trial, Verdict *verdict)
     const char *const unfinished = unfinished_kernels_text(arena, seen);
     if (unfinished)
         return REJECT(verdict, REASON_DISPATCHES,
-                      "%s ended %s; wait for it, as hipDeviceSynchronize does", run->program->name,
-                      unfinished);
+                      "%s ended %s; wait for it, as hipDeviceSynchronize does",
+                      trial->check->subject->name, unfinished);
     if (seen->dispatches < run->dispatches)
         return REJECT(verdict, REASON_DISPATCHES,
                       "%s made %" PRIu64 " dispatch%s, and the check expects at least %" PRIu64
                       "; %s",
-                      run->program->name, seen->dispatches, seen->dispatches == 1 ? "" : "es",
-                      run->dispatches,
+                      trial->check->subject->name, seen->dispatches,
+                      seen->dispatches == 1 ? "" : "es", run->dispatches,
                       seen->hidden   ? seen->hidden
                       : seen->opened ? "see whether it ignores an error from HIP"
                                      : "it never used the device");
 
-    for (size_t i = 0; i < run->loads.count; i++) {
-        const Fixture *const fixture = run->loads.items[i];
+    for (size_t i = 0; i < trial->check->loads.count; i++) {
+        const Fixture *const fixture = trial->check->loads.items[i];
         if (!strings_contain(seen->watched, trial_file_inside(trial, fixture->path)))
             return REJECT(verdict, REASON_LOADS, "%s did not load %s (%s); it loaded %s%s",
-                          run->program->name, fixture->name, fixture->path,
+                          trial->check->subject->name, fixture->name, fixture->path,
                           seen->loaded.count > 0 ? "from " : "nothing",
                           strings_join(arena, seen->loaded, ", "));
     }
     Strings names = {0};
-    for (size_t i = 0; i < run->loads.count; i++)
-        LIST_ADD(arena, &names, run->loads.items[i]->name);
+    for (size_t i = 0; i < trial->check->loads.count; i++)
+        LIST_ADD(arena, &names, trial->check->loads.items[i]->name);
     if (names.count > 0)
         trial->proof = arena_printf(arena, "loaded %s", strings_join(arena, names, ", "));
     return true;

@@ -6,6 +6,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "base/variable.h"
+#include "build/lockfile.h"
 #include "bundle/bundle.h"
 #include "cli/outputs.h"
 #include "runarea/runarea.h"
@@ -100,7 +101,7 @@ bool building_load(Invocation *invocation, const char *path, const Manifest **ma
     };
     if (manifest_load(invocation->arena, path, &options, manifest, error))
         return outputs_spare_manifest(invocation, *manifest,
-                                      building_lock_path(invocation, *manifest), error);
+                                      lockfile_path(invocation->arena, *manifest), error);
     if (string_ends_with(path, ".lock") && file_is_regular(path))
         return FAIL(error, STATUS_INVALID, "%s is a lock; name the manifest beside it", path);
     if (bundle_is_one(path))
@@ -113,25 +114,6 @@ bool building_load(Invocation *invocation, const char *path, const Manifest **ma
                 "%s is a run area; `fixture rebuild` builds it, and `fixture import` makes a "
                 "manifest of it",
                 path);
-}
-
-const char *building_lock_path(const Invocation *invocation, const Manifest *manifest)
-{
-    const char *const file = manifest->file;
-    const bool is_yaml = string_ends_with(file, ".yaml") || string_ends_with(file, ".yml");
-    const int stem = (int)(is_yaml ? (size_t)(strrchr(file, '.') - file) : strlen(file));
-    return manifest->options.target
-               ? arena_printf(invocation->arena, "%.*s.%s.lock", stem, file, manifest->target)
-               : arena_printf(invocation->arena, "%.*s.lock", stem, file);
-}
-
-const char *building_lock_command(const Invocation *invocation, const Manifest *manifest)
-{
-    Strings words = {0};
-    STRINGS_ADD(invocation->arena, &words, "fixture", "lock", manifest->file);
-    if (manifest->options.target)
-        STRINGS_ADD(invocation->arena, &words, "--target", manifest->target);
-    return quote_command(invocation->arena, words);
 }
 
 bool building_prepare(Invocation *invocation, const Manifest *manifest, const BuildRequest *request,
@@ -156,53 +138,6 @@ bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest
     return done;
 }
 
-static bool read_lock(const Invocation *invocation, const Manifest *manifest, Record *lock,
-                      Error *error)
-{
-    const char *const path = building_lock_path(invocation, manifest);
-    if (!file_is_regular(path))
-        return FAIL(error, STATUS_UNABLE, "--locked needs %s; make it with: %s", path,
-                    building_lock_command(invocation, manifest));
-    return record_read(invocation->arena, path, lock, error);
-}
-
-/* What differs from a lock, apart from the fixtures that were built. */
-static Strings lock_changes(Arena *arena, const Manifest *manifest, const Record *lock,
-                            const Record *record)
-{
-    Strings changes =
-        record_general_changes(arena, (RecordSide){lock}, (RecordSide){record, "here"});
-    for (size_t i = 0; i < lock->fixtures.count; i++)
-        if (!manifest_fixture(manifest, lock->fixtures.items[i]->name))
-            LIST_ADD(arena, &changes,
-                     arena_printf(arena, "the manifest no longer has the fixture %s",
-                                  lock->fixtures.items[i]->name));
-    return changes;
-}
-
-static Strings fixture_changes(Arena *arena, const Build *build)
-{
-    Strings changes = {0};
-    for (size_t i = 0; i < build->results.count; i++) {
-        const FixtureResult *const result = &build->results.items[i];
-        if (result->status == OUTPUT_DIFFERS)
-            LIST_ADD(arena, &changes,
-                     arena_printf(arena, "%s differs: %s", result->fixture->name,
-                                  causes_text(arena, result->causes)));
-    }
-    return changes;
-}
-
-static const char *first_lines(Arena *arena, Strings lines)
-{
-    enum { SHOWN = 10 };
-    if (lines.count <= SHOWN)
-        return strings_join(arena, lines, "\n");
-    const Strings first = {lines.items, SHOWN, SHOWN};
-    return arena_printf(arena, "%s\nand %zu more", strings_join(arena, first, "\n"),
-                        lines.count - SHOWN);
-}
-
 bool building_build_as(Invocation *invocation, const Manifest *manifest, BuildMode mode,
                        Fixtures fixtures, Record *record, Error *error)
 {
@@ -211,20 +146,11 @@ bool building_build_as(Invocation *invocation, const Manifest *manifest, BuildMo
     Record lock = {0};
     const BuildRequest request = {mode, fixtures, locked ? &lock : NULL, locked};
     Build build = {0};
-    if ((locked && !read_lock(invocation, manifest, &lock, error)) ||
+    if ((locked && !lockfile_read(arena, manifest, &lock, error)) ||
         !building_run(invocation, manifest, request, &build, error))
         return false;
     *record = build.record;
-
-    Strings changes = locked ? lock_changes(arena, manifest, &lock, record) : (Strings){0};
-    strings_add_all(arena, &changes, fixture_changes(arena, &build));
-    if (changes.count == 0)
-        return true;
-    if (!locked)
-        return FAIL(error, STATUS_NO, "%s", first_lines(arena, changes));
-    return FAIL(error, STATUS_NO, "the build is not the one in %s\n%s\nif that is meant, run: %s",
-                building_lock_path(invocation, manifest), first_lines(arena, changes),
-                building_lock_command(invocation, manifest));
+    return build_confirm(arena, manifest, request.expected, &build, error);
 }
 
 bool building_build(Invocation *invocation, const Manifest *manifest, Fixtures fixtures,
@@ -235,18 +161,8 @@ bool building_build(Invocation *invocation, const Manifest *manifest, Fixtures f
 
 bool building_recreate(Invocation *invocation, Recreation recreation, Error *error)
 {
-    BuildRequest request = {
-        .mode = BUILD_FRESH,
-        .expected = recreation.record,
-        .study = recreation.temporary ? cache_folder(invocation) : NULL,
-    };
-    const Strings carried = manifest_carried_files(invocation->arena, recreation.manifest);
-    for (size_t i = 0; i < carried.count; i++)
-        map_add(invocation->arena, &request.carried, carried.items[i], NULL);
-    const Fixtures order = recreation.manifest->build_order;
-    for (size_t i = 0; i < order.count; i++)
-        if (recreation.all || !order.items[i]->publish)
-            LIST_ADD(invocation->arena, &request.fixtures, order.items[i]);
+    const BuildRequest request =
+        recreation_request(invocation->arena, recreation, cache_folder(invocation));
     if (request.fixtures.count == 0) {
         report(invocation->reporter, REPORT_NOTE, "no fixture is unpublished, so none is made");
         return true;

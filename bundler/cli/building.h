@@ -1,7 +1,7 @@
 /* What the commands that build have in common: their options, and their "fixtures" rows. */
 #pragma once
 
-#include "build/build.h"
+#include "build/recreate.h"
 #include "cli/command.h"
 #include "cli/imaging.h"
 
@@ -28,10 +28,6 @@ MUST_CHECK bool building_shard(const Invocation *invocation, Shard *shard, Error
 /* Loads a manifest under --target and --allow-env. All results live in the invocation's arena. */
 MUST_CHECK bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,
                               Error *error);
-/* x.lock for x.yaml, or x.T.lock under --target T. */
-const char *building_lock_path(const Invocation *invocation, const Manifest *manifest);
-/* The command line that writes it. */
-const char *building_lock_command(const Invocation *invocation, const Manifest *manifest);
 
 /* Builds what is stale, under --locked if it was given, and adds a row for each fixture. `fixtures`
  * is manifest->build_order, or a part such as manifest_fixtures_for gives. It fails unless every
@@ -48,14 +44,6 @@ MUST_CHECK bool building_prepare(Invocation *invocation, const Manifest *manifes
 /* build_run under the options that were given, then result_add_build. */
 MUST_CHECK bool building_run(Invocation *invocation, const Manifest *manifest, BuildRequest request,
                              Build *build, Error *error);
-
-/* A verified bundle that has been unpacked. */
-typedef struct {
-    const Manifest *manifest; /* loaded from the tree, under the record's target */
-    const Record *record;
-    bool all;       /* recreate the published fixtures too */
-    bool temporary; /* the tree is thrown away, so differing files are kept in the cache's folder */
-} Recreation;
 
 /* Recreates the unpublished fixtures from nothing, as building_run does. A row that the result has
  * already for a fixture is replaced. A file that differs never gets the fixture's path, so checks

@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-enum { DEFAULT_MEMORY_MIB = 16 * 1024 };
-
 const Option option_device = {
     .name = "device",
     .value = "auto|gpu|cpu|none",
@@ -54,27 +52,26 @@ static bool read_options(const Invocation *invocation, const CheckingRequest *re
                          CheckOptions *options, Error *error)
 {
     BuildOptions shared;
-    uint64_t mebibytes = DEFAULT_MEMORY_MIB;
+    uint64_t mebibytes = CHECK_DEFAULT_MEMORY_MIB;
     if (!building_options(invocation, &shared, error) ||
         !option_number(invocation, &option_memory_limit, 0, UINT32_MAX, &mebibytes, error))
         return false;
-    const bool is_bundle = invocation->result.bundle != NULL;
     *options = (CheckOptions){
         .manifest = request->manifest,
         .root = request->root,
         .missing = request->missing,
         .remedy = request->remedy,
         .recorded = result_digests(&invocation->result),
-        .cache = shared.isolated && !is_bundle ? shared.cache : NULL,
+        .bundled = invocation->result.bundle != NULL,
+        .cache = shared.cache,
         .device = chosen_device(invocation),
         .rocm = shared.rocm,
+        .image = invocation->image,
         .memory_limit = mebibytes << 20,
         .jobs = shared.jobs,
         .isolated = shared.isolated,
         .reporter = invocation->reporter,
     };
-    if (invocation->image && !invocation->image->request.entered && shared.isolated)
-        options->image = invocation->image;
     return read_wrapper(invocation, &options->wrapper, error);
 }
 
@@ -96,24 +93,4 @@ bool checking_run(Invocation *invocation, const CheckingRequest *request, Error 
                shard.number, shard.count);
     result_add_checks(&invocation->result, results);
     return true;
-}
-
-bool checking_run_in(const Invocation *invocation, const Manifest *manifest, const Record *record,
-                     const BuildOptions *build, Checks checks, CheckResults *results, Error *error)
-{
-    CheckOptions options = {
-        .manifest = manifest,
-        .root = manifest->root,
-        .device = DEVICE_CPU,
-        .rocm = build->rocm,
-        .system = &build->system,
-        .memory_limit = (uint64_t)DEFAULT_MEMORY_MIB << 20,
-        .jobs = build->jobs,
-        .isolated = true,
-        .reporter = invocation->reporter,
-    };
-    for (size_t i = 0; i < record->fixtures.count; i++)
-        map_add(invocation->arena, &options.recorded, record->fixtures.items[i]->name,
-                &record->fixtures.items[i]->content.digest);
-    return checks_run(invocation->arena, &options, checks, results, error);
 }

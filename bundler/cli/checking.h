@@ -1,7 +1,6 @@
 /* What `test` and `verify` share: the options that choose a device, and running the checks. */
 #pragma once
 
-#include "build/build.h"
 #include "check/check.h"
 #include "cli/command.h"
 
@@ -31,8 +30,3 @@ typedef struct {
  * CHECKING_OPTIONS, --rocm, --no-sandbox, --shard and -j, where the command has them. It fails only
  * for a name that is no check's, a wrong option, an incomplete install or an interruption. */
 MUST_CHECK bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error);
-
-/* Runs checks on the CPU device in the system of a build, and leaves the result alone. */
-MUST_CHECK bool checking_run_in(const Invocation *invocation, const Manifest *manifest,
-                                const Record *record, const BuildOptions *build, Checks checks,
-                                CheckResults *results, Error *error);

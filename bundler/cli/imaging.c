@@ -1,12 +1,10 @@
 #include "cli/imaging.h"
 
-#include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
-#include "build/recorded.h"
+#include "build/image_choice.h"
 #include "cli/building.h"
 #include "cli/trust.h"
-#include "rocm/install.h"
 
 #include <string.h>
 
@@ -50,24 +48,6 @@ static bool is_named_by_option(const Invocation *invocation)
     return option_given(invocation, &option_image) || option_given(invocation, &option_in_image);
 }
 
-/* A digest alone does not say where the image is, and the manifest may. A bundle's manifest is a
- * stranger's, so it is not asked for a place on this machine. */
-static bool name_from_record(const Invocation *invocation, ImageName declared, const char *recorded,
-                             ImageName *name, Error *error)
-{
-    Arena *const arena = invocation->arena;
-    if (!image_name_parse(arena, recorded, name, error))
-        return false;
-    if (name->kind != IMAGE_DIGEST || declared.kind == IMAGE_NONE)
-        return true;
-    if (declared.kind == IMAGE_REGISTRY)
-        return image_name_parse(
-            arena, registry_reference_pinned(arena, &declared.reference, recorded), name, error);
-    if (!invocation->result.bundle)
-        *name = declared;
-    return true;
-}
-
 static bool choose_name(const Invocation *invocation, const Manifest *manifest,
                         const Record *record, ImageName *name, Error *error)
 {
@@ -79,12 +59,8 @@ static bool choose_name(const Invocation *invocation, const Manifest *manifest,
         return image_name_parse(invocation->arena, named ? named : entered, name, error) ||
                FAIL_WITHIN(error, named ? "--image" : "--in-image");
 
-    ImageName declared = manifest ? manifest->toolchain.image : (ImageName){0};
-    if (declared.path && manifest->root)
-        declared.path = path_join(invocation->arena, manifest->root, declared.path);
-    *name = record ? (ImageName){0} : declared;
-    return !record || !record->toolchain.image ||
-           name_from_record(invocation, declared, record->toolchain.image, name, error);
+    return image_choose(invocation->arena, manifest, record, invocation->result.bundle != NULL,
+                        name, error);
 }
 
 bool imaging_choose(Invocation *invocation, const Manifest *manifest, const Record *record,
@@ -112,19 +88,6 @@ bool imaging_choose(Invocation *invocation, const Manifest *manifest, const Reco
     return true;
 }
 
-/* The builder may have named one of several installs in the image. */
-static const char *recorded_install(const System *system, const Record *record)
-{
-    AUTO(Arena) arena = {0};
-    const char *const location = record->toolchain.location;
-    Install install;
-    Error ignored;
-    return location && install_find_in(&arena, system, location, &install, &ignored) &&
-                   install.hipcc
-               ? location
-               : NULL;
-}
-
 bool imaging_prepare(Invocation *invocation, const Manifest *manifest, const BuildRequest *request,
                      BuildOptions *options, Error *error)
 {
@@ -133,24 +96,11 @@ bool imaging_prepare(Invocation *invocation, const Manifest *manifest, const Bui
     if (!imaging_choose(invocation, manifest, record, error))
         return false;
     ToolchainImage *const image = invocation->image;
-    if (!image || (is_recorded && install_is_recorded(manifest, options, request)))
-        return true;
-
-    if (!options->isolated && !image->request.entered)
-        return FAIL(error, STATUS_UNABLE,
-                    "--no-sandbox cannot enter the image %s. Run fixture in that container and say "
-                    "so with --in-image, or use this machine's install with --image none",
-                    image->request.name.text);
-    if (!image_open(image, error))
-        return is_recorded && FAIL_WITHIN(error, "this machine's install is not the recorded one");
-    if (is_recorded)
-        report(invocation->reporter, REPORT_NOTE,
-               "this machine's install is not the recorded one, so the image's is used");
-    options->system = image->system;
-    options->image = image->reference;
-    if (system_is_image(&image->system) && request->expected && (is_recorded || !options->rocm))
-        options->rocm = recorded_install(&image->system, request->expected);
-    json_set_text(invocation->result.details, "image", image->reference);
+    bool used = false;
+    if (image && !image_enter(image, is_recorded, manifest, request, options, &used, error))
+        return false;
+    if (used)
+        json_set_text(invocation->result.details, "image", image->reference);
     return true;
 }
 
@@ -174,9 +124,7 @@ void imaging_advise(Invocation *invocation, const Manifest *manifest, const Buil
                     const BuildOptions *options)
 {
     const char *const image = request->expected->toolchain.image;
-    const bool was_used = image && system_is_image(&options->system) &&
-                          string_equal(image_digest_of(image), image_digest_of(options->image));
-    if (was_used || install_is_recorded(manifest, options, request))
+    if (toolchain_is_recorded(manifest, options, request))
         return;
     if (!image)
         imaging_suggest(invocation,

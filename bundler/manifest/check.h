@@ -16,13 +16,11 @@ typedef struct {
 } Tolerance;
 
 typedef struct {
-    const Fixture *program; /* a program, or a file */
-    Strings arguments;      /* without the program's name; path_of is already a path under mount */
+    Strings arguments; /* without the program's name; path_of is already a path under mount */
 
     int exit_code;
     bool has_exit_code;      /* `exit` was written; else it is 0, or a reference's last line */
     uint64_t dispatches;     /* at least so many */
-    Fixtures loads;          /* it must load each */
     const char *stdout_file; /* each of these three may be NULL */
     const char *stdout_contains;
     const char *reference_file;
@@ -73,7 +71,6 @@ typedef struct {
 } ExpectedBuffer;
 
 typedef struct {
-    const Fixture *object; /* anything but a program */
     const char *kernel;
     uint32_t grid[3]; /* in workgroups; a dimension that was not given is 1 */
     uint32_t block[3];
@@ -83,7 +80,6 @@ typedef struct {
 } LaunchCheck;
 
 typedef struct {
-    const Fixture *object;
     const char *transpose; /* "NN", "NT", "TN" or "TT" */
     uint32_t m;
     uint32_t n;
@@ -101,6 +97,10 @@ typedef struct {
     bool needs_gpu;      /* by `needs: gpu`, or by HSA_TOOLS_LIB in its environment */
     double timeout;      /* in seconds, above 0 */
     Strings environment; /* NAME=VALUE; path_of is already a path under mount */
+
+    /* What it tests: a program or a file to run, or anything but a program to load as a module. */
+    const Fixture *subject;
+    Fixtures loads; /* the subject must load each of these */
 
     CheckKind kind;
     RunCheck run;

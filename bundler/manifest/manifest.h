@@ -105,6 +105,8 @@ MUST_CHECK bool manifest_select_fixtures(Arena *arena, const Manifest *manifest,
 /* The same for checks, in the manifest's order. */
 MUST_CHECK bool manifest_select_checks(Arena *arena, const Manifest *manifest, Strings names,
                                        Shard shard, Checks *checks, Error *error);
+/* Those whose subject is run as a program of the host. */
+Checks manifest_program_checks(Arena *arena, const Manifest *manifest);
 
 /* These fixtures and all that they need, each once, in build order. For one check, pass its
  * `needs`. The time it takes grows with the answer, not with the manifest. */

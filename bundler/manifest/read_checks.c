@@ -22,8 +22,9 @@ static bool read_need(CheckReader *reading, Field field, const Fixture **fixture
     return true;
 }
 
-bool read_object(CheckReader *reading, Field field, const Fixture **object, Error *error)
+bool read_object(CheckReader *reading, Field field, Error *error)
 {
+    const Fixture **const object = &reading->check->subject;
     if (!read_need(reading, field, object, error))
         return false;
     return (*object)->kind != FIXTURE_PROGRAM ||
@@ -127,7 +128,7 @@ static bool read_loads(CheckReader *reading, Field field, Error *error)
             return false;
         fixture_set_add(reading->reader->arena, &loads, fixture);
     }
-    reading->check->run.loads = loads.list;
+    reading->check->loads = loads.list;
     return true;
 }
 
@@ -163,14 +164,15 @@ static bool read_run(CheckReader *reading, Field recipe, Field expect, Error *er
     const Field arguments = field_get(recipe, "args");
     const Field inputs = field_get(recipe, "inputs");
     if (!field_has_shape(recipe, SHAPE_RUN, error) ||
-        !read_need(reading, program, &run->program, error) || !field_is_list(arguments, error) ||
-        !field_is_list(inputs, error))
+        !read_need(reading, program, &reading->check->subject, error) ||
+        !field_is_list(arguments, error) || !field_is_list(inputs, error))
         return false;
-    if (run->program->kind != FIXTURE_PROGRAM && run->program->kind != FIXTURE_FILE)
+    const Fixture *const subject = reading->check->subject;
+    if (subject->kind != FIXTURE_PROGRAM && subject->kind != FIXTURE_FILE)
         return FAIL_AT(
             error, program.node->position,
             "\"%s\" is a code object, not a program; a \"launch\" check runs its kernels",
-            run->program->name);
+            subject->name);
 
     for (size_t i = 0; i < field_count(arguments); i++) {
         const char *word = "";
@@ -204,10 +206,10 @@ static bool read_gemm(CheckReader *reading, Field recipe, Field expect, Error *e
         return FAIL_AT(error, expect.key->position,
                        "a \"gemm\" check takes no \"expect\"; it compares with the host's product");
     if (!field_has_shape(recipe, SHAPE_GEMM, error) ||
-        !read_object(reading, field_get(recipe, "object"), &gemm->object, error))
+        !read_object(reading, field_get(recipe, "object"), error))
         return false;
 
-    gemm->transpose = gemm->object->tensile.transpose;
+    gemm->transpose = reading->check->subject->tensile.transpose;
     if (!field_transpose(field_get(recipe, "transpose"), &gemm->transpose, error))
         return false;
     if (!gemm->transpose)

@@ -286,7 +286,7 @@ bool read_launch(CheckReader *reading, Field recipe, Field expect, Error *error)
     LaunchCheck *const launch = &reading->check->launch;
     const Field buffers = field_get(expect, "buffers");
     if (!field_has_shape(recipe, SHAPE_LAUNCH, error) ||
-        !read_object(reading, field_get(recipe, "object"), &launch->object, error) ||
+        !read_object(reading, field_get(recipe, "object"), error) ||
         !field_line(field_get(recipe, "kernel"), &launch->kernel, error) ||
         !read_geometry(recipe, launch, error) ||
         !field_u32(field_get(recipe, "shared"), 0, INT32_MAX, &launch->shared, error) ||

@@ -81,9 +81,8 @@ typedef struct {
 
 MUST_CHECK bool read_checks(Reader *reader, Field checks, Error *error);
 MUST_CHECK bool read_launch(CheckReader *reading, Field recipe, Field expect, Error *error);
-/* The name of a fixture that can be loaded as a module. */
-MUST_CHECK bool read_object(CheckReader *reading, Field field, const Fixture **object,
-                            Error *error);
+/* The check's subject: the name of a fixture that can be loaded as a module. */
+MUST_CHECK bool read_object(CheckReader *reading, Field field, Error *error);
 /* A file that the check reads: one of the root, or a fixture's. */
 MUST_CHECK bool read_data_file(CheckReader *reading, Field field, const char **path, Error *error);
 MUST_CHECK bool read_expected_file(CheckReader *reading, Field field, const char **path,

@@ -150,3 +150,12 @@ bool manifest_select_checks(Arena *arena, const Manifest *manifest, Strings name
     }
     return true;
 }
+
+Checks manifest_program_checks(Arena *arena, const Manifest *manifest)
+{
+    Checks checks = {0};
+    for (size_t i = 0; i < manifest->checks.count; i++)
+        if (manifest->checks.items[i]->kind == CHECK_RUN)
+            LIST_ADD(arena, &checks, manifest->checks.items[i]);
+    return checks;
+}

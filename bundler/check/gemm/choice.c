@@ -22,7 +22,9 @@ typedef struct {
 static Strings candidates(Chooser *chooser)
 {
     const GemmCheck *const gemm = chooser->gemm;
-    const char *const type = gemm->object->tensile.type ? gemm->object->tensile.type : "SS";
+    const char *const type = chooser->launching->fixture->tensile.type
+                                 ? chooser->launching->fixture->tensile.type
+                                 : "SS";
     const Kernels kernels = chooser->launching->kernels;
     Strings of_the_type = {0};
     Strings others = {0};
@@ -96,7 +98,7 @@ static bool add_calls(Chooser *chooser, Strings names, bool plain, Verdict *verd
 static bool reject_all(const Chooser *chooser, size_t count, Verdict *verdict)
 {
     const GemmCheck *const gemm = chooser->gemm;
-    const char *const path = gemm->object->path;
+    const char *const path = chooser->launching->fixture->path;
     if (chooser->matching == 0)
         return REJECT(verdict, REASON_UNSUPPORTED,
                       "no kernel of %s matches \"%s\"; `fixture inspect` lists them", path,

@@ -1,5 +1,6 @@
 #include "base/path.h"
 #include "base/text.h"
+#include "build/lockfile.h"
 #include "cli/building.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
@@ -34,7 +35,7 @@ static bool run(Invocation *invocation, Error *error)
     if (!building_load(invocation, invocation->operands.items[0], &manifest, error))
         return false;
 
-    const char *const path = building_lock_path(invocation, manifest);
+    const char *const path = lockfile_path(invocation->arena, manifest);
     const char *file = path;
     Record record = {0};
     if (!claim_lock(invocation, manifest, &file, error) ||

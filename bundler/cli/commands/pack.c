@@ -1,12 +1,9 @@
 #include "bundle/pack.h"
-#include "base/path.h"
-#include "base/text.h"
-#include "build/workshop.h"
+#include "build/key_exposure.h"
 #include "cli/building.h"
 #include "cli/commands.h"
 #include "cli/outputs.h"
 #include "cli/trust.h"
-#include "sandbox/sandbox.h"
 
 static const Option option_signing_key = {
     .name = "key",
@@ -21,41 +18,15 @@ static const Option option_source = {
     .help = "name the checkout that was built in the signed provenance",
 };
 
-static bool install_shows(const Invocation *invocation, const Manifest *manifest, const char *file)
-{
-    Install install = {0};
-    Error ignored;
-    if (!fixtures_need_compiler(manifest->fixtures) ||
-        !install_find(invocation->arena, option_value(invocation, &option_rocm), &install,
-                      &ignored))
-        return false;
-    const Binds binds = install_binds(invocation->arena, &install);
-    for (size_t i = 0; i < binds.count; i++)
-        if (path_is_within(file, binds.items[i].source))
-            return true;
-    return false;
-}
-
 /* The writer finds the key in a member, but not once a compiler has disguised it. */
 static bool check_key_is_hidden(const Invocation *invocation, const Manifest *manifest,
                                 const char *key, Error *error)
 {
-    const char *file = NULL;
-    if (!file_is_regular(key))
-        return true;
-    if (!path_resolve(invocation->arena, key, &file, error))
-        return false;
-    if (sandbox_shows(file) || install_shows(invocation, manifest, file))
-        return FAIL(error, STATUS_INVALID,
-                    "the signing key %s is in %s, which compilers can read; move it", file,
-                    sandbox_shows(file) ? "a system folder" : "the ROCm install");
     const ImageName image = invocation->image ? invocation->image->request.name : (ImageName){0};
-    const char *root = NULL;
-    if (image.kind == IMAGE_ROOTFS && path_resolve(invocation->arena, image.path, &root, error) &&
-        path_is_within(file, root))
-        return FAIL(error, STATUS_INVALID,
-                    "the signing key %s is in %s, where compilers run; move it", file, image.text);
-    return manifest_check_apart(invocation, manifest, (NamedFile){key, "the signing key"}, error);
+    return !file_is_regular(key) ||
+           (key_check_unexposed(invocation->arena, key, manifest,
+                                option_value(invocation, &option_rocm), image, error) &&
+            manifest_check_apart(invocation, manifest, (NamedFile){key, "the signing key"}, error));
 }
 
 static bool run(Invocation *invocation, Error *error)

@@ -1,5 +1,7 @@
 #include "base/path.h"
 #include "base/text.h"
+#include "build/area_causes.h"
+#include "build/lockfile.h"
 #include "cli/building.h"
 #include "cli/commands.h"
 #include "cli/trust.h"
@@ -66,7 +68,7 @@ static bool rebuild_manifest(Invocation *invocation, const char *path, Error *er
         !select_named(invocation, manifest, &request.fixtures, error))
         return false;
 
-    const char *const lock_path = building_lock_path(invocation, manifest);
+    const char *const lock_path = lockfile_path(invocation->arena, manifest);
     Record lock = {0};
     if (file_is_regular(lock_path)) {
         if (!record_read(invocation->arena, lock_path, &lock, error))
@@ -81,32 +83,7 @@ static bool rebuild_manifest(Invocation *invocation, const char *path, Error *er
                 "there is nothing to compare the unpinned fixtures with, as %s %s; to record them, "
                 "run: %s",
                 lock_path, request.expected ? "does not have them" : "does not exist",
-                building_lock_command(invocation, manifest));
-}
-
-/* A run area records no inputs and no compiler. What it does record is all that can be said. */
-static void explain_by_area(Arena *arena, const RunArea *area, FixtureResult *result)
-{
-    const char *const irreproducible = area->artifacts.items[result->fixture->index].irreproducible;
-    Causes causes = {0};
-    if (irreproducible)
-        causes_add(arena, &causes, CAUSE_NONDETERMINISM, "%s", irreproducible);
-    for (size_t i = 0; i < result->causes.count; i++)
-        if (result->causes.items[i].kind != CAUSE_UNKNOWN)
-            LIST_ADD(arena, &causes, result->causes.items[i]);
-    if (causes.count == 0)
-        causes_add(arena, &causes, CAUSE_UNKNOWN,
-                   "a run area records neither its compiler nor the digests of its sources");
-
-    Text origin = text_new(arena);
-    if (area->container_image)
-        text_printf(&origin, " in the image %s", area->container_image);
-    if (area->commit)
-        text_printf(&origin, " from the commit %s", area->commit);
-    Cause *const last = &causes.items[causes.count - 1];
-    if (origin.length > 0)
-        last->message = arena_printf(arena, "%s; it was built%s", last->message, origin.data);
-    result->causes = causes;
+                lockfile_command(invocation->arena, manifest));
 }
 
 /* A run area does not say what its toolchain was made of, so this machine's may be the same. Its
@@ -148,9 +125,7 @@ static bool rebuild_run_area(Invocation *invocation, const char *path, Error *er
     Build build = {0};
     const bool done =
         build_run(invocation->arena, area.manifest, &options, &request, &build, error);
-    for (size_t i = 0; i < build.results.count; i++)
-        if (build.results.items[i].status == OUTPUT_DIFFERS)
-            explain_by_area(invocation->arena, &area, &build.results.items[i]);
+    area_causes_apply(invocation->arena, &area, &build);
     result_add_build(&invocation->result, &build);
     const ImageName *const image = &area.manifest->toolchain.image;
     if ((!done || result_status(&invocation->result) == STATUS_NO) &&

@@ -23,13 +23,7 @@ static const char *remedy_for(const Invocation *invocation, const Manifest *mani
                         OPTIONS(TRUST_OPTIONS, &option_into, &option_rocm, &option_cache,
                                 &option_no_sandbox, IMAGING_OPTIONS, CHECKING_OPTIONS),
                         &words);
-    Strings variables = {0};
-    for (size_t i = 0; i < manifest->fixtures.count; i++) {
-        const Fixture *const fixture = manifest->fixtures.items[i];
-        if (!fixture->publish && fixture->copy.source.variable)
-            LIST_ADD(arena, &variables, fixture->copy.source.variable);
-    }
-    strings_sort_unique(&variables);
+    const Strings variables = recreation_variables(arena, (Recreation){manifest});
     for (size_t i = 0; i < variables.count; i++)
         STRINGS_ADD(arena, &words, "--allow-env", variables.items[i]);
     return quote_command(arena, words);

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/quote.h"
+#include "build/recreate.h"
 
 #include <string.h>
 
@@ -156,18 +157,6 @@ size_t page_unpublished_count(const Page *page)
     return count;
 }
 
-static Strings variables_read_by(const Page *page, PageStep step)
-{
-    Strings variables = {0};
-    for (size_t i = 0; step != STEP_VERIFY && i < page->manifest->fixtures.count; i++) {
-        const Fixture *const fixture = page->manifest->fixtures.items[i];
-        if (fixture->copy.source.variable && (step == STEP_REBUILD_ALL || !fixture->publish))
-            LIST_ADD(page->arena, &variables, fixture->copy.source.variable);
-    }
-    strings_sort_unique(&variables);
-    return variables;
-}
-
 const char *page_command(const Page *page, PageStep step)
 {
     Arena *const arena = page->arena;
@@ -187,7 +176,9 @@ const char *page_command(const Page *page, PageStep step)
     const char *const image = page->bundle->record.toolchain.image;
     if (image && strchr(image, '@'))
         LIST_ADD(arena, &words, "--pull");
-    const Strings variables = variables_read_by(page, step);
+    const Recreation recreation = {page->manifest, .all = step == STEP_REBUILD_ALL};
+    const Strings variables =
+        step == STEP_VERIFY ? (Strings){0} : recreation_variables(arena, recreation);
     for (size_t i = 0; i < variables.count; i++)
         STRINGS_ADD(arena, &words, "--allow-env", variables.items[i]);
     return quote_line(arena, quote_command(arena, words));

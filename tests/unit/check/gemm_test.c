@@ -91,13 +91,12 @@ static void the_answer_is_the_plain_product_in_every_type_and_layout(void **stat
     for (size_t i = 0; i < COUNT_OF(transposes) * COUNT_OF(types); i++) {
         GemmForm form = kernel_of(&arena, types[i / COUNT_OF(transposes)]).form;
         const char *const transpose = transposes[i % COUNT_OF(transposes)];
-        assert_is_the_plain_product((GemmCheck){NULL, transpose, 1, 1, form.packing, 1}, form);
+        assert_is_the_plain_product((GemmCheck){transpose, 1, 1, form.packing, 1}, form);
         form.padded = true;
-        assert_is_the_plain_product((GemmCheck){NULL, transpose, 35, 9, 41 * form.packing, 2},
-                                    form);
+        assert_is_the_plain_product((GemmCheck){transpose, 35, 9, 41 * form.packing, 2}, form);
         form.scaled = form.rectified = true;
         form.bias = form.compute;
-        assert_is_the_plain_product((GemmCheck){NULL, transpose, 35, 9, 300, 2}, form);
+        assert_is_the_plain_product((GemmCheck){transpose, 35, 9, 300, 2}, form);
     }
 }
 
@@ -105,11 +104,10 @@ static void the_deepest_sums_are_exact_in_any_order(void **state)
 {
     AUTO(Arena) arena = {0};
     const GemmForm half = kernel_of(&arena, "HB").form;
-    assert_is_the_plain_product((GemmCheck){NULL, "NT", 9, 9, gemm_depth_limit(&half), 1}, half);
-    assert_is_the_plain_product((GemmCheck){NULL, "NT", 1, 1, 1 << 20, 1},
+    assert_is_the_plain_product((GemmCheck){"NT", 9, 9, gemm_depth_limit(&half), 1}, half);
+    assert_is_the_plain_product((GemmCheck){"NT", 1, 1, 1 << 20, 1},
                                 kernel_of(&arena, "BBS_BH_SAV").form);
-    assert_is_the_plain_product((GemmCheck){NULL, "NT", 1, 1, 1 << 20, 1},
-                                kernel_of(&arena, "SB").form);
+    assert_is_the_plain_product((GemmCheck){"NT", 1, 1, 1 << 20, 1}, kernel_of(&arena, "SB").form);
 }
 
 static void integers_are_stored_as_the_formats_spell_them(void **state)
