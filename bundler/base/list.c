@@ -1,7 +1,5 @@
 #include "base/list.h"
 
-#include "base/text.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,7 +28,7 @@ void strings_add_all(Arena *arena, Strings *strings, Strings more)
 bool strings_contain(Strings strings, const char *string)
 {
     for (size_t i = 0; i < strings.count; i++)
-        if (string_equal(strings.items[i], string))
+        if (string && strcmp(strings.items[i], string) == 0)
             return true;
     return false;
 }
@@ -47,19 +45,21 @@ void strings_sort_unique(Strings *strings)
     qsort((void *)strings->items, strings->count, sizeof *strings->items, compare_strings);
     size_t kept = 1;
     for (size_t i = 1; i < strings->count; i++)
-        if (!string_equal(strings->items[i], strings->items[kept - 1]))
+        if (strcmp(strings->items[i], strings->items[kept - 1]) != 0)
             strings->items[kept++] = strings->items[i];
     strings->count = kept;
 }
 
 const char *strings_join(Arena *arena, Strings strings, const char *separator)
 {
-    Text text = text_new(arena);
-    for (size_t i = 0; i < strings.count; i++) {
-        text_add(&text, i > 0 ? separator : "");
-        text_add(&text, strings.items[i]);
-    }
-    return text.data;
+    size_t size = 1;
+    for (size_t i = 0; i < strings.count; i++)
+        size += strlen(separator) + strlen(strings.items[i]);
+    char *const joined = ARENA_NEW(arena, char, size);
+    char *end = joined;
+    for (size_t i = 0; i < strings.count; i++)
+        end = stpcpy(stpcpy(end, i > 0 ? separator : ""), strings.items[i]);
+    return joined;
 }
 
 Strings strings_split(Arena *arena, const char *string, const char *separators)

@@ -3,11 +3,9 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "build/caveats.h"
+#include "build/make.h"
 #include "build/reuse.h"
 #include "build/verdict.h"
-
-#include <sched.h>
-#include <time.h>
 
 static const Builder *const builders[] = {
     [FIXTURE_PROGRAM] = &builder_program, [FIXTURE_KERNEL] = &builder_kernel,
@@ -70,44 +68,6 @@ bool job_plan(Job *job, Error *error)
     return interrupt_check(error) && locate_output(job, error) && job->builder->plan(job, error);
 }
 
-static bool make(const Job *job, Product *product, Error *error)
-{
-    Product_cleanup(product);
-    *product = (Product){0};
-    return draft_open(&product->draft, job->output, job->made->mode | MODE_EXACT, error) &&
-           job->builder->make(job, product, error);
-}
-
-/* __TIME__ counts in seconds, and its clock may lag by a tick. */
-static void await_next_second(void)
-{
-    const struct timespec pause = {.tv_nsec = 20 * 1000 * 1000};
-    const time_t start = time(NULL);
-    while (time(NULL) == start && !interrupt_is_pending())
-        nanosleep(&pause, NULL);
-}
-
-bool job_make_again(const Job *job, Product *product, Error *error)
-{
-    Job again = *job;
-    again.perturbed = true;
-    if (!job->made->compiled)
-        return make(&again, product, error);
-
-    /* Children inherit this thread's processors, and linkers choose their threads by them. */
-    await_next_second();
-    cpu_set_t all;
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    const bool narrowed =
-        sched_getaffinity(0, sizeof all, &all) == 0 && sched_setaffinity(0, sizeof one, &one) == 0;
-    const bool made = make(&again, product, error);
-    if (narrowed)
-        sched_setaffinity(0, sizeof all, &all);
-    return made;
-}
-
 /* There may be thousands of copies, and each is over at once. */
 static void announce(const Job *job, const char *reason)
 {
@@ -132,7 +92,7 @@ static bool obtain(Job *job, Product *product, FixtureResult *result, Error *err
     }
     announce(job, result->stale);
     result->status = OUTPUT_BUILT;
-    return make(job, product, error);
+    return job_make(job, product, error);
 }
 
 bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error)

@@ -11,7 +11,3 @@ MUST_CHECK bool job_prepare(Job *job, Product *product, FixtureResult *result, E
 /* Gives the product, if its draft is still open, the fixture's path. */
 MUST_CHECK bool job_deliver(const Job *job, Product *product, const FixtureResult *result,
                             Error *error);
-
-/* Makes a planned fixture once more, at a later second, on one processor and from a stage that was
- * set in another order. */
-MUST_CHECK bool job_make_again(const Job *job, Product *product, Error *error);

@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "build/workshop.h"
-#include "sandbox/sandbox.h"
+#include "sandbox/view.h"
 
 static bool install_shows(Arena *arena, const char *rocm, const Manifest *manifest,
                           const char *file)

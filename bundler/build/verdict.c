@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "build/cache.h"
 #include "build/diagnostics.h"
-#include "build/job.h"
+#include "build/make.h"
 #include "codeobj/compare.h"
 
 #include <string.h>

@@ -6,18 +6,8 @@
 #include "base/json.h"
 #include "base/reporter.h"
 #include "bundle/key.h"
+#include "bundle/members.h"
 #include "record/record.h"
-
-#define BUNDLE_INDEX_NAME "index.dsse.json"
-#define BUNDLE_SUMS_NAME "SHA256SUMS"
-
-typedef struct {
-    const char *path; /* plain, and relative to the root */
-    Content content;
-    mode_t mode; /* MODE_FILE or MODE_PROGRAM */
-} Member;
-
-typedef LIST(Member) Members;
 
 /* Start it as `{0}`. Clean-up removes a tree that was unpacked to scratch. */
 typedef struct {

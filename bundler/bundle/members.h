@@ -1,7 +1,19 @@
 /* The rules for a bundle's list of members. pack and verify apply the same ones. */
 #pragma once
 
-#include "bundle/bundle.h"
+#include "base/digest.h"
+#include "record/record.h"
+
+#define BUNDLE_INDEX_NAME "index.dsse.json"
+#define BUNDLE_SUMS_NAME "SHA256SUMS"
+
+typedef struct {
+    const char *path; /* plain, and relative to the root */
+    Content content;
+    mode_t mode; /* MODE_FILE or MODE_PROGRAM */
+} Member;
+
+typedef LIST(Member) Members;
 
 /* Puts all but the first, which is SHA256SUMS, in the archive's order. */
 void members_sort(Members *members);

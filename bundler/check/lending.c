@@ -30,18 +30,14 @@ static const char *own_library(const char *soname)
     return wanted.path;
 }
 
-bool lend_device_libraries(Trial *trial, Verdict *verdict)
+bool lend_device_libraries(Arena *arena, const Linking *device, SandboxCommand *command,
+                           Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
-    SandboxCommand *const command = &trial->command;
-    const Linking device = trial_linking(
-        trial, "the CPU device",
-        arena_printf(arena, "%s/" DEVICE_LIBRARY_PREFIX "%d", trial->tools, DEVICE_NEWEST_ABI));
     Strings lent = {0};
     /* What a lent library needs in turn shows only once it is there. */
     for (bool more = true; more;) {
         Strings absent = {0};
-        if (!linking_absent_libraries(arena, &device, command->environment, &absent, verdict))
+        if (!linking_absent_libraries(arena, device, command->environment, &absent, verdict))
             return false;
         more = false;
         for (size_t i = 0; i < absent.count; i++) {

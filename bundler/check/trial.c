@@ -172,8 +172,13 @@ static bool enter_system(Trial *trial, Verdict *verdict)
     if (install_find_in(&trial->arena, trial->system, trial->options->rocm, &install, &absent) ||
         install_find_in(&trial->arena, trial->system, NULL, &install, &absent))
         install_prepare_run(&trial->arena, &install, &trial->command);
-    return trial->placement.device != DEVICE_CPU || !system_is_image(trial->system) ||
-           lend_device_libraries(trial, verdict);
+    if (trial->placement.device != DEVICE_CPU || !system_is_image(trial->system))
+        return true;
+    const Linking device =
+        trial_linking(trial, "the CPU device",
+                      arena_printf(&trial->arena, "%s/" DEVICE_LIBRARY_PREFIX "%d", trial->tools,
+                                   DEVICE_NEWEST_ABI));
+    return lend_device_libraries(&trial->arena, &device, &trial->command, verdict);
 }
 
 bool trial_open(Trial *trial, Verdict *verdict)

@@ -1,96 +1,11 @@
 #include "cli/building.h"
 
 #include "base/interrupt.h"
-#include "base/parallel.h"
-#include "base/path.h"
-#include "base/quote.h"
 #include "base/text.h"
-#include "base/variable.h"
 #include "build/lockfile.h"
 #include "bundle/bundle.h"
 #include "cli/outputs.h"
 #include "runarea/runarea.h"
-
-#include <string.h>
-
-enum { JOBS_LIMIT = 1024 };
-
-const Option option_target = {
-    .name = "target",
-    .value = "TARGET",
-    .help = "use this target, such as gfx942, in place of the manifest's",
-};
-const Option option_rocm = {
-    .name = "rocm",
-    .value = "DIR",
-    .help = "the ROCm install; otherwise ROCM_PATH, ROCM_HOME, /opt/rocm or the hipcc on PATH",
-};
-const Option option_cache = {
-    .name = "cache",
-    .value = "DIR",
-    .help = "the cache's folder; otherwise FIXTURE_CACHE, or fixture in the XDG cache",
-};
-const Option option_jobs = {
-    .name = "jobs",
-    .letter = 'j',
-    .value = "N",
-    .help = "work on N things at once; otherwise on one for each processor",
-};
-const Option option_no_sandbox = {
-    .name = "no-sandbox",
-    .help = "run without isolation or cache, where the system refuses namespaces",
-};
-const Option option_allow_env = {
-    .name = "allow-env",
-    .value = "VAR",
-    .help = "let the manifest read files from the folder that this variable names",
-    .repeats = true,
-};
-const Option option_shard = {
-    .name = "shard",
-    .value = "I/N",
-    .help = "do part I of N, counted from 1; every machine splits the work alike",
-};
-const Option option_locked = {
-    .name = "locked",
-    .help = "fail on any difference from the manifest's lock",
-};
-
-static const char *cache_folder(const Invocation *invocation)
-{
-    const char *const given = option_value(invocation, &option_cache);
-    const char *const named = given ? given : variable_value("FIXTURE_CACHE");
-    const char *const caches = variable_value("XDG_CACHE_HOME");
-    const char *const home = variable_value("HOME");
-    if (named)
-        return named;
-    if (caches && caches[0] == '/')
-        return path_join(invocation->arena, caches, "fixture");
-    return home ? path_join(invocation->arena, home, ".cache/fixture") : NULL;
-}
-
-bool building_options(const Invocation *invocation, BuildOptions *options, Error *error)
-{
-    uint64_t jobs = processor_count();
-    if (!option_number(invocation, &option_jobs, 1, JOBS_LIMIT, &jobs, error))
-        return false;
-    *options = (BuildOptions){
-        .rocm = option_value(invocation, &option_rocm),
-        .cache = cache_folder(invocation),
-        .jobs = (unsigned)jobs,
-        .isolated = !option_given(invocation, &option_no_sandbox),
-        .reporter = invocation->reporter,
-    };
-    return !string_equal(options->cache, "") ||
-           FAIL(error, STATUS_INVALID, "--cache needs a folder's name, and this one is empty");
-}
-
-bool building_shard(const Invocation *invocation, Shard *shard, Error *error)
-{
-    const char *const text = option_value(invocation, &option_shard);
-    *shard = (Shard){0};
-    return !text || shard_parse(text, shard, error);
-}
 
 bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,
                    Error *error)
@@ -162,7 +77,7 @@ bool building_build(Invocation *invocation, const Manifest *manifest, Fixtures f
 bool building_recreate(Invocation *invocation, Recreation recreation, Error *error)
 {
     const BuildRequest request =
-        recreation_request(invocation->arena, recreation, cache_folder(invocation));
+        recreation_request(invocation->arena, recreation, building_cache(invocation));
     if (request.fixtures.count == 0) {
         report(invocation->reporter, REPORT_NOTE, "no fixture is unpublished, so none is made");
         return true;

@@ -1,29 +1,16 @@
-/* What the commands that build have in common: their options, and their "fixtures" rows. */
+/* What the commands that build have in common: loading a manifest, and building it. */
 #pragma once
 
 #include "build/recreate.h"
+#include "cli/build_options.h"
 #include "cli/command.h"
 #include "cli/imaging.h"
-
-extern const Option option_target;
-extern const Option option_rocm;
-extern const Option option_cache;
-extern const Option option_jobs;
-extern const Option option_no_sandbox;
-extern const Option option_allow_env;
-extern const Option option_shard;
-extern const Option option_locked;
 
 /* For a Command's OPTIONS(...). Those that build a manifest add --target and --locked. The
  * functions below take an option that a command does not list as not given. */
 #define BUILDING_OPTIONS                                                                           \
     &option_rocm, &option_cache, &option_jobs, &option_no_sandbox, &option_allow_env,              \
         IMAGING_OPTIONS
-
-/* Reads --rocm, --cache (else FIXTURE_CACHE, else the XDG cache), --jobs and --no-sandbox. */
-MUST_CHECK bool building_options(const Invocation *invocation, BuildOptions *options, Error *error);
-/* Reads --shard. */
-MUST_CHECK bool building_shard(const Invocation *invocation, Shard *shard, Error *error);
 
 /* Loads a manifest under --target and --allow-env. All results live in the invocation's arena. */
 MUST_CHECK bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,

@@ -1,6 +1,6 @@
 #include "cli/checking.h"
 
-#include "cli/building.h"
+#include "cli/build_options.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "build/image_choice.h"
-#include "cli/building.h"
+#include "cli/build_options.h"
 #include "cli/trust.h"
 
 #include <string.h>

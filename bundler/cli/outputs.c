@@ -3,7 +3,7 @@
 #include "base/draft.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "cli/building.h"
+#include "cli/build_options.h"
 #include "rocm/install.h"
 
 #include <string.h>

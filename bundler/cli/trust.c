@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "bundle/contents.h"
-#include "cli/building.h"
+#include "cli/build_options.h"
 #include "cli/outputs.h"
 
 #include <string.h>

@@ -5,6 +5,7 @@
 #include "base/interrupt.h"
 #include "base/symbols.h"
 #include "base/text.h"
+#include "codeobj/comgr.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

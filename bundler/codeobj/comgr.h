@@ -7,6 +7,8 @@
 #include "base/json.h"
 #include "codeobj/metadata.h"
 
+#include <stdio.h>
+
 /* Start it as `{0}`. The library stays loaded, since LLVM cannot be unloaded safely. */
 typedef struct {
     const struct ComgrApi *api;
@@ -38,3 +40,12 @@ MUST_CHECK bool comgr_kernel_metadata(const Comgr *comgr, const CodeObject *obje
                                       Error *error);
 /* The arguments and resources in such metadata of version 2, which only amd_comgr reads. */
 KernelMetadata comgr_version_2_metadata(Arena *arena, const json_t *metadata);
+
+/* For the files that implement the above. */
+
+/* Runs in a child process, so it need release nothing. */
+typedef bool ComgrJob(const struct ComgrApi *api, const void *context, FILE *answer);
+
+/* Gives what the job wrote, followed by a NUL. `doing` completes "amd_comgr could not". */
+MUST_CHECK bool comgr_run(Arena *arena, const Comgr *comgr, const char *doing, ComgrJob *job,
+                          const void *context, Bytes *answer, Error *error);

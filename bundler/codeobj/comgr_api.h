@@ -1,9 +1,8 @@
 /* The few calls of amd_comgr 2 and 3 that we use, declared here so that building needs no ROCm. */
 #pragma once
 
-#include "codeobj/comgr.h"
-
-#include <stdio.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* Data, a metadata node or a disassembler. */
 typedef struct {
@@ -39,10 +38,3 @@ typedef struct ComgrApi {
     ComgrStatus (*disassemble_instruction)(ComgrHandle disassembler, uint64_t address,
                                            void *context, uint64_t *size);
 } ComgrApi;
-
-/* Runs in a child process, so it need release nothing. */
-typedef bool ComgrJob(const ComgrApi *api, const void *context, FILE *answer);
-
-/* Gives what the job wrote, followed by a NUL. `doing` completes "amd_comgr could not". */
-MUST_CHECK bool comgr_run(Arena *arena, const Comgr *comgr, const char *doing, ComgrJob *job,
-                          const void *context, Bytes *answer, Error *error);

@@ -1,6 +1,7 @@
 #include "codeobj/comgr_api.h"
 
 #include "base/text.h"
+#include "codeobj/comgr.h"
 
 #include <string.h>
 #include <sys/param.h>

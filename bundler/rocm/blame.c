@@ -1,7 +1,5 @@
 #include "rocm/blame.h"
 
-#include "rocm/state.h"
-
 #include <string.h>
 
 static const char newer_install[] = "Name a newer ROCm with --rocm; `fixture doctor` lists the "
@@ -31,7 +29,8 @@ static const struct {
      "Install the lld and the clang tools that belong to this clang."},
 };
 
-bool blame_is_elsewhere(Toolchain toolchain, const Outcome *outcome, Error *error)
+bool blame_is_elsewhere(const char *hipcc, const char *clang_version, const Outcome *outcome,
+                        Error *error)
 {
     const char *const said = (const char *)outcome->err.data;
     for (size_t i = 0; i < COUNT_OF(gaps); i++) {
@@ -39,8 +38,7 @@ bool blame_is_elsewhere(Toolchain toolchain, const Outcome *outcome, Error *erro
         /* After a semicolon clang gives advice of its own, which does not apply here. */
         if (found)
             return FAIL(error, STATUS_UNABLE, "%s, with clang %s, cannot build this: %.*s\n%s",
-                        toolchain->tools.options.install->hipcc, toolchain->probe.clang_version,
-                        (int)strcspn(found, ";\n"), found, gaps[i].remedy);
+                        hipcc, clang_version, (int)strcspn(found, ";\n"), found, gaps[i].remedy);
     }
     return true;
 }

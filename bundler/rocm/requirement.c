@@ -176,7 +176,8 @@ bool toolchain_require_program(Toolchain toolchain, const char *target, Error *e
         return false;
     if (outcome.exit_code == 0)
         return true;
-    return blame_is_elsewhere(toolchain, &outcome, error) &&
+    return blame_is_elsewhere(toolchain->tools.options.install->hipcc,
+                              toolchain->probe.clang_version, &outcome, error) &&
            FAIL(error, STATUS_UNABLE,
                 "%s cannot build a small program for %s. Mend that install, or name another with "
                 "--rocm. It says:\n%s",

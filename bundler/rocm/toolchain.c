@@ -232,7 +232,8 @@ bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings 
         !do_once(&toolchain->probing, take_probe, toolchain, error))
         return false;
     if (compilation->outcome.exit_code != 0)
-        return blame_is_elsewhere(toolchain, &compilation->outcome, error);
+        return blame_is_elsewhere(toolchain->tools.options.install->hipcc,
+                                  toolchain->probe.clang_version, &compilation->outcome, error);
 
     Usage usage;
     if (!usage_read(&scratch, tools, stage, &usage, error))

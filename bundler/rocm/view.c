@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
+#include "sandbox/view.h"
 
 #include <string.h>
 

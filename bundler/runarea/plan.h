@@ -3,7 +3,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "runarea/runarea.h"
+#include "manifest/manifest.h"
+#include "runarea/artifact.h"
 
 /* With these, a small file cannot stand for a huge manifest. */
 enum { PLAN_OUTPUT_LIMIT = 10 * 1000, PLAN_EXPANSION_LIMIT = 20 * 1000, PLAN_TEXT_LIMIT = 512 };

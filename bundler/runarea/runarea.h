@@ -5,17 +5,9 @@
 
 #include "base/reporter.h"
 #include "manifest/manifest.h"
+#include "runarea/artifact.h"
 
 enum { RUN_AREA_SIZE_LIMIT = 1024 * 1024 };
-
-typedef struct {
-    const char *fixture; /* its name in the manifest */
-    bool published;      /* false where the digest is null or absent */
-    Digest sha256;
-    /* Why no rebuild can be expected to match the digest, as a sentence without a full stop; NULL
-     * if one can. */
-    const char *irreproducible;
-} RunAreaArtifact;
 
 /* It lives in the arena that it was loaded into. */
 typedef struct {
