@@ -13,13 +13,13 @@ typedef struct {
     bool finished; /* under the lock; the rest may be read once it is set */
     FixtureResult result;
     RecordFixture *made;
-    RecordToolchain toolchain; /* that made it; it goes with the workshop */
+    RecordToolchain toolchain; /* that made it; it goes with the session */
     Status failure;
     const char *failure_message; /* NULL if another fixture's failure is the reason */
 } Slot;
 
 typedef struct {
-    Workshop *workshop;
+    BuildSession *session;
     Slot *slots;
     pthread_mutex_t lock;
     pthread_cond_t progress;
@@ -51,15 +51,15 @@ static void mark_failed(Slot *slot, const char *message)
 /* A program holds only the path of what it needs, so it is compiled meanwhile and placed after. */
 static bool work(Schedule *schedule, Slot *slot, Error *error)
 {
-    Workshop *const workshop = schedule->workshop;
-    Job job = {.workshop = workshop, .fixture = slot->result.fixture};
+    BuildSession *const session = schedule->session;
+    Job job = {.session = session, .fixture = slot->result.fixture};
     AUTO(Product) product = {0};
     if (!job_prepare(&job, &product, &slot->result, error))
         return false;
 
     const Fixture *const failed = await_needs(schedule, job.fixture);
-    if (failed && product.draft.temporary && workshop->request->mode != BUILD_FRESH) {
-        mark_failed(slot, arena_printf(workshop->arena, "it needs %s", failed->name));
+    if (failed && product.draft.temporary && session->request->mode != BUILD_FRESH) {
+        mark_failed(slot, arena_printf(session->arena, "it needs %s", failed->name));
         return true;
     }
     if (!job_deliver(&job, &product, &slot->result, error))
@@ -72,8 +72,8 @@ static bool work(Schedule *schedule, Slot *slot, Error *error)
 static void run_job(void *context, size_t index)
 {
     Schedule *const schedule = context;
-    Arena *const arena = schedule->workshop->arena;
-    Slot *const slot = &schedule->slots[schedule->workshop->request->fixtures.items[index]->index];
+    Arena *const arena = schedule->session->arena;
+    Slot *const slot = &schedule->slots[schedule->session->request->fixtures.items[index]->index];
     Error error = {0};
     if (!work(schedule, slot, &error)) {
         mark_failed(slot, arena_copy(arena, error.message, strcspn(error.message, "\n")));
@@ -121,26 +121,26 @@ static RecordToolchain copy_toolchain(Arena *arena, const RecordToolchain *toolc
     };
 }
 
-static void gather_results(const Workshop *workshop, const Slot *slots, Build *build)
+static void gather_results(const BuildSession *session, const Slot *slots, Build *build)
 {
-    build->record = workshop_record(workshop);
-    for (size_t i = 0; i < workshop->manifest->fixtures.count; i++) {
+    build->record = build_session_record(session);
+    for (size_t i = 0; i < session->manifest->fixtures.count; i++) {
         if (slots[i].requested)
-            LIST_ADD(workshop->arena, &build->results, slots[i].result);
+            LIST_ADD(session->arena, &build->results, slots[i].result);
         if (slots[i].made)
-            record_add(workshop->arena, &build->record, slots[i].made);
+            record_add(session->arena, &build->record, slots[i].made);
         if (slots[i].toolchain.location && !build->record.toolchain.location)
-            build->record.toolchain = copy_toolchain(workshop->arena, &slots[i].toolchain);
+            build->record.toolchain = copy_toolchain(session->arena, &slots[i].toolchain);
     }
-    build->record.toolchain.image = workshop->options->image;
+    build->record.toolchain.image = session->options->image;
 }
 
 bool build_run(Arena *arena, const Manifest *manifest, const BuildOptions *options,
                const BuildRequest *request, Build *build, Error *error)
 {
     *build = (Build){0};
-    AUTO(Workshop) workshop = {arena, manifest, options, request};
-    if (!workshop_open(&workshop, error))
+    AUTO(BuildSession) session = {arena, manifest, options, request};
+    if (!build_session_open(&session, error))
         return false;
 
     AUTO(Arena) scratch = {0};
@@ -149,8 +149,8 @@ bool build_run(Arena *arena, const Manifest *manifest, const BuildOptions *optio
         const Fixture *const fixture = request->fixtures.items[i];
         slots[fixture->index] = (Slot){.requested = true, .result = {.fixture = fixture}};
     }
-    Schedule schedule = {&workshop, slots, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    Schedule schedule = {&session, slots, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     parallel_for(request->fixtures.count, options->jobs, run_job, &schedule);
-    gather_results(&workshop, slots, build);
+    gather_results(&session, slots, build);
     return gather_failures(slots, manifest->fixtures.count, error);
 }

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "build/product.h"
-#include "build/workshop.h"
+#include "build/session.h"
 
 /* The work on one fixture. One thread has it. */
 typedef struct {
-    Workshop *workshop;
+    BuildSession *session;
     const Fixture *fixture;
     const struct Builder *builder;
-    Arena *arena; /* the workshop's */
+    Arena *arena; /* the session's */
     const Reporter *reporter;
     const char *output; /* the fixture's absolute path */
     Moment began;

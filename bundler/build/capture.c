@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "build/workshop.h"
+#include "build/session.h"
 #include "rocm/tensile.h"
 
 static void note_all(const System *system, Strings paths)

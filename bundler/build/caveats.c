@@ -6,7 +6,7 @@
 static void warn_of_undeclared(const Job *job, Strings sought)
 {
     AUTO(Arena) arena = {0};
-    const char *const root = job->workshop->manifest->root;
+    const char *const root = job->session->manifest->root;
     Map declared = {0};
     for (size_t i = 0; sought.count > 0 && i < job->made->inputs.count; i++)
         map_add(&arena, &declared, job->made->inputs.items[i].name, NULL);
@@ -27,7 +27,7 @@ static const char *copied_targets(Arena *arena, const Job *job)
     Target wanted = {0};
     Error ignored;
     return container_open(&container, job->source.path, &ignored) && container.codes.count > 0 &&
-                   target_parse(job->workshop->manifest->target, &wanted, &ignored) &&
+                   target_parse(job->session->manifest->target, &wanted, &ignored) &&
                    container_fitting(arena, &container, wanted).count == 0
                ? container_targets_text(arena, &container)
                : NULL;
@@ -36,7 +36,7 @@ static const char *copied_targets(Arena *arena, const Job *job)
 static void warn_of_target(const Job *job)
 {
     AUTO(Arena) arena = {0};
-    const char *const wanted = job->workshop->manifest->target;
+    const char *const wanted = job->session->manifest->target;
     const Fixture *const fixture = job->fixture;
     const bool copied = fixture->kind == FIXTURE_FILE;
     const char *kept = NULL;

@@ -80,8 +80,8 @@ static bool hash_input(const Job *job, const char *path, Content *content, Error
 {
     AUTO(Arena) arena = {0};
     const char *file = NULL;
-    return manifest_find_file(&arena, job->workshop->manifest, path, &file, error) &&
-           memo_digest(job->workshop->memo, file, content, error);
+    return manifest_find_file(&arena, job->session->manifest, path, &file, error) &&
+           memo_digest(job->session->memo, file, content, error);
 }
 
 bool compile_plan(Job *job, bool device_only, Error *error)
@@ -105,11 +105,11 @@ bool compile_plan(Job *job, bool device_only, Error *error)
 
 static bool set_stage(const Job *job, Stage *stage, Error *error)
 {
-    const Workshop *const workshop = job->workshop;
+    const BuildSession *const session = job->session;
     const StageOptions options = {
-        .root = workshop->manifest->root,
-        .mount = workshop->manifest->mount,
-        .isolated = workshop->options->isolated,
+        .root = session->manifest->root,
+        .mount = session->manifest->mount,
+        .isolated = session->options->isolated,
     };
     if (!stage_open(stage, options, error))
         return false;
@@ -129,14 +129,14 @@ static bool set_stage(const Job *job, Stage *stage, Error *error)
 static bool run_hipcc(Arena *arena, const Job *job, Stage *stage, Compilation *compilation,
                       Error *error)
 {
-    const Workshop *const workshop = job->workshop;
+    const BuildSession *const session = job->session;
     Strings arguments = {0};
     strings_add_array(arena, &arguments, job->made->command.items + 1,
                       job->made->command.count - 1);
     report(job->reporter, REPORT_DETAIL, "(cd %s && %s %s)",
-           quote_shell(arena, workshop->manifest->root),
-           quote_shell(arena, workshop->install.hipcc), quote_command(arena, arguments));
-    return toolchain_compile(arena, workshop->toolchain, stage, arguments, compilation, error);
+           quote_shell(arena, session->manifest->root), quote_shell(arena, session->install.hipcc),
+           quote_command(arena, arguments));
+    return toolchain_compile(arena, session->toolchain, stage, arguments, compilation, error);
 }
 
 /* Where the root itself is at the mount, the compiler sees all of it, and not a copy. */
@@ -239,7 +239,7 @@ bool compile_run(const Job *job, Compiled *compiled, Product *product, Error *er
         !open_output(job, compiled, error))
         return false;
 
-    if (!toolchain_lookups(&product->arena, job->workshop->toolchain, &compiled->stage, started,
+    if (!toolchain_lookups(&product->arena, job->session->toolchain, &compiled->stage, started,
                            &product->lookups, &compilation.used, error))
         return false;
     product->used = tool_files_copy(job->arena, compilation.used);

@@ -127,7 +127,7 @@ void diagnostics_warn(const Job *job, const Outcome *outcome)
     const Strings lines = lines_of(&arena, outcome);
     if (lines.count > 0)
         report(job->reporter, REPORT_WARNING, "%s: hipcc says:\n%s", job->fixture->name,
-               words_of(&arena, job->workshop->manifest, lines));
+               words_of(&arena, job->session->manifest, lines));
 }
 
 const char *diagnostics_undeclared(Arena *arena, const Job *job, const char *path)
@@ -149,7 +149,7 @@ static const char *missing_header(Arena *arena, const char *line)
 
 static const char *explain_missing(Arena *arena, const Job *job, const char *line, const char *name)
 {
-    const Manifest *const manifest = job->workshop->manifest;
+    const Manifest *const manifest = job->session->manifest;
     const char *rest = NULL;
     const char *const includer = located_file(arena, manifest, line, &rest);
     Strings folders = {0};
@@ -183,7 +183,7 @@ bool diagnostics_fail(const Job *job, const Outcome *outcome, Error *error)
 {
     AUTO(Arena) arena = {0};
     const Strings lines = lines_of(&arena, outcome);
-    const char *words = words_of(&arena, job->workshop->manifest, lines);
+    const char *words = words_of(&arena, job->session->manifest, lines);
     const bool disk_full =
         strstr(words, "No space left on device") || strstr(words, "Disk quota exceeded");
     const char *const why = disk_full ? "hipcc ran out of disk space; free some, or set TMPDIR"

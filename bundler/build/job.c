@@ -23,7 +23,7 @@ bool job_identify(Job *job, Error *error)
 {
     if (!job->made->compiled)
         return true;
-    if (!toolchain_identify(job->workshop->toolchain, &job->identity, error))
+    if (!toolchain_identify(job->session->toolchain, &job->identity, error))
         return false;
     job->record.toolchain = (RecordToolchain){
         .location = job->identity->location,
@@ -40,7 +40,7 @@ static bool locate_output(Job *job, Error *error)
     AUTO(Arena) arena = {0};
     const char *const path = job->fixture->path;
     const char *folder = NULL;
-    if (!path_resolve_within(&arena, job->workshop->manifest->root, path_parent(&arena, path),
+    if (!path_resolve_within(&arena, job->session->manifest->root, path_parent(&arena, path),
                              &folder, error))
         return FAIL_WITHIN_AT(error, job->fixture->position);
     job->output = path_join(job->arena, folder, path_name(path));
@@ -51,8 +51,8 @@ bool job_plan(Job *job, Error *error)
 {
     const Fixture *const fixture = job->fixture;
     job->builder = builders[fixture->kind];
-    job->arena = job->workshop->arena;
-    job->reporter = job->workshop->options->reporter;
+    job->arena = job->session->arena;
+    job->reporter = job->session->options->reporter;
     job->began = moment_now();
     job->made = ARENA_NEW(job->arena, RecordFixture, 1);
     *job->made = (RecordFixture){
@@ -63,7 +63,7 @@ bool job_plan(Job *job, Error *error)
         .publish = fixture->publish,
         .compiled = fixture_is_compiled(fixture),
     };
-    job->record = workshop_record(job->workshop);
+    job->record = build_session_record(job->session);
     record_add(job->arena, &job->record, job->made);
     return interrupt_check(error) && locate_output(job, error) && job->builder->plan(job, error);
 }
@@ -81,7 +81,7 @@ static void announce(const Job *job, const char *reason)
 
 static bool obtain(Job *job, Product *product, FixtureResult *result, Error *error)
 {
-    if (job->workshop->request->mode == BUILD_STALE) {
+    if (job->session->request->mode == BUILD_STALE) {
         result->stale = reuse_find(job, product);
         if (!result->stale && !verdict_objection(job, product->content.digest)) {
             result->status = OUTPUT_CACHED;
@@ -108,7 +108,7 @@ bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error
 
 bool job_deliver(const Job *job, Product *product, const FixtureResult *result, Error *error)
 {
-    if (product->draft.temporary && !product_commit(product, job->workshop->memo, error))
+    if (product->draft.temporary && !product_commit(product, job->session->memo, error))
         return false;
     if (result->status != OUTPUT_DIFFERS)
         reuse_remember(job, product, result->status == OUTPUT_BUILT);

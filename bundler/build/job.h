@@ -3,7 +3,7 @@
 
 #include "build/builder.h"
 
-/* Says what will go in, and writes nothing. `job` starts with only its workshop and fixture set. */
+/* Says what will go in, and writes nothing. `job` starts with only its session and fixture set. */
 MUST_CHECK bool job_plan(Job *job, Error *error);
 /* Plans such a job, takes it from the cache or makes it, and judges it. A product that differs is
  * set aside here. */

@@ -1,7 +1,7 @@
 #include "build/key_exposure.h"
 
 #include "base/path.h"
-#include "build/workshop.h"
+#include "build/session.h"
 #include "sandbox/view.h"
 
 static bool install_shows(Arena *arena, const char *rocm, const Manifest *manifest,

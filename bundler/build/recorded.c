@@ -14,21 +14,21 @@ static bool has_files(Toolchain toolchain, ToolFiles files)
     return true;
 }
 
-static bool has_compiler(const Workshop *workshop)
+static bool has_compiler(const BuildSession *session)
 {
-    const RecordToolchain *const recorded = &workshop->request->expected->toolchain;
+    const RecordToolchain *const recorded = &session->request->expected->toolchain;
     const ToolchainIdentity *identity = NULL;
     Error ignored;
-    return toolchain_identify(workshop->toolchain, &identity, &ignored) &&
+    return toolchain_identify(session->toolchain, &identity, &ignored) &&
            string_equal(identity->location, recorded->location) &&
            string_equal(identity->hip_version, recorded->hip_version) &&
            identity->programs.count == recorded->programs.count &&
-           has_files(workshop->toolchain, recorded->programs);
+           has_files(session->toolchain, recorded->programs);
 }
 
-static bool has_source(Workshop *workshop, const Fixture *fixture, const RecordFixture *recorded)
+static bool has_source(BuildSession *session, const Fixture *fixture, const RecordFixture *recorded)
 {
-    Job job = {.workshop = workshop, .fixture = fixture};
+    Job job = {.session = session, .fixture = fixture};
     Error ignored;
     return job_plan(&job, &ignored) &&
            (recorded->outside.count == 0 ||
@@ -50,16 +50,16 @@ bool install_is_recorded(const Manifest *manifest, const BuildOptions *options,
     if (asked.fixtures.count == 0)
         return true;
 
-    AUTO(Workshop) workshop = {&arena, manifest, &quiet, &asked};
+    AUTO(BuildSession) session = {&arena, manifest, &quiet, &asked};
     Error ignored;
-    bool same = workshop_open(&workshop, &ignored) &&
-                (!fixtures_need_compiler(asked.fixtures) || has_compiler(&workshop));
+    bool same = build_session_open(&session, &ignored) &&
+                (!fixtures_need_compiler(asked.fixtures) || has_compiler(&session));
     for (size_t i = 0; same && i < asked.fixtures.count; i++) {
         const Fixture *const fixture = asked.fixtures.items[i];
         const RecordFixture *const recorded = record_find(request->expected, fixture->name);
         same = fixture_is_compiled(fixture)
-                   ? has_files(workshop.toolchain, record_used(&arena, recorded))
-                   : has_source(&workshop, fixture, recorded);
+                   ? has_files(session.toolchain, record_used(&arena, recorded))
+                   : has_source(&session, fixture, recorded);
     }
     return same;
 }

@@ -45,7 +45,7 @@ static Digest key_of(const Job *job)
     hash_files(&hasher, made->inputs);
     hash_files(&hasher, made->outside);
     if (made->compiled) {
-        hash_word(&hasher, job->workshop->manifest->mount);
+        hash_word(&hasher, job->session->manifest->mount);
         hash_word(&hasher, job->identity->location);
         hash_word(&hasher, digest_text(job->identity->digest).hex);
     }
@@ -64,7 +64,7 @@ static Record record_with_only(Arena *arena, Record record, RecordFixture *fixtu
 /* Loads an entry, as if its fixture had the job's name. */
 static bool load_entry(Arena *arena, const Job *job, Digest key, Record *entry, Lookups *lookups)
 {
-    if (!cache_load_entry(arena, job->workshop->cache, key, entry, lookups))
+    if (!cache_load_entry(arena, job->session->cache, key, entry, lookups))
         return false;
     entry->fixtures.items[0]->name = job->fixture->name;
     *entry = record_with_only(arena, *entry, entry->fixtures.items[0]);
@@ -78,7 +78,7 @@ static ToolFiles used_now(Arena *arena, const Job *job, const Record *entry)
         return (ToolFiles){0};
     const ToolFiles files = record_used(arena, entry->fixtures.items[0]);
     for (size_t i = 0; i < files.count; i++)
-        if (!toolchain_file_content(job->workshop->toolchain, files.items[i].name,
+        if (!toolchain_file_content(job->session->toolchain, files.items[i].name,
                                     &files.items[i].content))
             files.items[i].content = (Content){0};
     return files;
@@ -106,12 +106,12 @@ static bool has_namesake(ToolFiles files, const char *name)
 /* How a search of the toolchain would now end otherwise, or NULL. */
 static const char *other_finds(const Job *job, const Lookups *lookups, ToolFiles used)
 {
-    const char *const come = workshop_first_file(job->workshop, lookups->absent, true);
+    const char *const come = build_session_first_file(job->session, lookups->absent, true);
     if (come)
         return arena_printf(job->arena, "%s %s", come,
                             has_namesake(used, come) ? "now hides a file that it read"
                                                      : "has appeared where it looked for one");
-    const char *const gone = workshop_first_file(job->workshop, lookups->present, false);
+    const char *const gone = build_session_first_file(job->session, lookups->present, false);
     return gone ? arena_printf(job->arena, "%s is gone", gone) : NULL;
 }
 
@@ -119,7 +119,7 @@ static const char *why_no_entry(Job *job, Digest key)
 {
     AUTO(Arena) arena = {0};
     Digest latest = {0};
-    if (!cache_load_latest(job->workshop->cache, job->output, &latest))
+    if (!cache_load_latest(job->session->cache, job->output, &latest))
         return "it is not in the cache";
     if (digest_equal(latest, key))
         return "its entry in the cache is damaged or gone";
@@ -141,7 +141,7 @@ static const char *why_not_in_place(const Job *job, Content wanted, const char *
     Content found = {0};
     Error ignored;
     if (!S_ISREG(status.st_mode) || (uint64_t)status.st_size != wanted.size ||
-        !memo_digest(job->workshop->memo, job->output, &found, &ignored) ||
+        !memo_digest(job->session->memo, job->output, &found, &ignored) ||
         !digest_equal(found.digest, wanted.digest))
         return if_other;
     return (status.st_mode & S_IXUSR) != (job->made->mode & S_IXUSR) ? "its mode is wrong" : NULL;
@@ -152,7 +152,7 @@ static const char *restore(const Job *job, Product *product)
 {
     AUTO(Arena) arena = {0};
     const Digest wanted = product->content.digest;
-    const char *const object = cache_find_object(&arena, job->workshop->cache, wanted);
+    const char *const object = cache_find_object(&arena, job->session->cache, wanted);
     Error ignored;
     if (!object)
         return "the cache no longer has its bytes";
@@ -190,12 +190,11 @@ const char *reuse_find(Job *job, Product *product)
         product->content = job->source.content;
         return why_not_in_place(job, product->content, "it differs from its source");
     }
-    if (!job->workshop->cache)
-        return job->workshop->options->isolated ? "there is no cache"
-                                                : "--no-sandbox uses no cache";
+    if (!job->session->cache)
+        return job->session->options->isolated ? "there is no cache" : "--no-sandbox uses no cache";
     /* A first build starts to compile at once. A toolchain that fails is reported by the making. */
     Error ignored;
-    if (!cache_has_entries(job->workshop->cache) || !job_identify(job, &ignored))
+    if (!cache_has_entries(job->session->cache) || !job_identify(job, &ignored))
         return "it is not in the cache";
     return find_by_entry(job, product);
 }
@@ -204,7 +203,7 @@ const char *reuse_find(Job *job, Product *product)
 static bool remember(const Job *job, const Product *product, bool is_new, Error *error)
 {
     AUTO(Arena) arena = {0};
-    const char *const cache = job->workshop->cache;
+    const char *const cache = job->session->cache;
     const Digest key = key_of(job);
     const Digest digest = job->made->content.digest;
     const bool lacks_bytes = job->builder->keeping == KEEP_BYTES &&
@@ -218,11 +217,11 @@ static bool remember(const Job *job, const Product *product, bool is_new, Error 
 
 void reuse_remember(const Job *job, const Product *product, bool is_new)
 {
-    Workshop *const workshop = job->workshop;
+    BuildSession *const session = job->session;
     Error error;
-    if (!workshop->cache || job->builder->keeping == KEEP_NOTHING ||
+    if (!session->cache || job->builder->keeping == KEEP_NOTHING ||
         remember(job, product, is_new, &error))
         return;
-    if (!interrupt_is_pending() && !atomic_exchange(&workshop->cache_refused, true))
+    if (!interrupt_is_pending() && !atomic_exchange(&session->cache_refused, true))
         report(job->reporter, REPORT_WARNING, "results are not being cached: %s", error.message);
 }

@@ -3,7 +3,7 @@
 bool source_plan(Job *job, const char *path, const char *name, RecordFiles *files, Error *error)
 {
     job->source = (KnownFile){.path = path, .since = job->began};
-    if (!memo_digest(job->workshop->memo, path, &job->source.content, error))
+    if (!memo_digest(job->session->memo, path, &job->source.content, error))
         return false;
     LIST_ADD(job->arena, files, (RecordFile){name, job->source.content});
     return true;
@@ -14,12 +14,12 @@ bool source_plan_declared(Job *job, Error *error)
     const Source *const source = &job->fixture->copy.source;
     const char *path = NULL;
     if (source->base == SOURCE_ROCM) {
-        const BuildOptions *const options = job->workshop->options;
+        const BuildOptions *const options = job->session->options;
         Install install = {0};
         if (!install_find_in(job->arena, &options->system, options->rocm, &install, error) ||
             !install_file(job->arena, &install, source->path, &path, error))
             return FAIL_WITHIN_AT(error, source->position);
-    } else if (!manifest_find_source(job->arena, job->workshop->manifest, job->fixture, NULL, &path,
+    } else if (!manifest_find_source(job->arena, job->session->manifest, job->fixture, NULL, &path,
                                      error)) {
         return false;
     }
@@ -39,7 +39,7 @@ static bool extract_code(const Job *job, const Container *container, const Devic
 {
     Content after = {0};
     return product_extract(product, container, code, job->reporter, error) &&
-           memo_digest(job->workshop->memo, job->source.path, &after, error) &&
+           memo_digest(job->session->memo, job->source.path, &after, error) &&
            input_check_unchanged(job->source.path, job->source.content, after, error);
 }
 

@@ -30,10 +30,10 @@ static bool plan(Job *job, Error *error)
         .target = job->fixture->targets.items[0],
         .chip_id = recipe->chip_id,
         .cu_count = recipe->cu_count,
-        .system = &job->workshop->options->system,
+        .system = &job->session->options->system,
     };
     TensileChoice choice = {0};
-    if (!tensile_select(job->arena, job->workshop->options->rocm, &query, job->reporter, &choice,
+    if (!tensile_select(job->arena, job->session->options->rocm, &query, job->reporter, &choice,
                         error))
         return false;
     report(job->reporter, REPORT_NOTE, "%s: chose %s: %s", job->fixture->name, choice.path,

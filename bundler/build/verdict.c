@@ -11,7 +11,7 @@
 
 static const RecordFixture *recorded(const Job *job)
 {
-    const Record *const expected = job->workshop->request->expected;
+    const Record *const expected = job->session->request->expected;
     return expected ? record_find(expected, job->fixture->name) : NULL;
 }
 
@@ -28,11 +28,11 @@ const Digest *verdict_objection(const Job *job, Digest digest)
 /* The suffix is repeated until the name is none that the manifest uses. */
 static const char *study_path(const Job *job, const char *suffix)
 {
-    const Workshop *const workshop = job->workshop;
+    const BuildSession *const session = job->session;
     const char *added = suffix;
     for (;;) {
         const char *const path = arena_printf(job->arena, "%s%s", job->fixture->path, added);
-        if (!map_has(&workshop->outputs, path) && !map_has(&workshop->manifest->mentions, path))
+        if (!map_has(&session->outputs, path) && !map_has(&session->manifest->mentions, path))
             return arena_printf(job->arena, "%s%s", job->output, added);
         added = arena_printf(job->arena, "%s%s", added, suffix);
     }
@@ -42,7 +42,7 @@ static bool set_aside(const Job *job, Product *product, const char *suffix, Fixt
                       Error *error)
 {
     Draft *const draft = &product->draft;
-    const char *const folder = job->workshop->request->study;
+    const char *const folder = job->session->request->study;
     const char *const path = folder ? cache_study_path(job->arena, folder, product->content.digest,
                                                        path_name(job->output))
                                     : study_path(job, suffix);
@@ -67,7 +67,7 @@ static const char *use_of_clock(const Job *job)
         const char *const name = job->made->inputs.items[i].name;
         AUTO(Mapping) mapping = {0};
         Error ignored;
-        if (!file_map(path_join(job->arena, job->workshop->manifest->root, name), &mapping,
+        if (!file_map(path_join(job->arena, job->session->manifest->root, name), &mapping,
                       &ignored))
             continue;
         for (size_t macro = 0; macro < COUNT_OF(macros); macro++)
@@ -125,7 +125,7 @@ static bool compare_with_second(const Job *job, Product *first, FixtureResult *r
 /* A record of the build that gave the expected digest, if one is known. */
 static const Record *record_of_expected(const Job *job, Digest expected)
 {
-    const Record *const candidates[] = {job->workshop->request->expected, &job->previous};
+    const Record *const candidates[] = {job->session->request->expected, &job->previous};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         const RecordFixture *const fixture =
             candidates[i] ? record_find(candidates[i], job->fixture->name) : NULL;
@@ -148,7 +148,7 @@ static void blame_source(const Job *job, FixtureResult *result)
 static bool probe_compiler(const Job *job, const Product *product, FixtureResult *result,
                            Error *error)
 {
-    if (job->workshop->request->mode != BUILD_TWICE) {
+    if (job->session->request->mode != BUILD_TWICE) {
         AUTO(Product) second = {0};
         if (!job_make_again(job, &second, error))
             return false;
@@ -191,7 +191,7 @@ static const char *compare_with_good(const Job *job, const Product *product, Dig
 {
     Content there = {0};
     Error ignored;
-    return memo_digest(job->workshop->memo, job->output, &there, &ignored) &&
+    return memo_digest(job->session->memo, job->output, &there, &ignored) &&
                    digest_equal(there.digest, expected)
                ? compare_summary(job->arena, job->output, product->draft.temporary)
                : NULL;
@@ -210,7 +210,7 @@ static bool reject(const Job *job, Product *product, FixtureResult *result, Erro
 static void hold_to_lock(const Job *job, FixtureResult *result)
 {
     if (recorded(job))
-        result->causes = record_changes(job->arena, (RecordSide){job->workshop->request->expected},
+        result->causes = record_changes(job->arena, (RecordSide){job->session->request->expected},
                                         (RecordSide){&job->record, "here"}, job->fixture->name);
     else
         causes_add(job->arena, &result->causes, CAUSE_COMMAND, "the lock does not have it");
@@ -225,7 +225,7 @@ static void note_copying(const Job *job, FixtureResult *result)
 {
     const Source *const source = &job->fixture->copy.source;
     result->copied = source->path && source->base == SOURCE_ROOT &&
-                     map_has(&job->workshop->request->carried, source->path);
+                     map_has(&job->session->request->carried, source->path);
     if (result->copied)
         report(job->reporter, REPORT_NOTE,
                "%s was only copied from the bundle, %s %s; nothing was built", job->fixture->name,
@@ -241,9 +241,8 @@ static void confirm_rebuild(const Job *job, FixtureResult *result)
     if (!recorded(job))
         return;
     note_copying(job, result);
-    const Causes harmless =
-        record_causes(job->arena, (RecordSide){job->workshop->request->expected},
-                      (RecordSide){&job->record, "here"}, job->fixture->name);
+    const Causes harmless = record_causes(job->arena, (RecordSide){job->session->request->expected},
+                                          (RecordSide){&job->record, "here"}, job->fixture->name);
     if (harmless.count > 0)
         result->message =
             arena_printf(job->arena, "note: the same bytes, though not the same way: %s",
@@ -252,7 +251,7 @@ static void confirm_rebuild(const Job *job, FixtureResult *result)
 
 bool verdict_reach(const Job *job, Product *product, FixtureResult *result, Error *error)
 {
-    const BuildRequest *const request = job->workshop->request;
+    const BuildRequest *const request = job->session->request;
     if (request->mode == BUILD_TWICE && !compare_with_second(job, product, result, error))
         return false;
     if (result->status == OUTPUT_DIFFERS)

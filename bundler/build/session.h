@@ -26,19 +26,19 @@ typedef struct {
     Map sought;       /* from a name in the toolchain to whether it exists */
     bool identifying; /* `identifier` is to be joined */
     pthread_t identifier;
-} Workshop;
-void Workshop_cleanup(Workshop *workshop);
+} BuildSession;
+void BuildSession_cleanup(BuildSession *session);
 
 /* Set the first four members, then call this. It finds the toolchain and holds it to the manifest's
  * `toolchain` block, so that a wrong one stops the build before anything is made. */
-MUST_CHECK bool workshop_open(Workshop *workshop, Error *error);
+MUST_CHECK bool build_session_open(BuildSession *session, Error *error);
 
 /* The first of the toolchain's names that exists, or that does not; NULL if none. Fixtures ask
  * about much the same names, so each is looked for once. */
-const char *workshop_first_file(Workshop *workshop, Strings names, bool existing);
+const char *build_session_first_file(BuildSession *session, Strings names, bool existing);
 
 /* A record of this build, with no fixture and no toolchain in it. */
-Record workshop_record(const Workshop *workshop);
+Record build_session_record(const BuildSession *session);
 
 bool fixture_is_compiled(const Fixture *fixture);
 bool fixture_uses_install(const Fixture *fixture);
