@@ -14,10 +14,10 @@
 
 enum { TAIL_SIZE = 8192 };
 
-static bool (*const kinds[])(Trial *trial, Verdict *verdict) = {
-    [CHECK_RUN] = run_check_try,
-    [CHECK_LAUNCH] = launch_check_try,
-    [CHECK_GEMM] = gemm_check_try,
+static bool (*const kinds[])(Execution *execution, Verdict *verdict) = {
+    [CHECK_RUN] = run_check_execute,
+    [CHECK_LAUNCH] = launch_check_execute,
+    [CHECK_GEMM] = gemm_check_execute,
 };
 
 const char *device_choice_name(DeviceChoice choice)
@@ -45,16 +45,16 @@ typedef struct {
     atomic_size_t unfinished; /* checks */
 } Session;
 
-static bool has_fixtures(const Session *session, Trial *trial, Verdict *verdict)
+static bool has_fixtures(const Session *session, Execution *execution, Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
-    const Fixtures fixtures = fixtures_with_needs(arena, trial->check->needs);
+    Arena *const arena = &execution->arena;
+    const Fixtures fixtures = fixtures_with_needs(arena, execution->check->needs);
     Strings absent = {0};
     for (size_t i = 0; i < fixtures.count; i++) {
         const Fixture *const fixture = fixtures.items[i];
         if (map_has(&session->missing, fixture->name) ||
             !map_has(&session->options->recorded, fixture->name) ||
-            !file_is_regular(trial_file(trial, fixture->path)))
+            !file_is_regular(execution_file(execution, fixture->path)))
             LIST_ADD(arena, &absent, arena_printf(arena, "%s (%s)", fixture->name, fixture->path));
     }
     if (absent.count == 0)
@@ -97,32 +97,33 @@ static const char *tail_of(Arena *arena, Bytes output)
 }
 
 /* `verdict` is NULL for a pass. */
-static void conclude(Arena *arena, const Trial *trial, const Verdict *verdict, CheckResult *result)
+static void conclude(Arena *arena, const Execution *execution, const Verdict *verdict,
+                     CheckResult *result)
 {
-    result->device = trial->placement.device;
+    result->device = execution->placement.device;
     if (result->device != DEVICE_NONE)
-        result->target = arena_string(arena, target_text(trial->placement.target).id);
+        result->target = arena_string(arena, target_text(execution->placement.target).id);
     result->simulated =
-        result->device == DEVICE_GPU && trial->placement.runtime && !trial->placement.gpu;
-    for (size_t i = 0; i < trial->report.refused.count; i++)
-        LIST_ADD(arena, &result->refused, arena_string(arena, trial->report.refused.items[i]));
-    const ToolchainImage *const image = trial->options->image;
-    if (image && trial->system == &image->system)
+        result->device == DEVICE_GPU && execution->placement.runtime && !execution->placement.gpu;
+    for (size_t i = 0; i < execution->events.refused.count; i++)
+        LIST_ADD(arena, &result->refused, arena_string(arena, execution->events.refused.items[i]));
+    const ToolchainImage *const image = execution->options->image;
+    if (image && execution->system == &image->system)
         result->image =
             arena_string(arena, image->reference ? image->reference : image->system.name);
-    result->counted = trial->counted;
-    result->dispatches = trial->dispatches;
-    strings_add_all(arena, &result->unchecked, trial->unchecked);
+    result->counted = execution->counted;
+    result->dispatches = execution->dispatches;
+    strings_add_all(arena, &result->unchecked, execution->unchecked);
     if (!verdict) {
         result->status = CHECK_PASSED;
-        result->message = trial->proof ? arena_string(arena, trial->proof) : NULL;
+        result->message = execution->proof ? arena_string(arena, execution->proof) : NULL;
         return;
     }
     result->status = reason_is_failure(verdict->reason) ? CHECK_FAILED : CHECK_NOT_RUN;
     result->reason = verdict->reason;
     result->message = arena_string(arena, verdict->error.message);
-    result->out = tail_of(arena, trial->outcome.out);
-    result->err = tail_of(arena, trial->outcome.err);
+    result->out = tail_of(arena, execution->outcome.out);
+    result->err = tail_of(arena, execution->outcome.err);
 }
 
 /* The checks that run at once share the processors that -j allows. */
@@ -140,40 +141,41 @@ static bool has_other_system(const CheckOptions *options)
     return options->image && !options->image->request.entered && options->isolated;
 }
 
-/* Starts the trial over, on the same device. */
-static bool try_in_image(Trial *trial, Verdict *verdict)
+/* Starts the execution over, on the same device. */
+static bool try_in_image(Execution *execution, Verdict *verdict)
 {
-    ToolchainImage *const image = trial->options->image;
+    ToolchainImage *const image = execution->options->image;
     Error absent = {0};
     if (!image_open(image, &absent))
         return REJECT(verdict, REASON_HOST, "%s\nit could run in %s", verdict->error.message,
                       absent.message);
-    Stage_cleanup(&trial->stage);
-    trial->command = (SandboxCommand){0};
-    trial->system = &image->system;
-    trial->unlinkable = false;
+    Stage_cleanup(&execution->stage);
+    execution->command = (SandboxCommand){0};
+    execution->system = &image->system;
+    execution->unlinkable = false;
     *verdict = (Verdict){0};
-    return kinds[trial->check->kind](trial, verdict) ||
-           (trial->unlinkable &&
+    return kinds[execution->check->kind](execution, verdict) ||
+           (execution->unlinkable &&
             FAIL_WITHIN(&verdict->error, "in the image %s too", image->system.name));
 }
 
-static bool try_check(const Session *session, Trial *trial, CheckResult *result, Verdict *verdict)
+static bool try_check(const Session *session, Execution *execution, CheckResult *result,
+                      Verdict *verdict)
 {
-    const Check *const check = trial->check;
+    const Check *const check = execution->check;
     Pins pins = {0};
-    if (!interrupt_check(&verdict->error) || !has_fixtures(session, trial, verdict) ||
+    if (!interrupt_check(&verdict->error) || !has_fixtures(session, execution, verdict) ||
         !has_files(session, check->inputs, result, verdict) ||
         !has_files(session, check->expected, result, verdict) ||
-        !pins_take(trial, session->memo, &pins, verdict))
+        !pins_take(execution, session->memo, &pins, verdict))
         return false;
-    bool passed =
-        hardware_place(session->hardware, trial, verdict) && kinds[check->kind](trial, verdict);
-    if (trial->unlinkable && has_other_system(session->options))
-        passed = try_in_image(trial, verdict);
+    bool passed = hardware_place(session->hardware, execution, verdict) &&
+                  kinds[check->kind](execution, verdict);
+    if (execution->unlinkable && has_other_system(session->options))
+        passed = try_in_image(execution, verdict);
     if (!passed)
-        trial_blame_host(trial, verdict);
-    return pins_hold(trial, session->memo, pins, verdict) && passed;
+        execution_detect_host_failure(execution, verdict);
+    return pins_hold(execution, session->memo, pins, verdict) && passed;
 }
 
 static void run_one(void *context, size_t index)
@@ -182,16 +184,16 @@ static void run_one(void *context, size_t index)
     CheckResult *const result = &session->results[index];
     const double began = clock_seconds();
     /* Until something runs, it is known that nothing was dispatched. */
-    AUTO(Trial) trial = {.options = session->options,
-                         .check = result->check,
-                         .placement = {.device = DEVICE_NONE},
-                         .system = session->options->system,
-                         .threads = thread_share(session),
-                         .counted = true};
+    AUTO(Execution) execution = {.options = session->options,
+                                 .check = result->check,
+                                 .placement = {.device = DEVICE_NONE},
+                                 .system = session->options->system,
+                                 .threads = thread_share(session),
+                                 .counted = true};
     Verdict verdict = {0};
-    const bool passed = try_check(session, &trial, result, &verdict);
+    const bool passed = try_check(session, &execution, result, &verdict);
     session->unfinished--;
-    conclude(session->arena, &trial, passed ? NULL : &verdict, result);
+    conclude(session->arena, &execution, passed ? NULL : &verdict, result);
     result->seconds = clock_seconds() - began;
 }
 

@@ -54,17 +54,17 @@ bool cpu_device_link(Arena *arena, const char *scratch, const char **link, Error
 }
 
 void cpu_device_select(Arena *arena, Strings *environment, Target target, const char *folder,
-                       const char *report)
+                       const char *event_file)
 {
     environment_prepend(arena, environment, "LD_LIBRARY_PATH", folder);
     environment_set(arena, environment, DEVICE_TARGET_VARIABLE, target_text(target).id);
-    environment_set(arena, environment, DEVICE_REPORT_VARIABLE, report);
+    environment_set(arena, environment, DEVICE_REPORT_VARIABLE, event_file);
 }
 
-const char *unfinished_kernels_text(Arena *arena, const EventLog *report)
+const char *unfinished_kernels_text(Arena *arena, const EventLog *events)
 {
-    const Strings kernels = report->unfinished;
-    if (kernels.count == 0 || report->fault || report->trap)
+    const Strings kernels = events->unfinished;
+    if (kernels.count == 0 || events->fault || events->trap)
         return NULL;
     const char *const first = symbol_text(arena, kernels.items[0]);
     return kernels.count == 1 ? arena_printf(arena, "while kernel %s was unfinished", first)

@@ -16,10 +16,10 @@ MUST_CHECK bool cpu_device_link(Arena *arena, const char *scratch, const char **
 
 /* Makes `environment` lead to the device. Both paths are as the program sees them. */
 void cpu_device_select(Arena *arena, Strings *environment, Target target, const char *folder,
-                       const char *report);
+                       const char *event_file);
 
 /* "while kernel K was unfinished". NULL if none was, or if a kernel itself ended the program. */
-const char *unfinished_kernels_text(Arena *arena, const EventLog *report);
+const char *unfinished_kernels_text(Arena *arena, const EventLog *events);
 
 /* Whether a file's device code, if it has any, runs on `device`. Else the verdict is
  * "wrong-target". This holds for a GPU just as well. */

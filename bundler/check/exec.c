@@ -32,7 +32,7 @@ static bool holds_code_for(const Linking *program, Target device, Verdict *verdi
            cpu_device_accepts(&code, program->name, device, verdict);
 }
 
-static bool prepare(Arena *arena, Target wanted, const char *scratch, const char *report_file,
+static bool prepare(Arena *arena, Target wanted, const char *scratch, const char *event_file,
                     Process *process, Verdict *verdict)
 {
     Target device;
@@ -43,7 +43,7 @@ static bool prepare(Arena *arena, Target wanted, const char *scratch, const char
         !cpu_device_link(arena, scratch, &linking.device, &verdict->error))
         return false;
     linking.path = linking.file;
-    cpu_device_select(arena, &process->environment, device, linking.device, report_file);
+    cpu_device_select(arena, &process->environment, device, linking.device, event_file);
     return holds_code_for(&linking, device, verdict) &&
            linking_prepare(arena, &linking, &process->environment, verdict);
 }
@@ -87,11 +87,11 @@ bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int
     AUTO(Scratch) scratch = {0};
     if (!scratch_open(&scratch, NULL, error))
         return false;
-    const char *const report_file = path_join(&arena, scratch.path, "report");
+    const char *const event_file = path_join(&arena, scratch.path, "report");
     Process process = {
         .arguments = arguments, .environment = process_environment(&arena), .attached = true};
     Verdict verdict = {0};
-    if (!prepare(&arena, target, scratch.path, report_file, &process, &verdict)) {
+    if (!prepare(&arena, target, scratch.path, event_file, &process, &verdict)) {
         *error = verdict.error;
         return false;
     }
@@ -99,7 +99,7 @@ bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int
     Outcome outcome;
     EventLog seen;
     if (!process_run(&arena, &process, &outcome, error) ||
-        !event_log_read(&arena, report_file, &seen, error))
+        !event_log_read(&arena, event_file, &seen, error))
         return false;
     tell(&arena, &seen, reporter);
     *status = outcome.exit_code;

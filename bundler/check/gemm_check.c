@@ -18,56 +18,57 @@ static size_t first_of_form(const GemmChoice *choice, size_t index)
     return first;
 }
 
-static SideFile problem_file(Trial *trial, size_t first, const char *name)
+static SideFile problem_file(Execution *execution, size_t first, const char *name)
 {
-    return launching_side_file(trial, arena_printf(&trial->arena, "problem-%zu-%s", first, name));
+    return launching_side_file(execution,
+                               arena_printf(&execution->arena, "problem-%zu-%s", first, name));
 }
 
-static bool write_problem(Trial *trial, const GemmForm *form, size_t first, Error *error)
+static bool write_problem(Execution *execution, const GemmForm *form, size_t first, Error *error)
 {
-    const GemmCheck *const gemm = &trial->check->gemm;
+    const GemmCheck *const gemm = &execution->check->gemm;
     AUTO(GemmProblem) problem = {0};
     if (!gemm_problem_make(&problem, gemm, form, error))
         return false;
     for (Tensor tensor = TENSOR_A; tensor < TENSOR_COUNT; tensor++) {
         const Bytes bytes = {problem.tensors[tensor],
                              layout_size(gemm_answer_layout(gemm, form, tensor))};
-        if (bytes.data && !file_write(problem_file(trial, first, tensor_name(tensor)).path, bytes,
-                                      MODE_FILE, error))
+        if (bytes.data && !file_write(problem_file(execution, first, tensor_name(tensor)).path,
+                                      bytes, MODE_FILE, error))
             return false;
     }
     const Bytes start = {problem.start, layout_size(gemm_layout(gemm, form, TENSOR_D))};
     return !start.data ||
-           file_write(problem_file(trial, first, "start").path, start, MODE_FILE, error);
+           file_write(problem_file(execution, first, "start").path, start, MODE_FILE, error);
 }
 
-static bool plan_steps(Trial *trial, const GemmChoice *choice, Plan *plan, Error *error)
+static bool plan_steps(Execution *execution, const GemmChoice *choice, Plan *plan, Error *error)
 {
     for (size_t i = 0; i < choice->calls.count; i++) {
         const GemmCall *const call = &choice->calls.items[i];
         const size_t first = first_of_form(choice, i);
-        if (first == i && !write_problem(trial, &call->form, first, error))
+        if (first == i && !write_problem(execution, &call->form, first, error))
             return false;
         PlanBuffer *const buffers = call->step.buffers.items;
         for (Tensor tensor = TENSOR_A; tensor < TENSOR_COUNT; tensor++)
             *(buffers[tensor].output ? &buffers[tensor].expected : &buffers[tensor].file) =
-                problem_file(trial, first, tensor_name(tensor)).inside;
+                problem_file(execution, first, tensor_name(tensor)).inside;
         if (call->form.result == GEMM_ADDS)
-            buffers[TENSOR_D].file = problem_file(trial, first, "start").inside;
-        LIST_ADD(&trial->arena, &plan->steps, call->step);
-        report(trial->options->reporter, REPORT_DETAIL, "%s: call %s; %s", trial->check->name,
-               call->step.kernel, call->text);
+            buffers[TENSOR_D].file = problem_file(execution, first, "start").inside;
+        LIST_ADD(&execution->arena, &plan->steps, call->step);
+        report(execution->options->reporter, REPORT_DETAIL, "%s: call %s; %s",
+               execution->check->name, call->step.kernel, call->text);
     }
     return true;
 }
 
-static bool run_steps(Trial *trial, Launching *launching, Verdict *verdict)
+static bool run_steps(Execution *execution, Launching *launching, Verdict *verdict)
 {
-    if (launching_run(trial, launching, verdict))
+    if (launching_run(execution, launching, verdict))
         return true;
     const size_t done = launching->marks.size;
     const size_t count = launching->plan.steps.count;
-    if (done < count && (done > 0 || trial->dispatches > 0))
+    if (done < count && (done > 0 || execution->dispatches > 0))
         error_set(&verdict->error, STATUS_NO, "%s\nIt stopped in kernel %zu of %zu: %s",
                   verdict->error.message, done + 1, count,
                   launching->plan.steps.items[done].kernel);
@@ -90,18 +91,19 @@ static Bytes without_gaps(Arena *arena, Layout layout, Bytes stored)
 }
 
 /* Adds to `message` how an output differs, if it does. */
-static bool explain_output(Trial *trial, const GemmChoice *choice, size_t index, Tensor tensor,
-                           Text *message, Verdict *verdict)
+static bool explain_output(Execution *execution, const GemmChoice *choice, size_t index,
+                           Tensor tensor, Text *message, Verdict *verdict)
 {
-    const GemmCheck *const gemm = &trial->check->gemm;
+    const GemmCheck *const gemm = &execution->check->gemm;
     const Layout layout = gemm_answer_layout(gemm, &choice->calls.items[index].form, tensor);
-    const SideFile answer = problem_file(trial, first_of_form(choice, index), tensor_name(tensor));
+    const SideFile answer =
+        problem_file(execution, first_of_form(choice, index), tensor_name(tensor));
     AUTO(Arena) scratch = {0};
     AUTO(Mapping) actual = {0};
     AUTO(Mapping) expected = {0};
     if (!layout.type)
         return true;
-    if (!launching_output(trial, tensor, &actual, verdict) ||
+    if (!launching_output(execution, tensor, &actual, verdict) ||
         !file_map(answer.path, &expected, &verdict->error))
         return false;
     if (bytes_equal(actual.bytes, expected.bytes))
@@ -117,22 +119,22 @@ static bool explain_output(Trial *trial, const GemmChoice *choice, size_t index,
     return true;
 }
 
-static bool reject_products(Trial *trial, const GemmChoice *choice, Strings wrong, size_t first,
-                            Verdict *verdict)
+static bool reject_products(Execution *execution, const GemmChoice *choice, Strings wrong,
+                            size_t first, Verdict *verdict)
 {
     enum { NAMES_SHOWN = 8 };
-    Text message = text_new(&trial->arena);
+    Text message = text_new(&execution->arena);
     if (choice->calls.count > 1)
         text_printf(&message, "%zu of %zu kernels gave a wrong product; in the first, ",
                     wrong.count, choice->calls.count);
     else
         text_add(&message, "the kernel's product is not the host's: ");
-    if (!explain_output(trial, choice, first, TENSOR_D, &message, verdict) ||
-        !explain_output(trial, choice, first, TENSOR_E, &message, verdict))
+    if (!explain_output(execution, choice, first, TENSOR_D, &message, verdict) ||
+        !explain_output(execution, choice, first, TENSOR_E, &message, verdict))
         return false;
     wrong.count = MIN(wrong.count, NAMES_SHOWN);
     return REJECT(verdict, REASON_OUTPUT, "%skernel %s", message.data,
-                  strings_join(&trial->arena, wrong, "\nkernel "));
+                  strings_join(&execution->arena, wrong, "\nkernel "));
 }
 
 /* "bf16, bias, alpha vector, ReLU": what the kernels had between them, beyond plain f32. */
@@ -176,37 +178,37 @@ static const char *proof_text(Arena *arena, const GemmCheck *gemm, const GemmCho
     return text.data;
 }
 
-static bool judge_products(Trial *trial, const Launching *launching, const GemmChoice *choice,
-                           Verdict *verdict)
+static bool judge_products(Execution *execution, const Launching *launching,
+                           const GemmChoice *choice, Verdict *verdict)
 {
     Strings wrong = {0};
     size_t first_wrong = 0;
     for (size_t i = 0; i < choice->calls.count; i++) {
         const char *const kernel = choice->calls.items[i].step.kernel;
         const bool agrees = launching->marks.data[i] == STEP_AGREES;
-        report(trial->options->reporter, REPORT_DETAIL, "%s: %s %s", trial->check->name,
+        report(execution->options->reporter, REPORT_DETAIL, "%s: %s %s", execution->check->name,
                agrees ? "exact" : "wrong", kernel);
         if (!agrees && wrong.count == 0)
             first_wrong = i;
         if (!agrees)
-            LIST_ADD(&trial->arena, &wrong, kernel);
+            LIST_ADD(&execution->arena, &wrong, kernel);
     }
     if (wrong.count > 0)
-        return reject_products(trial, choice, wrong, first_wrong, verdict);
-    trial->proof = proof_text(&trial->arena, &trial->check->gemm, choice);
+        return reject_products(execution, choice, wrong, first_wrong, verdict);
+    execution->proof = proof_text(&execution->arena, &execution->check->gemm, choice);
     return true;
 }
 
-bool gemm_check_try(Trial *trial, Verdict *verdict)
+bool gemm_check_execute(Execution *execution, Verdict *verdict)
 {
-    const GemmCheck *const gemm = &trial->check->gemm;
+    const GemmCheck *const gemm = &execution->check->gemm;
     AUTO(Launching) launching = {0};
     GemmChoice choice;
     if (!gemm_within_limits(gemm, &verdict->error))
         return REJECT_AS(verdict, REASON_UNSUPPORTED);
-    return launching_open(&launching, trial, verdict) &&
-           gemm_choose(&trial->arena, gemm, &launching, &choice, verdict) &&
-           plan_steps(trial, &choice, &launching.plan, &verdict->error) &&
-           run_steps(trial, &launching, verdict) &&
-           judge_products(trial, &launching, &choice, verdict);
+    return launching_open(&launching, execution, verdict) &&
+           gemm_choose(&execution->arena, gemm, &launching, &choice, verdict) &&
+           plan_steps(execution, &choice, &launching.plan, &verdict->error) &&
+           run_steps(execution, &launching, verdict) &&
+           judge_products(execution, &launching, &choice, verdict);
 }

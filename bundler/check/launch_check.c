@@ -11,12 +11,12 @@
 static const uint64_t buffers_limit = UINT64_C(16) << 30;
 
 /* A kernel that is not extern "C" may be named as in its source, unless it is overloaded. */
-static bool find_kernel(Trial *trial, const Launching *launching, const char **kernel,
+static bool find_kernel(Execution *execution, const Launching *launching, const char **kernel,
                         Verdict *verdict)
 {
     enum { NAMES_SHOWN = 8 };
-    Arena *const arena = &trial->arena;
-    *kernel = trial->check->launch.kernel;
+    Arena *const arena = &execution->arena;
+    *kernel = execution->check->launch.kernel;
     if (kernels_find(launching->kernels, *kernel))
         return true;
 
@@ -63,12 +63,12 @@ static bool write_random(const LaunchBuffer *buffer, const char *path, Error *er
 }
 
 /* Every argument has the buffer of its own index; that of a scalar is empty. */
-static bool size_buffers(Trial *trial, PlanStep *step, Verdict *verdict)
+static bool size_buffers(Execution *execution, PlanStep *step, Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
-    const LaunchCheck *const launch = &trial->check->launch;
-    const uint64_t memory = trial->options->memory_limit;
-    const bool in_memory = trial->placement.device == DEVICE_CPU && memory > 0;
+    Arena *const arena = &execution->arena;
+    const LaunchCheck *const launch = &execution->check->launch;
+    const uint64_t memory = execution->options->memory_limit;
+    const bool in_memory = execution->placement.device == DEVICE_CPU && memory > 0;
     const uint64_t limit = in_memory ? MIN(memory, buffers_limit) : buffers_limit;
     uint64_t total = 0;
     for (size_t i = 0; i < launch->arguments.count; i++) {
@@ -78,10 +78,10 @@ static bool size_buffers(Trial *trial, PlanStep *step, Verdict *verdict)
             buffer.output |= launch->expected.items[j].argument == i;
         if (argument->is_buffer && argument->buffer.fill == BUFFER_FILE) {
             AUTO(Fd) fd = -1;
-            if (!file_open(trial_file(trial, argument->buffer.file), &fd, &buffer.size,
+            if (!file_open(execution_file(execution, argument->buffer.file), &fd, &buffer.size,
                            &verdict->error))
                 return REJECT_AS(verdict, REASON_MISSING_INPUT);
-            buffer.file = trial_file_inside(trial, argument->buffer.file);
+            buffer.file = execution_file_inside(execution, argument->buffer.file);
         }
         if (buffer.size > limit - total)
             return REJECT(verdict, REASON_HOST,
@@ -94,15 +94,15 @@ static bool size_buffers(Trial *trial, PlanStep *step, Verdict *verdict)
     return true;
 }
 
-static bool draw_buffers(Trial *trial, PlanStep *step, Error *error)
+static bool draw_buffers(Execution *execution, PlanStep *step, Error *error)
 {
-    const LaunchCheck *const launch = &trial->check->launch;
+    const LaunchCheck *const launch = &execution->check->launch;
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const LaunchArgument *const argument = &launch->arguments.items[i];
         if (!argument->is_buffer || argument->buffer.fill != BUFFER_RANDOM)
             continue;
         const SideFile file =
-            launching_side_file(trial, arena_printf(&trial->arena, "random-%zu", i));
+            launching_side_file(execution, arena_printf(&execution->arena, "random-%zu", i));
         step->buffers.items[i].file = file.inside;
         if (!write_random(&argument->buffer, file.path, error))
             return false;
@@ -110,10 +110,10 @@ static bool draw_buffers(Trial *trial, PlanStep *step, Error *error)
     return true;
 }
 
-static bool fits_signature(Trial *trial, const KernelMetadata *metadata, Verdict *verdict)
+static bool fits_signature(Execution *execution, const KernelMetadata *metadata, Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
-    const LaunchCheck *const launch = &trial->check->launch;
+    Arena *const arena = &execution->arena;
+    const LaunchCheck *const launch = &execution->check->launch;
     if (launch->arguments.count != metadata->arguments.count)
         return REJECT(verdict, REASON_DISPATCHES, "kernel %s takes %s, and the check gives %zu",
                       launch->kernel, count_text(arena, metadata->arguments.count, "argument"),
@@ -141,14 +141,14 @@ static bool fits_signature(Trial *trial, const KernelMetadata *metadata, Verdict
     return true;
 }
 
-static bool plan_step(Trial *trial, Launching *launching, PlanStep step, Verdict *verdict)
+static bool plan_step(Execution *execution, Launching *launching, PlanStep step, Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
-    const LaunchCheck *const launch = &trial->check->launch;
+    Arena *const arena = &execution->arena;
+    const LaunchCheck *const launch = &execution->check->launch;
     Signature signature;
-    if (!find_kernel(trial, launching, &step.kernel, verdict) ||
+    if (!find_kernel(execution, launching, &step.kernel, verdict) ||
         !launching_signature(launching, arena, step.kernel, &signature, verdict) ||
-        !fits_signature(trial, &signature.metadata, verdict))
+        !fits_signature(execution, &signature.metadata, verdict))
         return false;
 
     memcpy(step.grid, launch->grid, sizeof step.grid);
@@ -167,14 +167,14 @@ static bool plan_step(Trial *trial, Launching *launching, PlanStep step, Verdict
 }
 
 /* `*difference` is NULL if the buffer is as expected. */
-static bool compare_buffer(Trial *trial, const ExpectedBuffer *expected, const char **difference,
-                           Verdict *verdict)
+static bool compare_buffer(Execution *execution, const ExpectedBuffer *expected,
+                           const char **difference, Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
+    Arena *const arena = &execution->arena;
     AUTO(Mapping) actual = {0};
     AUTO(Mapping) wanted = {0};
     *difference = NULL;
-    if (!launching_output(trial, expected->argument, &actual, verdict))
+    if (!launching_output(execution, expected->argument, &actual, verdict))
         return false;
     if (!expected->file) {
         const Digest digest = digest_of(actual.bytes);
@@ -185,7 +185,7 @@ static bool compare_buffer(Trial *trial, const ExpectedBuffer *expected, const c
         return true;
     }
 
-    if (!file_map(trial_file(trial, expected->file), &wanted, &verdict->error))
+    if (!file_map(execution_file(execution, expected->file), &wanted, &verdict->error))
         return REJECT_AS(verdict, REASON_MISSING_INPUT);
     const ElementComparison comparison = {.type = expected->type, .tolerance = expected->tolerance};
     const char *const how = elements_difference(arena, actual.bytes, wanted.bytes, comparison);
@@ -195,15 +195,15 @@ static bool compare_buffer(Trial *trial, const ExpectedBuffer *expected, const c
     return true;
 }
 
-static bool judge_buffers(Trial *trial, Verdict *verdict)
+static bool judge_buffers(Execution *execution, Verdict *verdict)
 {
-    Arena *const arena = &trial->arena;
-    const LaunchCheck *const launch = &trial->check->launch;
+    Arena *const arena = &execution->arena;
+    const LaunchCheck *const launch = &execution->check->launch;
     Strings names = {0};
     Strings differences = {0};
     for (size_t i = 0; i < launch->expected.count; i++) {
         const char *difference = NULL;
-        if (!compare_buffer(trial, &launch->expected.items[i], &difference, verdict))
+        if (!compare_buffer(execution, &launch->expected.items[i], &difference, verdict))
             return false;
         LIST_ADD(arena, &names, launch->expected.items[i].name);
         if (difference)
@@ -211,19 +211,20 @@ static bool judge_buffers(Trial *trial, Verdict *verdict)
     }
     if (differences.count > 0)
         return REJECT(verdict, REASON_OUTPUT, "%s", strings_join(arena, differences, "\n"));
-    trial->proof = names.count == 0
-                       ? "it ran to its end; no buffer was compared"
-                       : arena_printf(arena, "%s %s as expected", strings_join(arena, names, ", "),
-                                      names.count == 1 ? "is" : "are");
+    execution->proof = names.count == 0 ? "it ran to its end; no buffer was compared"
+                                        : arena_printf(arena, "%s %s as expected",
+                                                       strings_join(arena, names, ", "),
+                                                       names.count == 1 ? "is" : "are");
     return true;
 }
 
-bool launch_check_try(Trial *trial, Verdict *verdict)
+bool launch_check_execute(Execution *execution, Verdict *verdict)
 {
     AUTO(Launching) launching = {0};
-    PlanStep step = {.shared = trial->check->launch.shared};
-    return size_buffers(trial, &step, verdict) && launching_open(&launching, trial, verdict) &&
-           plan_step(trial, &launching, step, verdict) &&
-           draw_buffers(trial, launching.plan.steps.items, &verdict->error) &&
-           launching_run(trial, &launching, verdict) && judge_buffers(trial, verdict);
+    PlanStep step = {.shared = execution->check->launch.shared};
+    return size_buffers(execution, &step, verdict) &&
+           launching_open(&launching, execution, verdict) &&
+           plan_step(execution, &launching, step, verdict) &&
+           draw_buffers(execution, launching.plan.steps.items, &verdict->error) &&
+           launching_run(execution, &launching, verdict) && judge_buffers(execution, verdict);
 }

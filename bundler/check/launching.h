@@ -1,12 +1,12 @@
 /* What the `launch` and `gemm` checks share: a fixture's kernels, and running the launcher. */
 #pragma once
 
+#include "check/execution.h"
 #include "check/plan.h"
-#include "check/trial.h"
 #include "codeobj/container.h"
 #include "codeobj/metadata.h"
 
-/* Start it as `{0}`. What it does not own lives in the trial's arena. */
+/* Start it as `{0}`. What it does not own lives in the execution's arena. */
 typedef struct {
     const Fixture *fixture;
     Container container;
@@ -20,8 +20,9 @@ typedef struct {
 } Launching;
 void Launching_cleanup(Launching *launching);
 
-/* Opens the trial, reads its subject's code for its device, and makes that the plan's object. */
-MUST_CHECK bool launching_open(Launching *launching, Trial *trial, Verdict *verdict);
+/* Opens the execution, reads its subject's code for its device, and makes that the plan's object.
+ */
+MUST_CHECK bool launching_open(Launching *launching, Execution *execution, Verdict *verdict);
 
 /* The arguments that a caller gives: all but the hidden ones. */
 typedef struct {
@@ -39,9 +40,10 @@ typedef struct {
     const char *inside; /* as the launcher does */
 } SideFile;
 
-SideFile launching_side_file(Trial *trial, const char *name);
+SideFile launching_side_file(Execution *execution, const char *name);
 
 /* Runs the plan. It holds only if every step finished. */
-MUST_CHECK bool launching_run(Trial *trial, Launching *launching, Verdict *verdict);
+MUST_CHECK bool launching_run(Execution *execution, Launching *launching, Verdict *verdict);
 /* An output buffer, as the first step that differs left it. */
-MUST_CHECK bool launching_output(Trial *trial, size_t buffer, Mapping *output, Verdict *verdict);
+MUST_CHECK bool launching_output(Execution *execution, size_t buffer, Mapping *output,
+                                 Verdict *verdict);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/memo.h"
-#include "check/trial.h"
+#include "check/execution.h"
 
 #include <sys/stat.h>
 
@@ -16,5 +16,5 @@ typedef struct {
 typedef LIST(Pin) Pins;
 
 /* For both, the verdict on a file that differs is "missing-input". */
-MUST_CHECK bool pins_take(Trial *trial, Memo memo, Pins *pins, Verdict *verdict);
-MUST_CHECK bool pins_hold(Trial *trial, Memo memo, Pins pins, Verdict *verdict);
+MUST_CHECK bool pins_take(Execution *execution, Memo memo, Pins *pins, Verdict *verdict);
+MUST_CHECK bool pins_hold(Execution *execution, Memo memo, Pins pins, Verdict *verdict);

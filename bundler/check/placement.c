@@ -64,23 +64,23 @@ static void prefer_xnack(Subjects *subjects, Feature wanted)
     }
 }
 
-static bool subjects_open(Subjects *subjects, Trial *trial, Error *error)
+static bool subjects_open(Subjects *subjects, Execution *execution, Error *error)
 {
-    Arena *const arena = &trial->arena;
-    const Check *const check = trial->check;
+    Arena *const arena = &execution->arena;
+    const Check *const check = execution->check;
     const Fixture *const first = check->subject;
     LIST_ADD(arena, &subjects->fixtures, first);
     for (size_t i = 0; i < check->loads.count; i++)
         LIST_ADD(arena, &subjects->fixtures, check->loads.items[i]);
 
-    const char *const preferred = trial->options->manifest->target;
+    const char *const preferred = execution->options->manifest->target;
     if (strings_contain(first->targets, preferred) && !declare(arena, subjects, preferred, error))
         return false;
     subjects->code = ARENA_NEW(arena, Container, subjects->fixtures.count);
     for (size_t i = 0; i < subjects->fixtures.count; i++) {
         const Fixture *const fixture = subjects->fixtures.items[i];
         Error ignored = {0}; /* whatever uses the file will say what is wrong with it */
-        if (!container_open(&subjects->code[i], trial_file(trial, fixture->path), &ignored))
+        if (!container_open(&subjects->code[i], execution_file(execution, fixture->path), &ignored))
             Container_cleanup(&subjects->code[i]);
         for (size_t j = 0; j < fixture->targets.count; j++)
             if (!declare(arena, subjects, fixture->targets.items[j], error))
@@ -102,14 +102,14 @@ static bool subjects_run_on(const Subjects *subjects, DeviceChoice kind, Target 
 
 /* Where there is code for both settings of a feature that the device leaves open, the device
  * takes the usual one, so that one object fits. */
-static Target settled(Trial *trial, const Subjects *subjects, Target device)
+static Target settled(Execution *execution, const Subjects *subjects, Target device)
 {
-    const DeviceCodes fitting = container_fitting(&trial->arena, &subjects->code[0], device);
+    const DeviceCodes fitting = container_fitting(&execution->arena, &subjects->code[0], device);
     for (size_t i = 1; i < fitting.count; i++) {
         const Target first = fitting.items[0].target;
         const Target other = fitting.items[i].target;
         if (!feature_fits(first.xnack, other.xnack))
-            device.xnack = xnack_wanted(trial->check) == FEATURE_ON ? FEATURE_ON : FEATURE_OFF;
+            device.xnack = xnack_wanted(execution->check) == FEATURE_ON ? FEATURE_ON : FEATURE_OFF;
         if (!feature_fits(first.sramecc, other.sramecc))
             device.sramecc = FEATURE_ON;
     }
@@ -117,13 +117,13 @@ static Target settled(Trial *trial, const Subjects *subjects, Target device)
 }
 
 /* The CPU device can be any of its processors, so it becomes one that the manifest declares. */
-static bool place_on_cpu(Trial *trial, const Subjects *subjects, Verdict *verdict)
+static bool place_on_cpu(Execution *execution, const Subjects *subjects, Verdict *verdict)
 {
-    Placement *const placement = &trial->placement;
+    Placement *const placement = &execution->placement;
     *placement = (Placement){.device = DEVICE_CPU, .target = subjects->declared.items[0]};
-    if (trial->check->needs_gpu)
+    if (execution->check->needs_gpu)
         return REJECT(verdict, REASON_UNSUPPORTED, "%s; run it where there is a %s GPU",
-                      environment_get(trial->check->environment, "HSA_TOOLS_LIB")
+                      environment_get(execution->check->environment, "HSA_TOOLS_LIB")
                           ? "it sets HSA_TOOLS_LIB, and the CPU device loads no hooks"
                           : "it says \"needs: gpu\", which the CPU device is not",
                       placement->target.processor);
@@ -134,7 +134,7 @@ static bool place_on_cpu(Trial *trial, const Subjects *subjects, Verdict *verdic
         Verdict *const heard = i == 0 ? verdict : &later;
         if (cpu_device_for(subjects->declared.items[i], &target, heard) &&
             subjects_run_on(subjects, DEVICE_CPU, target, heard)) {
-            placement->target = settled(trial, subjects, target);
+            placement->target = settled(execution, subjects, target);
             *verdict = (Verdict){0};
             return true;
         }
@@ -149,10 +149,11 @@ static const char *override_for(const Gpu *gpu, const Check *check)
 }
 
 /* Whether memory is retried on a fault is chosen by each process, so code may ask for either. */
-static Target gpu_target(const Gpu *gpu, Trial *trial)
+static Target gpu_target(const Gpu *gpu, Execution *execution)
 {
-    const char *const override = override_for(gpu, trial->check);
-    const char *const overridden = override ? override_processor(&trial->arena, override) : NULL;
+    const char *const override = override_for(gpu, execution->check);
+    const char *const overridden =
+        override ? override_processor(&execution->arena, override) : NULL;
     Target target = {0};
     if (!target_parse_isa(overridden ? overridden : gpu->processor, &target))
         return target;
@@ -160,7 +161,7 @@ static Target gpu_target(const Gpu *gpu, Trial *trial)
     if (processor && processor->has_sramecc)
         target.sramecc = gpu->sramecc ? FEATURE_ON : FEATURE_OFF;
     if (processor && processor->has_xnack)
-        target.xnack = xnack_wanted(trial->check);
+        target.xnack = xnack_wanted(execution->check);
     return target;
 }
 
@@ -216,10 +217,12 @@ static bool probe(Hardware *hardware, Placement *placement, Verdict *verdict)
         if (placement->gpu)
             options.wrapper = (Wrapper){0};
         const Check nothing = {.name = "probe", .timeout = PROBE_SECONDS};
-        AUTO(Trial) trial = {.options = &options, .check = &nothing, .placement = *placement};
+        AUTO(Execution) execution = {
+            .options = &options, .check = &nothing, .placement = *placement};
         Verdict *const found = ARENA_NEW(&hardware->arena, Verdict, 1);
         Launching launching = {0};
-        const bool works = trial_open(&trial, found) && launching_run(&trial, &launching, found);
+        const bool works =
+            execution_open(&execution, found) && launching_run(&execution, &launching, found);
         if (reason_is_failure(found->reason))
             found->reason = REASON_NO_DEVICE;
         map_add(&hardware->arena, &hardware->probes, key, works ? NULL : found);
@@ -230,29 +233,29 @@ static bool probe(Hardware *hardware, Placement *placement, Verdict *verdict)
     return !failure;
 }
 
-static bool take_gpu(Hardware *hardware, Trial *trial, const Gpu *gpu, Target target,
+static bool take_gpu(Hardware *hardware, Execution *execution, const Gpu *gpu, Target target,
                      Verdict *verdict)
 {
-    trial->placement = (Placement){.device = DEVICE_GPU,
-                                   .target = target,
-                                   .gpu = gpu,
-                                   .override = override_for(gpu, trial->check)};
+    execution->placement = (Placement){.device = DEVICE_GPU,
+                                       .target = target,
+                                       .gpu = gpu,
+                                       .override = override_for(gpu, execution->check)};
     if (gpu && gpu->obstacle)
         return REJECT(verdict, REASON_NO_DEVICE, "there is a %s GPU, but we %s", gpu->processor,
                       gpu->obstacle);
     pthread_mutex_lock(&hardware->lock);
-    const bool works = probe(hardware, &trial->placement, verdict);
+    const bool works = probe(hardware, &execution->placement, verdict);
     pthread_mutex_unlock(&hardware->lock);
     return works;
 }
 
-static bool place_without_gpu(Hardware *hardware, Trial *trial, const Subjects *subjects,
+static bool place_without_gpu(Hardware *hardware, Execution *execution, const Subjects *subjects,
                               Verdict *verdict)
 {
     const Target target = subjects->declared.items[0];
     if (hardware->options->wrapper.words.count > 0)
         return subjects_run_on(subjects, DEVICE_GPU, target, verdict) &&
-               take_gpu(hardware, trial, NULL, settled(trial, subjects, target), verdict);
+               take_gpu(hardware, execution, NULL, settled(execution, subjects, target), verdict);
     if (hardware->out_of_reach)
         return REJECT(verdict, REASON_NO_DEVICE, "%s; use --device cpu", hardware->out_of_reach);
     if (hardware->hiding_variable)
@@ -264,43 +267,43 @@ static bool place_without_gpu(Hardware *hardware, Trial *trial, const Subjects *
 }
 
 /* A GPU that fits and cannot be used explains more than one that does not fit. */
-static bool place_on_gpu(Hardware *hardware, Trial *trial, const Subjects *subjects,
+static bool place_on_gpu(Hardware *hardware, Execution *execution, const Subjects *subjects,
                          Verdict *verdict)
 {
     bool one_fits = false;
     for (size_t i = 0; i < hardware->gpus.count; i++) {
         const Gpu *const gpu = &hardware->gpus.items[i];
-        const char *const override = override_for(gpu, trial->check);
-        if (override && !override_processor(&trial->arena, override))
+        const char *const override = override_for(gpu, execution->check);
+        if (override && !override_processor(&execution->arena, override))
             return REJECT(verdict, REASON_NO_DEVICE,
                           "the runtime would refuse " OVERRIDE_VARIABLE
                           "=%s; write three numbers, such as 10.3.0 for gfx1030",
                           override);
-        Target target = gpu_target(gpu, trial);
+        Target target = gpu_target(gpu, execution);
         Verdict misfit = {0};
         if (fits_gpu(subjects, &target, &misfit)) {
             one_fits = true;
             *verdict = (Verdict){0};
-            if (take_gpu(hardware, trial, gpu, settled(trial, subjects, target), verdict))
+            if (take_gpu(hardware, execution, gpu, settled(execution, subjects, target), verdict))
                 return true;
         } else if (!one_fits && i == 0) {
-            trial->placement = (Placement){.device = DEVICE_GPU, .target = target};
+            execution->placement = (Placement){.device = DEVICE_GPU, .target = target};
             *verdict = misfit;
         }
     }
     return false;
 }
 
-bool hardware_place(Hardware *hardware, Trial *trial, Verdict *verdict)
+bool hardware_place(Hardware *hardware, Execution *execution, Verdict *verdict)
 {
     AUTO(Subjects) subjects = {0};
     const DeviceChoice choice = hardware->options->device;
-    if (!subjects_open(&subjects, trial, &verdict->error))
+    if (!subjects_open(&subjects, execution, &verdict->error))
         return false;
     if (hardware->gpus.count == 0)
-        return choice == DEVICE_GPU ? place_without_gpu(hardware, trial, &subjects, verdict)
-                                    : place_on_cpu(trial, &subjects, verdict);
-    if (place_on_gpu(hardware, trial, &subjects, verdict))
+        return choice == DEVICE_GPU ? place_without_gpu(hardware, execution, &subjects, verdict)
+                                    : place_on_cpu(execution, &subjects, verdict);
+    if (place_on_gpu(hardware, execution, &subjects, verdict))
         return true;
     if (choice == DEVICE_GPU)
         return false;
@@ -308,9 +311,9 @@ bool hardware_place(Hardware *hardware, Trial *trial, Verdict *verdict)
     const Verdict on_gpu = *verdict;
     if (on_gpu.reason != REASON_WRONG_TARGET)
         report(hardware->options->reporter, REPORT_WARNING, "check %s takes the CPU device: %s",
-               trial->check->name, on_gpu.error.message);
+               execution->check->name, on_gpu.error.message);
     *verdict = (Verdict){0};
-    return place_on_cpu(trial, &subjects, verdict) ||
+    return place_on_cpu(execution, &subjects, verdict) ||
            FAIL(&verdict->error, STATUS_UNABLE, "%s\nThe GPU cannot run it either: %s",
                 verdict->error.message, on_gpu.error.message);
 }

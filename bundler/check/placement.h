@@ -1,7 +1,7 @@
 /* Choosing the device for a check, before anything of the check runs. */
 #pragma once
 
-#include "check/trial.h"
+#include "check/execution.h"
 
 #include <pthread.h>
 
@@ -22,6 +22,6 @@ void Hardware_cleanup(Hardware *hardware);
 
 void hardware_open(Hardware *hardware, const CheckOptions *options);
 
-/* Fills the trial's placement. It may do so even where it rejects the check, to name the device
+/* Fills the execution's placement. It may do so even where it rejects the check, to name the device
  * that could not run it. */
-MUST_CHECK bool hardware_place(Hardware *hardware, Trial *trial, Verdict *verdict);
+MUST_CHECK bool hardware_place(Hardware *hardware, Execution *execution, Verdict *verdict);

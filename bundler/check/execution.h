@@ -35,33 +35,34 @@ typedef struct {
     const char *tools;      /* the launcher's and the CPU device's folder, as a command sees it */
 
     Outcome outcome;
-    EventLog report;        /* empty on a GPU */
+    EventLog events;        /* empty on a GPU */
     bool killed_for_memory; /* by the host */
     bool unlinkable;        /* its system lacks something that the program needs to start */
     bool counted;
     uint64_t dispatches;
     Strings unchecked;
     const char *proof; /* what a pass has shown; may be NULL */
-} Trial;
-void Trial_cleanup(Trial *trial);
+} Execution;
+void Execution_cleanup(Execution *execution);
 
 /* A path of the root, as we see it and as the check does. */
-const char *trial_file(Trial *trial, const char *path);
-const char *trial_file_inside(Trial *trial, const char *path);
+const char *execution_file(Execution *execution, const char *path);
+const char *execution_file_inside(Execution *execution, const char *path);
 
 /* Sets up the stage with the check's files, and the command with its device. */
-MUST_CHECK bool trial_open(Trial *trial, Verdict *verdict);
+MUST_CHECK bool execution_open(Execution *execution, Verdict *verdict);
 
-/* Asks about the file that commands of an open trial see at `path`. */
-Linking trial_linking(Trial *trial, const char *name, const char *path);
+/* Asks about the file that commands of an open execution see at `path`. */
+Linking execution_linking(Execution *execution, const char *name, const char *path);
 
 /* Runs a command once, under the wrapper. It rejects what no kind of check survives: a fault, a
  * timeout, a wrapper that did not start it, and whatever the CPU device could not run. A kernel's
  * trap is a fault unless it leads to `expected_exit`. */
-MUST_CHECK bool trial_run(Trial *trial, Strings arguments, int expected_exit, Verdict *verdict);
+MUST_CHECK bool execution_run(Execution *execution, Strings arguments, int expected_exit,
+                              Verdict *verdict);
 
 /* Turns a failure that came of the host's lack of memory, threads or disk into "host". */
-void trial_blame_host(Trial *trial, Verdict *verdict);
+void execution_detect_host_failure(Execution *execution, Verdict *verdict);
 
 /* "exited with status 3", "was ended by SIGSEGV (status 139)" */
-const char *trial_ending(Trial *trial);
+const char *execution_ending(Execution *execution);
