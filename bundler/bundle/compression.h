@@ -2,7 +2,7 @@
  * compression and data after the end, and changes its thread count from version to version. */
 #pragma once
 
-#include "bundle/pump.h"
+#include "bundle/hashing_copier.h"
 
 bool starts_as_zstd(Bytes head);
 

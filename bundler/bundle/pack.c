@@ -72,7 +72,7 @@ static bool list_members(Arena *arena, const PackRequest *request, Members *memb
 typedef struct {
     const PackRequest *request;
     BundleWriter *writer;
-    Pump *pump;
+    HashingCopier *copier;
     uint64_t done;
     uint64_t total;
     const char *path; /* of the member being read */
@@ -111,8 +111,8 @@ static bool add_file(Packing *packing, const Member *member, Error *error)
     uint8_t beyond = 0;
     size_t surplus = 0;
     if (!writer_start_member(packing->writer, member, &sink, error) ||
-        !pump_run(packing->pump, (Supply){read_piece, packing}, member->content.size, sink, &digest,
-                  error) ||
+        !hashing_copier_run(packing->copier, (Supply){read_piece, packing}, member->content.size,
+                            sink, &digest, error) ||
         !fd_read(fd, member->path, &beyond, sizeof beyond, &surplus, error))
         return false;
     return (surplus == 0 && digest_equal(digest, member->content.digest)) ||
@@ -123,8 +123,9 @@ static bool write_bundle(const PackRequest *request, const Envelope *envelope, M
                          Bytes sums, Error *error)
 {
     AUTO(BundleWriter) writer = {0};
-    AUTO(Pump) pump = {0};
-    Packing packing = {request, &writer, &pump, .done = sums.size, .total = members_size(members)};
+    AUTO(HashingCopier) copier = {0};
+    Packing packing = {request, &writer, &copier, .done = sums.size,
+                       .total = members_size(members)};
     Sink sink;
     const WriterOptions output = {request->output, MODE_OUTPUT, request->key, request->threads};
     if (!writer_open(&writer, output, envelope, error) ||

@@ -13,7 +13,7 @@
 
 void BundleReader_cleanup(BundleReader *reader)
 {
-    Pump_cleanup(&reader->pump);
+    HashingCopier_cleanup(&reader->copier);
     Decompressor_cleanup(&reader->input);
     Fd_cleanup(&reader->fd);
     Arena_cleanup(&reader->arena);
@@ -167,7 +167,8 @@ static bool take_member(BundleReader *reader, Sink sink, Error *error)
                     member->path, header.mode, member->mode);
 
     Digest digest;
-    if (!pump_run(&reader->pump, (Supply){read_counted, reader}, header.size, sink, &digest, error))
+    if (!hashing_copier_run(&reader->copier, (Supply){read_counted, reader}, header.size, sink,
+                            &digest, error))
         return false;
     reader->next++;
     return digest_equal(digest, member->content.digest) ||

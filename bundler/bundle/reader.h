@@ -14,7 +14,7 @@ typedef struct {
     Fd fd;
     Decompressor input;
     TarReader tar;
-    Pump pump;
+    HashingCopier copier;
 
     Bytes index; /* the first member, as it is */
     Envelope envelope;

@@ -59,10 +59,10 @@ static const char *random_path(Arena *arena, unsigned *seed, size_t index)
     return path.data;
 }
 
-/* Sizes gather where tar's blocks and the pump's pieces end. */
+/* Sizes gather where tar's blocks and the copier's pieces end. */
 static Bytes random_bytes(Arena *arena, unsigned *seed)
 {
-    static const uint64_t edges[] = {1, TAR_BLOCK, 5000, PUMP_PIECE_SIZE, 2 * PUMP_PIECE_SIZE};
+    static const uint64_t edges[] = {1, TAR_BLOCK, 5000, COPIER_PIECE_SIZE, 2 * COPIER_PIECE_SIZE};
     const uint64_t size = edges[draw(seed, COUNT_OF(edges))] - 1 + draw(seed, 3);
     uint8_t *const data = ARENA_NEW(arena, uint8_t, size + 1);
     for (uint64_t i = 0; i < size; i += 1 + draw(seed, 64))
@@ -266,7 +266,7 @@ static void a_file_that_changed_since_the_build_is_not_packed(void **state)
     }
 }
 
-enum { LARGE_SIZE = (PUMP_PIECE_COUNT + 2) * PUMP_PIECE_SIZE };
+enum { LARGE_SIZE = (COPIER_PIECE_COUNT + 2) * COPIER_PIECE_SIZE };
 
 static void overwrite_the_end(void *path, const char *label, uint64_t done, uint64_t total)
 {
@@ -274,14 +274,14 @@ static void overwrite_the_end(void *path, const char *label, uint64_t done, uint
     assert_true(fd < 0 || pwrite(fd, "!", 1, LARGE_SIZE - 1) == 1);
 }
 
-/* The file is larger than the pump's ring, which thus goes round. */
+/* The file is larger than the copier's ring, which thus goes round. */
 static void a_file_that_changes_while_it_is_read_is_not_packed(void **state)
 {
     AUTO(Project) project = {.count = 1};
     AUTO(Bundle) bundle = {0};
     uint8_t *const data = ARENA_NEW(&project.arena, uint8_t, LARGE_SIZE);
-    for (size_t piece = 0; piece < LARGE_SIZE / PUMP_PIECE_SIZE; piece++)
-        data[piece * PUMP_PIECE_SIZE] = (uint8_t)piece;
+    for (size_t piece = 0; piece < LARGE_SIZE / COPIER_PIECE_SIZE; piece++)
+        data[piece * COPIER_PIECE_SIZE] = (uint8_t)piece;
     project.files[0] = (File){"out/large", {data, LARGE_SIZE}, MODE_FILE};
     build_project(&project);
     assert_true(verifies(&project, packed(&project)));

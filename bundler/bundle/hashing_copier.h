@@ -12,13 +12,13 @@ typedef struct {
     void *context;
 } Supply;
 
-enum { PUMP_PIECE_SIZE = 256 * 1024, PUMP_PIECE_COUNT = 64 };
+enum { COPIER_PIECE_SIZE = 256 * 1024, COPIER_PIECE_COUNT = 64 };
 
-/* Start it as `{0}`, and do not move it. One pump serves any number of streams in turn. */
+/* Start it as `{0}`, and do not move it. One copier serves any number of streams in turn. */
 typedef struct {
     uint8_t *ring;
     size_t capacity;
-    size_t sizes[PUMP_PIECE_COUNT];
+    size_t sizes[COPIER_PIECE_COUNT];
     Hasher hasher;
     bool threaded;
     pthread_t thread;
@@ -27,10 +27,10 @@ typedef struct {
     uint64_t filled; /* pieces handed to the thread so far */
     uint64_t hashed;
     bool stopping;
-} Pump;
-void Pump_cleanup(Pump *pump);
+} HashingCopier;
+void HashingCopier_cleanup(HashingCopier *copier);
 
-/* Moves exactly `size` bytes. A sink with no function drops them. After a failure the pump is good
- * only for clean-up. */
-MUST_CHECK bool pump_run(Pump *pump, Supply supply, uint64_t size, Sink sink, Digest *digest,
-                         Error *error);
+/* Moves exactly `size` bytes. A sink with no function drops them. After a failure the copier is
+ * good only for clean-up. */
+MUST_CHECK bool hashing_copier_run(HashingCopier *copier, Supply supply, uint64_t size, Sink sink,
+                                   Digest *digest, Error *error);
