@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "codeobj/code_object.h"
-#include "codeobj/inflow.h"
 #include "codeobj/offload.h"
+#include "codeobj/payload_reader.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -218,10 +218,10 @@ bool container_load(const Container *container, const DeviceCode *code, LoadedCo
         loaded->bytes = (Bytes){whole.data + code->offset, code->size};
         return true;
     }
-    AUTO(Inflow) inflow = {0};
-    inflow_open(&inflow, container, code->bundle);
+    AUTO(PayloadReader) reader = {0};
+    payload_reader_open(&reader, container, code->bundle);
     uint8_t *const data = loaded_code_allocate(loaded, code->size, error);
-    return (data && inflow_skip(&inflow, code->offset, error) &&
-            inflow_read(&inflow, data, code->size, error)) ||
+    return (data && payload_reader_skip(&reader, code->offset, error) &&
+            payload_reader_read(&reader, data, code->size, error)) ||
            FAIL_WITHIN(error, "%s", container->name);
 }

@@ -2,7 +2,7 @@
 
 #include "base/interrupt.h"
 #include "base/parallel.h"
-#include "codeobj/inflow.h"
+#include "codeobj/payload_reader.h"
 
 #include <inttypes.h>
 #include <openssl/evp.h>
@@ -17,7 +17,7 @@ typedef enum { JOB_DIGEST, JOB_CHECK, JOB_READ, JOB_WRITE, JOB_COUNT } Job;
 
 typedef struct {
     Arena arena;
-    Inflow inflow;
+    PayloadReader reader;
     uint64_t end;    /* of what has to be read: under a hash, all of the bundle */
     EVP_MD_CTX *md5; /* NULL if the bundle has no hash */
     Hasher *hasher;  /* may be NULL */
@@ -33,14 +33,14 @@ typedef struct {
 static void Extraction_cleanup(Extraction *extraction)
 {
     EVP_MD_CTX_free(extraction->md5);
-    Inflow_cleanup(&extraction->inflow);
+    PayloadReader_cleanup(&extraction->reader);
     Arena_cleanup(&extraction->arena);
 }
 
 static bool read_next(Extraction *work)
 {
-    work->next = (Bytes){work->buffers[0], MIN(work->end - work->inflow.position, PIECE_SIZE)};
-    return inflow_read(&work->inflow, work->buffers[0], work->next.size, &work->read_error);
+    work->next = (Bytes){work->buffers[0], MIN(work->end - work->reader.position, PIECE_SIZE)};
+    return payload_reader_read(&work->reader, work->buffers[0], work->next.size, &work->read_error);
 }
 
 static void run_job(void *context, size_t job)
@@ -63,22 +63,22 @@ static void take_next(Extraction *work, const DeviceCode *code)
     work->buffers[0] = spare;
     work->piece = work->next;
 
-    const uint64_t start = work->inflow.position - work->piece.size;
+    const uint64_t start = work->reader.position - work->piece.size;
     const uint64_t from = MAX(start, code->offset);
-    const uint64_t to = MIN(work->inflow.position, code->offset + code->size);
+    const uint64_t to = MIN(work->reader.position, code->offset + code->size);
     work->wanted = from < to ? (Bytes){work->piece.data + (from - start), to - from} : (Bytes){0};
 }
 
 static bool start(Extraction *work, const Container *container, const DeviceCode *code,
                   Error *error)
 {
-    inflow_open(&work->inflow, container, code->bundle);
-    const bool hashed = work->inflow.compression != COMPRESSION_NONE;
-    work->end = hashed ? work->inflow.size : code->offset + code->size;
+    payload_reader_open(&work->reader, container, code->bundle);
+    const bool hashed = work->reader.compression != COMPRESSION_NONE;
+    work->end = hashed ? work->reader.size : code->offset + code->size;
     for (size_t i = 0; i < COUNT_OF(work->buffers); i++)
         work->buffers[i] = ARENA_NEW(&work->arena, uint8_t, MIN(work->end, PIECE_SIZE));
     if (!hashed)
-        return inflow_skip(&work->inflow, code->offset, error);
+        return payload_reader_skip(&work->reader, code->offset, error);
 
     /* The hash guards against accidents only, so a FIPS policy has no reason to refuse it. */
     EVP_MD *const method = EVP_MD_fetch(NULL, "MD5", "-fips");
@@ -92,7 +92,7 @@ static bool start(Extraction *work, const Container *container, const DeviceCode
 static bool check_end(Extraction *work, const OffloadBundle *bundle, Error *error)
 {
     uint64_t unused = 0;
-    if (!inflow_finish(&work->inflow, &unused, error))
+    if (!payload_reader_finish(&work->reader, &unused, error))
         return false;
     if (unused > 0)
         return FAIL(error, STATUS_INVALID,
@@ -116,10 +116,10 @@ bool extract_stream(const Container *container, const DeviceCode *code, Hasher *
     if (!start(&work, container, code, error))
         return FAIL_WITHIN(error, "%s", container->name);
 
-    const uint64_t first = work.inflow.position;
+    const uint64_t first = work.reader.position;
     const unsigned threads = work.end - first > PIECE_SIZE ? processor_count() : 1;
     for (read_next(&work); work.read_error.status == STATUS_OK && work.next.size > 0;) {
-        report_progress(reporter, "extracting", work.inflow.position - first, work.end - first);
+        report_progress(reporter, "extracting", work.reader.position - first, work.end - first);
         take_next(&work, code);
         parallel_for(JOB_COUNT, threads, run_job, &work);
         if (work.write_error.status != STATUS_OK)

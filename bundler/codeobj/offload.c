@@ -1,7 +1,7 @@
 #include "codeobj/offload.h"
 
 #include "base/text.h"
-#include "codeobj/inflow.h"
+#include "codeobj/payload_reader.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -37,10 +37,10 @@ static bool measure_stream(const Container *container, OffloadBundle *bundle, Er
         bundle->payload.size = size;
         return true;
     }
-    AUTO(Inflow) inflow = {0};
+    AUTO(PayloadReader) reader = {0};
     uint64_t unused = 0;
-    inflow_open(&inflow, container, bundle);
-    if (!inflow_finish(&inflow, &unused, error))
+    payload_reader_open(&reader, container, bundle);
+    if (!payload_reader_finish(&reader, &unused, error))
         return false;
     bundle->payload.size -= unused;
     return true;
@@ -89,10 +89,10 @@ static bool read_compressed_header(const Container *container, Bytes bytes, Offl
     return bundle->version > 1 || measure_stream(container, bundle, error);
 }
 
-static bool read_u64(Inflow *inflow, uint64_t *value, Error *error)
+static bool read_u64(PayloadReader *reader, uint64_t *value, Error *error)
 {
     uint8_t field[sizeof *value];
-    if (!inflow_read(inflow, field, sizeof field, error))
+    if (!payload_reader_read(reader, field, sizeof field, error))
         return false;
     *value = cursor_u64(&(Cursor){{field, sizeof field}});
     return true;
@@ -118,21 +118,21 @@ static bool add_code(Container *container, DeviceCode code, const char *id, Erro
 }
 
 /* Raises `*end` to the end of the entry's contents. */
-static bool read_entry(Container *container, const OffloadBundle *bundle, Inflow *inflow,
+static bool read_entry(Container *container, const OffloadBundle *bundle, PayloadReader *reader,
                        uint64_t *end, Error *error)
 {
     DeviceCode code = {.bundle = bundle};
     char id[LONGEST_ID + 1] = {0};
     uint64_t id_size = 0;
-    if (!read_u64(inflow, &code.offset, error) || !read_u64(inflow, &code.size, error) ||
-        !read_u64(inflow, &id_size, error))
+    if (!read_u64(reader, &code.offset, error) || !read_u64(reader, &code.size, error) ||
+        !read_u64(reader, &id_size, error))
         return false;
     if (id_size > LONGEST_ID)
         return FAIL(error, STATUS_INVALID,
                     "the offload bundle is damaged: an entry's name has %" PRIu64
                     " bytes, and the limit is %d",
                     id_size, LONGEST_ID);
-    if (!inflow_read(inflow, id, id_size, error))
+    if (!payload_reader_read(reader, id, id_size, error))
         return false;
     if (code.size == 0)
         return true;
@@ -149,16 +149,16 @@ static bool read_entry(Container *container, const OffloadBundle *bundle, Inflow
 static bool read_table(Container *container, const OffloadBundle *bundle, uint64_t *end,
                        Error *error)
 {
-    AUTO(Inflow) inflow = {0};
+    AUTO(PayloadReader) reader = {0};
     char magic[sizeof plain_magic] = {0};
     uint64_t count = 0;
-    inflow_open(&inflow, container, bundle);
-    if (!inflow_read(&inflow, magic, strlen(plain_magic), error))
+    payload_reader_open(&reader, container, bundle);
+    if (!payload_reader_read(&reader, magic, strlen(plain_magic), error))
         return false;
     if (!string_equal(magic, plain_magic))
         return FAIL(error, STATUS_INVALID,
                     "the compressed data is damaged, or is not a binary offload bundle");
-    if (!read_u64(&inflow, &count, error))
+    if (!read_u64(&reader, &count, error))
         return false;
     if (count > MOST_ENTRIES)
         return FAIL(error, STATUS_INVALID,
@@ -166,9 +166,9 @@ static bool read_table(Container *container, const OffloadBundle *bundle, uint64
                     " entries, and the limit is %d",
                     count, MOST_ENTRIES);
     for (; count > 0; count--)
-        if (!read_entry(container, bundle, &inflow, end, error))
+        if (!read_entry(container, bundle, &reader, end, error))
             return false;
-    *end = MAX(*end, inflow.position);
+    *end = MAX(*end, reader.position);
     return true;
 }
 

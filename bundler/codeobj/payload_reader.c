@@ -1,4 +1,4 @@
-#include "codeobj/inflow.h"
+#include "codeobj/payload_reader.h"
 
 #include "base/interrupt.h"
 
@@ -15,26 +15,27 @@
 
 enum { PIECE_SIZE = 128 * 1024 };
 
-void Inflow_cleanup(Inflow *inflow)
+void PayloadReader_cleanup(PayloadReader *reader)
 {
-    ZSTD_freeDCtx(inflow->zstd);
-    if (inflow->zlib)
-        inflateEnd(inflow->zlib);
-    Arena_cleanup(&inflow->arena);
-    *inflow = (Inflow){0};
+    ZSTD_freeDCtx(reader->zstd);
+    if (reader->zlib)
+        inflateEnd(reader->zlib);
+    Arena_cleanup(&reader->arena);
+    *reader = (PayloadReader){0};
 }
 
-void inflow_open(Inflow *inflow, const Container *container, const OffloadBundle *bundle)
+void payload_reader_open(PayloadReader *reader, const Container *container,
+                         const OffloadBundle *bundle)
 {
-    inflow->container = container;
-    inflow->compression = bundle ? bundle->compression : COMPRESSION_NONE;
-    inflow->stored = bundle ? bundle->payload : container->bytes;
-    inflow->size = bundle ? bundle->size : container->bytes.size;
-    if (inflow->compression == COMPRESSION_ZSTD)
-        inflow->zstd = allocated(ZSTD_createDCtx());
-    if (inflow->compression == COMPRESSION_ZLIB) {
-        z_stream *const stream = ARENA_NEW(&inflow->arena, z_stream, 1);
-        inflow->zlib = allocated(inflateInit(stream) == Z_OK ? stream : NULL);
+    reader->container = container;
+    reader->compression = bundle ? bundle->compression : COMPRESSION_NONE;
+    reader->stored = bundle ? bundle->payload : container->bytes;
+    reader->size = bundle ? bundle->size : container->bytes.size;
+    if (reader->compression == COMPRESSION_ZSTD)
+        reader->zstd = allocated(ZSTD_createDCtx());
+    if (reader->compression == COMPRESSION_ZLIB) {
+        z_stream *const stream = ARENA_NEW(&reader->arena, z_stream, 1);
+        reader->zlib = allocated(inflateInit(stream) == Z_OK ? stream : NULL);
     }
 }
 
@@ -65,26 +66,26 @@ static bool copy_stored(const Container *container, Bytes part, uint8_t *buffer,
     return true;
 }
 
-static bool fetch(Inflow *inflow, Error *error)
+static bool fetch(PayloadReader *reader, Error *error)
 {
-    if (inflow->input.size > 0 || inflow->stored.size == 0)
+    if (reader->input.size > 0 || reader->stored.size == 0)
         return true;
-    inflow->input = take(&inflow->stored, PIECE_SIZE);
-    if (inflow->container->mapping.bytes.size == 0)
+    reader->input = take(&reader->stored, PIECE_SIZE);
+    if (reader->container->mapping.bytes.size == 0)
         return true;
-    if (!inflow->buffer)
-        inflow->buffer = ARENA_NEW(&inflow->arena, uint8_t, inflow->input.size);
-    const Bytes part = inflow->input;
-    inflow->input.data = inflow->buffer;
-    return copy_stored(inflow->container, part, inflow->buffer, error);
+    if (!reader->buffer)
+        reader->buffer = ARENA_NEW(&reader->arena, uint8_t, reader->input.size);
+    const Bytes part = reader->input;
+    reader->input.data = reader->buffer;
+    return copy_stored(reader->container, part, reader->buffer, error);
 }
 
-static bool step_zstd(Inflow *inflow, ZSTD_outBuffer *out, Error *error)
+static bool step_zstd(PayloadReader *reader, ZSTD_outBuffer *out, Error *error)
 {
-    ZSTD_inBuffer in = {inflow->input.data, inflow->input.size, 0};
-    const size_t result = ZSTD_decompressStream(inflow->zstd, out, &in);
-    take(&inflow->input, in.pos);
-    inflow->ended = result == 0;
+    ZSTD_inBuffer in = {reader->input.data, reader->input.size, 0};
+    const size_t result = ZSTD_decompressStream(reader->zstd, out, &in);
+    take(&reader->input, in.pos);
+    reader->ended = result == 0;
     if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
         return FAIL(error, STATUS_INVALID,
                     "the compressed bundle needs a zstd window over the limit of 128 MiB");
@@ -95,69 +96,69 @@ static bool step_zstd(Inflow *inflow, ZSTD_outBuffer *out, Error *error)
                 ZSTD_getErrorName(result));
 }
 
-static bool step_zlib(Inflow *inflow, ZSTD_outBuffer *out, Error *error)
+static bool step_zlib(PayloadReader *reader, ZSTD_outBuffer *out, Error *error)
 {
-    z_stream *const stream = inflow->zlib;
-    stream->next_in = inflow->input.data;
-    stream->avail_in = (uInt)inflow->input.size;
+    z_stream *const stream = reader->zlib;
+    stream->next_in = reader->input.data;
+    stream->avail_in = (uInt)reader->input.size;
     stream->next_out = (uint8_t *)out->dst + out->pos;
     stream->avail_out = (uInt)MIN(out->size - out->pos, (size_t)INT_MAX);
     const int result = inflate(stream, Z_NO_FLUSH);
-    take(&inflow->input, inflow->input.size - stream->avail_in);
+    take(&reader->input, reader->input.size - stream->avail_in);
     out->pos = (size_t)(stream->next_out - (uint8_t *)out->dst);
-    inflow->ended = result == Z_STREAM_END;
+    reader->ended = result == Z_STREAM_END;
     return result == Z_OK || result == Z_STREAM_END || result == Z_BUF_ERROR ||
            FAIL(error, STATUS_INVALID, "the compressed bundle is damaged: zlib says \"%s\"",
                 stream->msg ? stream->msg : zError(result));
 }
 
 /* Fills `out`, unless the stream ends first. */
-static bool decompress(Inflow *inflow, ZSTD_outBuffer *out, Error *error)
+static bool decompress(PayloadReader *reader, ZSTD_outBuffer *out, Error *error)
 {
-    while (out->pos < out->size && !inflow->ended) {
-        if (!fetch(inflow, error))
+    while (out->pos < out->size && !reader->ended) {
+        if (!fetch(reader, error))
             return false;
         const size_t before = out->pos;
-        const bool starved = inflow->input.size == 0;
-        if (!(inflow->zstd ? step_zstd(inflow, out, error) : step_zlib(inflow, out, error)))
+        const bool starved = reader->input.size == 0;
+        if (!(reader->zstd ? step_zstd(reader, out, error) : step_zlib(reader, out, error)))
             return false;
-        if (starved && out->pos == before && !inflow->ended)
+        if (starved && out->pos == before && !reader->ended)
             return FAIL(error, STATUS_INVALID,
                         "the compressed bundle is cut short: its stream has no end");
     }
     return true;
 }
 
-static bool has_room(const Inflow *inflow, uint64_t size, Error *error)
+static bool has_room(const PayloadReader *reader, uint64_t size, Error *error)
 {
-    return size <= inflow->size - inflow->position ||
+    return size <= reader->size - reader->position ||
            FAIL(error, STATUS_INVALID, "the offload bundle is cut short after %" PRIu64 " bytes",
-                inflow->size);
+                reader->size);
 }
 
-bool inflow_read(Inflow *inflow, void *buffer, uint64_t size, Error *error)
+bool payload_reader_read(PayloadReader *reader, void *buffer, uint64_t size, Error *error)
 {
-    if (!has_room(inflow, size, error))
+    if (!has_room(reader, size, error))
         return false;
-    inflow->position += size;
-    if (inflow->compression == COMPRESSION_NONE)
-        return copy_stored(inflow->container, take(&inflow->stored, size), buffer, error);
+    reader->position += size;
+    if (reader->compression == COMPRESSION_NONE)
+        return copy_stored(reader->container, take(&reader->stored, size), buffer, error);
 
     ZSTD_outBuffer out = {buffer, size, 0};
-    if (!decompress(inflow, &out, error))
+    if (!decompress(reader, &out, error))
         return false;
     return out.pos == size || FAIL(error, STATUS_INVALID,
                                    "the compressed bundle is damaged: it holds %" PRIu64
                                    " bytes, and its header says %" PRIu64,
-                                   inflow->position - size + out.pos, inflow->size);
+                                   reader->position - size + out.pos, reader->size);
 }
 
-bool inflow_skip(Inflow *inflow, uint64_t size, Error *error)
+bool payload_reader_skip(PayloadReader *reader, uint64_t size, Error *error)
 {
-    if (!has_room(inflow, size, error))
+    if (!has_room(reader, size, error))
         return false;
-    if (inflow->compression == COMPRESSION_NONE) {
-        inflow->position += take(&inflow->stored, size).size;
+    if (reader->compression == COMPRESSION_NONE) {
+        reader->position += take(&reader->stored, size).size;
         return true;
     }
     AUTO(Arena) arena = {0};
@@ -165,21 +166,21 @@ bool inflow_skip(Inflow *inflow, uint64_t size, Error *error)
     uint8_t *const discarded = ARENA_NEW(&arena, uint8_t, capacity);
     for (uint64_t done = 0; done < size; done += capacity)
         if (!interrupt_check(error) ||
-            !inflow_read(inflow, discarded, MIN(capacity, size - done), error))
+            !payload_reader_read(reader, discarded, MIN(capacity, size - done), error))
             return false;
     return true;
 }
 
-bool inflow_finish(Inflow *inflow, uint64_t *unused, Error *error)
+bool payload_reader_finish(PayloadReader *reader, uint64_t *unused, Error *error)
 {
     uint8_t extra = 0;
     ZSTD_outBuffer out = {&extra, sizeof extra, 0};
-    if (!inflow_skip(inflow, inflow->size - inflow->position, error) ||
-        (inflow->compression != COMPRESSION_NONE && !decompress(inflow, &out, error)))
+    if (!payload_reader_skip(reader, reader->size - reader->position, error) ||
+        (reader->compression != COMPRESSION_NONE && !decompress(reader, &out, error)))
         return false;
-    *unused = inflow->input.size + inflow->stored.size;
+    *unused = reader->input.size + reader->stored.size;
     return out.pos == 0 || FAIL(error, STATUS_INVALID,
                                 "the compressed bundle is damaged: it holds more than the %" PRIu64
                                 " bytes that its header says",
-                                inflow->size);
+                                reader->size);
 }

@@ -17,14 +17,16 @@ typedef struct {
     bool ended;        /* the compressed stream has */
     struct ZSTD_DCtx_s *zstd;
     struct z_stream_s *zlib;
-} Inflow;
-void Inflow_cleanup(Inflow *inflow);
+} PayloadReader;
+void PayloadReader_cleanup(PayloadReader *reader);
 
 /* A NULL bundle is the whole container. */
-void inflow_open(Inflow *inflow, const Container *container, const OffloadBundle *bundle);
+void payload_reader_open(PayloadReader *reader, const Container *container,
+                         const OffloadBundle *bundle);
 /* Gives exactly `size` bytes. */
-MUST_CHECK bool inflow_read(Inflow *inflow, void *buffer, uint64_t size, Error *error);
-MUST_CHECK bool inflow_skip(Inflow *inflow, uint64_t size, Error *error);
+MUST_CHECK bool payload_reader_read(PayloadReader *reader, void *buffer, uint64_t size,
+                                    Error *error);
+MUST_CHECK bool payload_reader_skip(PayloadReader *reader, uint64_t size, Error *error);
 /* Skips the rest, and checks that a compressed stream ends just there. `*unused` is the number of
  * stored bytes that follow the stream. */
-MUST_CHECK bool inflow_finish(Inflow *inflow, uint64_t *unused, Error *error);
+MUST_CHECK bool payload_reader_finish(PayloadReader *reader, uint64_t *unused, Error *error);
