@@ -4,7 +4,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "build/debris.h"
+#include "build/stale_drafts.h"
 #include "image/store.h"
 
 #include <errno.h>
@@ -229,7 +229,7 @@ bool cache_prune(const char *cache, uint64_t bound, CacheUsage *left, CacheUsage
     for (Shelf shelf = 0; shelf < COUNT_OF(shelves); shelf++) {
         const char *const folder = path_join(&arena, cache, shelves[shelf]);
         if (bound != UINT64_MAX)
-            debris_sweep(folder);
+            stale_drafts_remove(folder);
         if (!list_shelf(&arena, folder, shelf, &items, error))
             return false;
     }

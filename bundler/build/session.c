@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "build/debris.h"
+#include "build/stale_drafts.h"
 #include "rocm/lookups.h"
 #include "rocm/requirement.h"
 
@@ -109,7 +109,7 @@ static void sweep_output_folders(const BuildSession *session)
         LIST_ADD(&arena, &folders, path_parent(&arena, fixtures.items[i]->path));
     strings_sort_unique(&folders);
     for (size_t i = 0; i < folders.count; i++)
-        debris_sweep(path_join(&arena, session->manifest->root, folders.items[i]));
+        stale_drafts_remove(path_join(&arena, session->manifest->root, folders.items[i]));
 }
 
 bool build_session_open(BuildSession *session, Error *error)

@@ -1,4 +1,4 @@
-#include "build/debris.h"
+#include "build/stale_drafts.h"
 
 #include "base/folder.h"
 
@@ -9,7 +9,7 @@
 /* A younger one may belong to a build that is running, here or on another machine. */
 enum { ABANDONED_SECONDS = 24 * 60 * 60 };
 
-void debris_sweep(const char *folder)
+void stale_drafts_remove(const char *folder)
 {
     AUTO(Arena) arena = {0};
     const Strings drafts = folder_match(&arena, folder, ".fixture-draft-??????");

@@ -2,4 +2,4 @@
 #pragma once
 
 /* Removes a folder's drafts that nobody has written to for a day, as far as it can. */
-void debris_sweep(const char *folder);
+void stale_drafts_remove(const char *folder);
