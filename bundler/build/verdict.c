@@ -78,8 +78,8 @@ static const char *use_of_clock(const Job *job)
     return NULL;
 }
 
-static void blame_nondeterminism(const Job *job, const Product *first, const Product *second,
-                                 FixtureResult *result)
+static void attribute_to_nondeterminism(const Job *job, const Product *first, const Product *second,
+                                        FixtureResult *result)
 {
     const char *hint = use_of_clock(job);
     if (!hint)
@@ -112,7 +112,7 @@ static bool compare_with_second(const Job *job, Product *first, FixtureResult *r
         result->message = "two builds gave the same bytes";
         return true;
     }
-    blame_nondeterminism(job, first, &second, result);
+    attribute_to_nondeterminism(job, first, &second, result);
     result->expected = &job->made->content.digest;
     result->content = second.content;
     if (!set_aside(job, first, ".1.differs", result, error) ||
@@ -136,7 +136,7 @@ static const Record *record_of_expected(const Job *job, Digest expected)
 }
 
 /* Taking bytes out of a file has one outcome, so without a record the file is to blame. */
-static void blame_source(const Job *job, FixtureResult *result)
+static void attribute_to_source(const Job *job, FixtureResult *result)
 {
     const bool outside = job->made->outside.count > 0;
     const RecordFiles files = outside ? job->made->outside : job->made->inputs;
@@ -153,7 +153,7 @@ static bool probe_compiler(const Job *job, const Product *product, FixtureResult
         if (!job_make_again(job, &second, error))
             return false;
         if (!digest_equal(product->content.digest, second.content.digest)) {
-            blame_nondeterminism(job, product, &second, result);
+            attribute_to_nondeterminism(job, product, &second, result);
             return true;
         }
     }
@@ -170,7 +170,7 @@ static bool explain(const Job *job, const Product *product, FixtureResult *resul
         result->causes = record_causes(job->arena, (RecordSide){record},
                                        (RecordSide){&job->record, "here"}, job->fixture->name);
     else if (!job->made->compiled)
-        blame_source(job, result);
+        attribute_to_source(job, result);
     if (result->causes.count == 0 && job->made->compiled &&
         !probe_compiler(job, product, result, error))
         return false;

@@ -3,7 +3,7 @@
 #include "base/quote.h"
 #include "base/text.h"
 #include "codeobj/target.h"
-#include "rocm/blame.h"
+#include "rocm/install_gaps.h"
 #include "rocm/jobs.h"
 #include "rocm/state.h"
 
@@ -176,7 +176,7 @@ bool toolchain_require_program(Toolchain toolchain, const char *target, Error *e
         return false;
     if (outcome.exit_code == 0)
         return true;
-    return blame_is_elsewhere(toolchain->tools.options.install->hipcc,
+    return install_gaps_check(toolchain->tools.options.install->hipcc,
                               toolchain->probe.clang_version, &outcome, error) &&
            FAIL(error, STATUS_UNABLE,
                 "%s cannot build a small program for %s. Mend that install, or name another with "

@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "rocm/blame.h"
+#include "rocm/install_gaps.h"
 #include "rocm/state.h"
 #include "rocm/usage.h"
 
@@ -232,7 +232,7 @@ bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings 
         !do_once(&toolchain->probing, take_probe, toolchain, error))
         return false;
     if (compilation->outcome.exit_code != 0)
-        return blame_is_elsewhere(toolchain->tools.options.install->hipcc,
+        return install_gaps_check(toolchain->tools.options.install->hipcc,
                                   toolchain->probe.clang_version, &compilation->outcome, error);
 
     Usage usage;

@@ -4,5 +4,5 @@
 #include "base/process.h"
 
 /* Fails, with STATUS_UNABLE and the remedy, if the compiler's words show a gap in the install. */
-MUST_CHECK bool blame_is_elsewhere(const char *hipcc, const char *clang_version,
+MUST_CHECK bool install_gaps_check(const char *hipcc, const char *clang_version,
                                    const Outcome *outcome, Error *error);

@@ -1,4 +1,4 @@
-#include "rocm/blame.h"
+#include "rocm/install_gaps.h"
 
 #include <string.h>
 
@@ -29,7 +29,7 @@ static const struct {
      "Install the lld and the clang tools that belong to this clang."},
 };
 
-bool blame_is_elsewhere(const char *hipcc, const char *clang_version, const Outcome *outcome,
+bool install_gaps_check(const char *hipcc, const char *clang_version, const Outcome *outcome,
                         Error *error)
 {
     const char *const said = (const char *)outcome->err.data;
