@@ -34,9 +34,9 @@ MUST_CHECK bool comgr_disassemble(Arena *arena, const Comgr *comgr, Target targe
                                   Disassembly *disassembly, Error *error);
 
 /* All of one kernel's metadata, for any target. Its keys are those of the object's version, and
- * every scalar is a string. `packed` is from metadata_packed; version 2 does not need it. */
+ * every scalar is a string. `encoded` is from metadata_encoded; version 2 does not need it. */
 MUST_CHECK bool comgr_kernel_metadata(const Comgr *comgr, const CodeObject *object,
-                                      const char *kernel, Bytes packed, Json *metadata,
+                                      const char *kernel, Bytes encoded, Json *metadata,
                                       Error *error);
 /* The arguments and resources in such metadata of version 2, which only amd_comgr reads. */
 KernelMetadata comgr_version_2_metadata(Arena *arena, const json_t *metadata);

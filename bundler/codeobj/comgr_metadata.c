@@ -108,12 +108,12 @@ static Text image_of_note(Arena *arena, const CodeObject *object, ElfNote note)
 
 /* Version 2 has one YAML document for all kernels. Later, a note is any MessagePack map, so the
  * kernel's own can be one. */
-static bool choose_note(Arena *arena, const CodeObject *object, Bytes packed, ElfNote *note,
+static bool choose_note(Arena *arena, const CodeObject *object, Bytes encoded, ElfNote *note,
                         Error *error)
 {
     ElfNotes notes = {0};
-    *note = (ElfNote){"AMDGPU", NOTE_METADATA, packed};
-    if (packed.size == 0 && !elf_file_notes(arena, &object->elf, &notes, error))
+    *note = (ElfNote){"AMDGPU", NOTE_METADATA, encoded};
+    if (encoded.size == 0 && !elf_file_notes(arena, &object->elf, &notes, error))
         return false;
     for (size_t i = 0; i < notes.count; i++)
         if (notes.items[i].type == NOTE_V2_METADATA && string_equal(notes.items[i].owner, "AMD"))
@@ -132,12 +132,12 @@ static json_t *kernel_in_tree(json_t *tree, const char *kernel)
 }
 
 bool comgr_kernel_metadata(const Comgr *comgr, const CodeObject *object, const char *kernel,
-                           Bytes packed, Json *metadata, Error *error)
+                           Bytes encoded, Json *metadata, Error *error)
 {
     AUTO(Arena) arena = {0};
     AUTO(Json) tree = NULL;
     ElfNote note;
-    if (!choose_note(&arena, object, packed, &note, error))
+    if (!choose_note(&arena, object, encoded, &note, error))
         return false;
     if (note.description.size > 0) {
         const Text image = image_of_note(&arena, object, note);
@@ -146,7 +146,7 @@ bool comgr_kernel_metadata(const Comgr *comgr, const CodeObject *object, const c
             !json_parse(answer, "amd_comgr's answer", &tree, error))
             return false;
     }
-    *metadata = json_incref(packed.size > 0 ? tree : kernel_in_tree(tree, kernel));
+    *metadata = json_incref(encoded.size > 0 ? tree : kernel_in_tree(tree, kernel));
     return json_is_object(*metadata) ||
            FAIL(error, STATUS_INVALID, "the code object has no metadata for kernel %s", kernel);
 }

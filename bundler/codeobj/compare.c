@@ -96,8 +96,8 @@ static void compare_kernel(Comparer *comparer, const Contents *a, const Contents
     }
     if (other && !same_descriptor(kernel->descriptor, other->descriptor))
         LIST_ADD(arena, &change.parts, "descriptor");
-    if (other && !bytes_equal(metadata_packed(&a->metadata, kernel->name),
-                              metadata_packed(&b->metadata, kernel->name)))
+    if (other && !bytes_equal(metadata_encoded(&a->metadata, kernel->name),
+                              metadata_encoded(&b->metadata, kernel->name)))
         LIST_ADD(arena, &change.parts, "metadata");
     if (other && change.parts.count == 0)
         return;

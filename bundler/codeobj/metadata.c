@@ -1,7 +1,7 @@
 #include "codeobj/metadata.h"
 
 #include "base/text.h"
-#include "codeobj/packed.h"
+#include "codeobj/messagepack.h"
 
 #include <msgpack.h>
 #include <string.h>
@@ -79,36 +79,36 @@ static KernelMetadata metadata_of(Arena *arena, const msgpack_object *map)
     return metadata;
 }
 
-Bytes metadata_packed(const MetadataIndex *index, const char *kernel)
+Bytes metadata_encoded(const MetadataIndex *index, const char *kernel)
 {
-    const Bytes *const packed = map_get(&index->entries, kernel);
-    return packed ? *packed : (Bytes){0};
+    const Bytes *const encoded = map_get(&index->entries, kernel);
+    return encoded ? *encoded : (Bytes){0};
 }
 
 bool metadata_get(Arena *arena, const MetadataIndex *index, const char *kernel,
                   KernelMetadata *metadata, Error *error)
 {
-    const Bytes packed = metadata_packed(index, kernel);
-    if (packed.size == 0)
+    const Bytes encoded = metadata_encoded(index, kernel);
+    if (encoded.size == 0)
         return FAIL(error, STATUS_INVALID, "the code object has no readable metadata for kernel %s",
                     kernel);
     AUTO(Unpacked) unpacked = {0};
     size_t offset = 0;
-    if (msgpack_unpack_next(&unpacked, (const char *)packed.data, packed.size, &offset) !=
+    if (msgpack_unpack_next(&unpacked, (const char *)encoded.data, encoded.size, &offset) !=
         MSGPACK_UNPACK_SUCCESS)
         return FAIL(error, STATUS_INVALID, "the metadata of kernel %s is damaged", kernel);
     *metadata = metadata_of(arena, &unpacked.data);
     metadata->name = arena_string(arena, kernel);
-    metadata->packed = packed;
+    metadata->encoded = encoded;
     return true;
 }
 
 /* A kernel goes by its descriptor's symbol; ".name" is the source's name, which may be another. */
 static const char *name_of(Arena *arena, Bytes kernel)
 {
-    Bytes name = packed_string(packed_member(kernel, ".symbol"));
+    Bytes name = messagepack_string(messagepack_member(kernel, ".symbol"));
     if (name.size == 0)
-        name = packed_string(packed_member(kernel, ".name"));
+        name = messagepack_string(messagepack_member(kernel, ".name"));
     char *const text = arena_copy(arena, name.data, name.size);
     if (string_ends_with(text, ".kd"))
         text[strlen(text) - strlen(".kd")] = '\0';
@@ -117,10 +117,10 @@ static const char *name_of(Arena *arena, Bytes kernel)
 
 static void index_note(Arena *arena, Bytes note, MetadataIndex *index)
 {
-    Cursor cursor = {packed_member(note, "amdhsa.kernels")};
-    for (uint64_t left = packed_array(&cursor); left > 0 && !cursor.overrun; left--) {
+    Cursor cursor = {messagepack_member(note, "amdhsa.kernels")};
+    for (uint64_t left = messagepack_array(&cursor); left > 0 && !cursor.overrun; left--) {
         Bytes *const kernel = ARENA_NEW(arena, Bytes, 1);
-        *kernel = packed_value(&cursor);
+        *kernel = messagepack_value(&cursor);
         map_add(arena, &index->entries, name_of(arena, *kernel), kernel);
     }
 }

@@ -29,7 +29,7 @@ typedef struct {
     uint32_t sgpr_spill_count;
     uint32_t vgpr_spill_count;
     bool uses_dynamic_stack;
-    Bytes packed; /* the kernel's own MessagePack map */
+    Bytes encoded; /* the kernel's own MessagePack map */
 } KernelMetadata;
 
 /* Looks only at the notes in which the name occurs. A kernel without metadata is STATUS_INVALID. */
@@ -48,7 +48,7 @@ MUST_CHECK bool metadata_index(Arena *arena, const CodeObject *object, MetadataI
 MUST_CHECK bool metadata_get(Arena *arena, const MetadataIndex *index, const char *kernel,
                              KernelMetadata *metadata, Error *error);
 /* The kernel's own MessagePack map; empty if it has none. */
-Bytes metadata_packed(const MetadataIndex *index, const char *kernel);
+Bytes metadata_encoded(const MetadataIndex *index, const char *kernel);
 
 /* For a caller who cannot know how many kernels of one object it will ask for. Start it as `{0}`.
  */

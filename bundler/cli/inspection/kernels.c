@@ -77,7 +77,7 @@ static bool add_details(Inspection *inspection, const CodeObject *object,
     AUTO(Arena) arena = {0};
     AUTO(Json) full = NULL;
     Disassembler *const disassembler = &inspection->disassembler;
-    const Bytes packed = metadata_packed(index, kernel);
+    const Bytes packed = metadata_encoded(index, kernel);
     Error failure = {0};
     if (disassembler_open(disassembler, &failure) &&
         comgr_kernel_metadata(&disassembler->comgr, object, kernel, packed, &full, &failure))

@@ -7,11 +7,11 @@
 #include "base/bytes.h"
 
 /* Takes one whole value. Like the others, it sets `overrun` if the document is damaged. */
-Bytes packed_value(Cursor *cursor);
+Bytes messagepack_value(Cursor *cursor);
 /* Each takes the head of a container, and gives its number of elements or pairs. */
-uint64_t packed_array(Cursor *cursor);
-uint64_t packed_map(Cursor *cursor);
+uint64_t messagepack_array(Cursor *cursor);
+uint64_t messagepack_map(Cursor *cursor);
 /* The value under a key, in the map that `map` starts with; empty if there is none. */
-Bytes packed_member(Bytes map, const char *key);
+Bytes messagepack_member(Bytes map, const char *key);
 /* The text of a string value; empty for another type. */
-Bytes packed_string(Bytes value);
+Bytes messagepack_string(Bytes value);

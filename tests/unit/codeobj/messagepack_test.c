@@ -1,6 +1,6 @@
 #include "support/unit.h"
 
-#include "codeobj/packed.h"
+#include "codeobj/messagepack.h"
 
 #include <msgpack.h>
 
@@ -41,7 +41,7 @@ static void every_value_ends_where_the_library_says(void **state)
     for (size_t end = 0; end < buffer.size;) {
         assert_int_equal(msgpack_unpack_next(&unpacked, buffer.data, buffer.size, &end),
                          MSGPACK_UNPACK_SUCCESS);
-        packed_value(&cursor);
+        messagepack_value(&cursor);
         assert_int_equal(cursor.offset, end);
     }
     assert_false(cursor.overrun);
@@ -53,7 +53,7 @@ static void an_array_that_claims_more_than_there_is_is_no_value(void **state)
 {
     (void)state;
     Cursor cursor = {bytes_of_string("\xdd\xff\xff\xff\xff\x01")};
-    assert_int_equal(packed_value(&cursor).size, 0);
+    assert_int_equal(messagepack_value(&cursor).size, 0);
     assert_true(cursor.overrun);
 }
 
@@ -61,8 +61,9 @@ static void a_member_is_found_past_nested_values(void **state)
 {
     (void)state;
     const Bytes map = bytes_of_string("\x82\xa1x\x81\xa1y\xa2no\xa1y\xa3yes");
-    assert_true(bytes_equal(packed_string(packed_member(map, "y")), bytes_of_string("yes")));
-    assert_int_equal(packed_member(map, "z").size, 0);
+    assert_true(
+        bytes_equal(messagepack_string(messagepack_member(map, "y")), bytes_of_string("yes")));
+    assert_int_equal(messagepack_member(map, "z").size, 0);
 }
 
 int main(void)

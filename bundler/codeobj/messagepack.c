@@ -1,4 +1,4 @@
-#include "codeobj/packed.h"
+#include "codeobj/messagepack.h"
 
 typedef enum { SHAPE_INVALID, SHAPE_SCALAR, SHAPE_STRING, SHAPE_ARRAY, SHAPE_MAP } Shape;
 
@@ -46,7 +46,7 @@ static Head take_head(Cursor *cursor)
     return (Head){format.shape, length + format.fixed_length};
 }
 
-Bytes packed_value(Cursor *cursor)
+Bytes messagepack_value(Cursor *cursor)
 {
     Cursor end = *cursor;
     for (uint64_t pending = 1; pending > 0 && !end.overrun; pending--) {
@@ -68,28 +68,28 @@ static uint64_t take_length(Cursor *cursor, Shape shape)
     return cursor->overrun ? 0 : head.length;
 }
 
-uint64_t packed_array(Cursor *cursor)
+uint64_t messagepack_array(Cursor *cursor)
 {
     return take_length(cursor, SHAPE_ARRAY);
 }
 
-uint64_t packed_map(Cursor *cursor)
+uint64_t messagepack_map(Cursor *cursor)
 {
     return take_length(cursor, SHAPE_MAP);
 }
 
-Bytes packed_string(Bytes value)
+Bytes messagepack_string(Bytes value)
 {
     Cursor cursor = {value};
     return cursor_bytes(&cursor, take_length(&cursor, SHAPE_STRING));
 }
 
-Bytes packed_member(Bytes map, const char *key)
+Bytes messagepack_member(Bytes map, const char *key)
 {
     Cursor cursor = {map};
-    for (uint64_t pairs = packed_map(&cursor); pairs > 0 && !cursor.overrun; pairs--) {
-        const Bytes name = packed_string(packed_value(&cursor));
-        const Bytes value = packed_value(&cursor);
+    for (uint64_t pairs = messagepack_map(&cursor); pairs > 0 && !cursor.overrun; pairs--) {
+        const Bytes name = messagepack_string(messagepack_value(&cursor));
+        const Bytes value = messagepack_value(&cursor);
         if (bytes_equal(name, bytes_of_string(key)))
             return value;
     }
