@@ -20,8 +20,8 @@ static size_t first_of_form(const GemmChoice *choice, size_t index)
 
 static SideFile problem_file(Execution *execution, size_t first, const char *name)
 {
-    return launching_side_file(execution,
-                               arena_printf(&execution->arena, "problem-%zu-%s", first, name));
+    return launcher_job_side_file(execution,
+                                  arena_printf(&execution->arena, "problem-%zu-%s", first, name));
 }
 
 static bool write_problem(Execution *execution, const GemmForm *form, size_t first, Error *error)
@@ -62,16 +62,15 @@ static bool plan_steps(Execution *execution, const GemmChoice *choice, Plan *pla
     return true;
 }
 
-static bool run_steps(Execution *execution, Launching *launching, Verdict *verdict)
+static bool run_steps(Execution *execution, LauncherJob *job, Verdict *verdict)
 {
-    if (launching_run(execution, launching, verdict))
+    if (launcher_job_run(execution, job, verdict))
         return true;
-    const size_t done = launching->marks.size;
-    const size_t count = launching->plan.steps.count;
+    const size_t done = job->marks.size;
+    const size_t count = job->plan.steps.count;
     if (done < count && (done > 0 || execution->dispatches > 0))
         error_set(&verdict->error, STATUS_NO, "%s\nIt stopped in kernel %zu of %zu: %s",
-                  verdict->error.message, done + 1, count,
-                  launching->plan.steps.items[done].kernel);
+                  verdict->error.message, done + 1, count, job->plan.steps.items[done].kernel);
     return false;
 }
 
@@ -103,7 +102,7 @@ static bool explain_output(Execution *execution, const GemmChoice *choice, size_
     AUTO(Mapping) expected = {0};
     if (!layout.type)
         return true;
-    if (!launching_output(execution, tensor, &actual, verdict) ||
+    if (!launcher_job_output(execution, tensor, &actual, verdict) ||
         !file_map(answer.path, &expected, &verdict->error))
         return false;
     if (bytes_equal(actual.bytes, expected.bytes))
@@ -178,14 +177,14 @@ static const char *proof_text(Arena *arena, const GemmCheck *gemm, const GemmCho
     return text.data;
 }
 
-static bool judge_products(Execution *execution, const Launching *launching,
-                           const GemmChoice *choice, Verdict *verdict)
+static bool judge_products(Execution *execution, const LauncherJob *job, const GemmChoice *choice,
+                           Verdict *verdict)
 {
     Strings wrong = {0};
     size_t first_wrong = 0;
     for (size_t i = 0; i < choice->calls.count; i++) {
         const char *const kernel = choice->calls.items[i].step.kernel;
-        const bool agrees = launching->marks.data[i] == STEP_AGREES;
+        const bool agrees = job->marks.data[i] == STEP_AGREES;
         report(execution->options->reporter, REPORT_DETAIL, "%s: %s %s", execution->check->name,
                agrees ? "exact" : "wrong", kernel);
         if (!agrees && wrong.count == 0)
@@ -202,13 +201,12 @@ static bool judge_products(Execution *execution, const Launching *launching,
 bool gemm_check_execute(Execution *execution, Verdict *verdict)
 {
     const GemmCheck *const gemm = &execution->check->gemm;
-    AUTO(Launching) launching = {0};
+    AUTO(LauncherJob) job = {0};
     GemmChoice choice;
     if (!gemm_within_limits(gemm, &verdict->error))
         return REJECT_AS(verdict, REASON_UNSUPPORTED);
-    return launching_open(&launching, execution, verdict) &&
-           gemm_choose(&execution->arena, gemm, &launching, &choice, verdict) &&
-           plan_steps(execution, &choice, &launching.plan, &verdict->error) &&
-           run_steps(execution, &launching, verdict) &&
-           judge_products(execution, &launching, &choice, verdict);
+    return launcher_job_open(&job, execution, verdict) &&
+           gemm_choose(&execution->arena, gemm, &job, &choice, verdict) &&
+           plan_steps(execution, &choice, &job.plan, &verdict->error) &&
+           run_steps(execution, &job, verdict) && judge_products(execution, &job, &choice, verdict);
 }

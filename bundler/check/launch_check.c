@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "check/elements.h"
 #include "check/kinds.h"
-#include "check/launching.h"
+#include "check/launcher_job.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -11,20 +11,20 @@
 static const uint64_t buffers_limit = UINT64_C(16) << 30;
 
 /* A kernel that is not extern "C" may be named as in its source, unless it is overloaded. */
-static bool find_kernel(Execution *execution, const Launching *launching, const char **kernel,
+static bool find_kernel(Execution *execution, const LauncherJob *job, const char **kernel,
                         Verdict *verdict)
 {
     enum { NAMES_SHOWN = 8 };
     Arena *const arena = &execution->arena;
     *kernel = execution->check->launch.kernel;
-    if (kernels_find(launching->kernels, *kernel))
+    if (kernels_find(job->kernels, *kernel))
         return true;
 
     const char *const mangled = arena_printf(arena, "_Z%zu%s", strlen(*kernel), *kernel);
     Strings names = {0};
     Strings overloads = {0};
-    for (size_t i = 0; i < launching->kernels.count; i++) {
-        LIST_ADD(arena, &names, launching->kernels.items[i].name);
+    for (size_t i = 0; i < job->kernels.count; i++) {
+        LIST_ADD(arena, &names, job->kernels.items[i].name);
         if (string_starts_with(names.items[i], mangled))
             LIST_ADD(arena, &overloads, names.items[i]);
     }
@@ -41,8 +41,8 @@ static bool find_kernel(Execution *execution, const Launching *launching, const 
         advice = arena_printf(arena, "name one of %s", strings_join(arena, overloads, ", "));
     else if (names.count > 0 && names.count <= NAMES_SHOWN)
         advice = arena_printf(arena, "it has %s", strings_join(arena, names, ", "));
-    return REJECT(verdict, REASON_DISPATCHES, "%s has no kernel \"%s\"; %s",
-                  launching->fixture->path, *kernel, advice);
+    return REJECT(verdict, REASON_DISPATCHES, "%s has no kernel \"%s\"; %s", job->fixture->path,
+                  *kernel, advice);
 }
 
 static bool write_random(const LaunchBuffer *buffer, const char *path, Error *error)
@@ -102,7 +102,7 @@ static bool draw_buffers(Execution *execution, PlanStep *step, Error *error)
         if (!argument->is_buffer || argument->buffer.fill != BUFFER_RANDOM)
             continue;
         const SideFile file =
-            launching_side_file(execution, arena_printf(&execution->arena, "random-%zu", i));
+            launcher_job_side_file(execution, arena_printf(&execution->arena, "random-%zu", i));
         step->buffers.items[i].file = file.inside;
         if (!write_random(&argument->buffer, file.path, error))
             return false;
@@ -141,13 +141,13 @@ static bool fits_signature(Execution *execution, const KernelMetadata *metadata,
     return true;
 }
 
-static bool plan_step(Execution *execution, Launching *launching, PlanStep step, Verdict *verdict)
+static bool plan_step(Execution *execution, LauncherJob *job, PlanStep step, Verdict *verdict)
 {
     Arena *const arena = &execution->arena;
     const LaunchCheck *const launch = &execution->check->launch;
     Signature signature;
-    if (!find_kernel(execution, launching, &step.kernel, verdict) ||
-        !launching_signature(launching, arena, step.kernel, &signature, verdict) ||
+    if (!find_kernel(execution, job, &step.kernel, verdict) ||
+        !launcher_job_signature(job, arena, step.kernel, &signature, verdict) ||
         !fits_signature(execution, &signature.metadata, verdict))
         return false;
 
@@ -162,7 +162,7 @@ static bool plan_step(Execution *execution, Launching *launching, PlanStep step,
         else
             memcpy(signature.block + offset, argument->value.data, argument->value.size);
     }
-    LIST_ADD(arena, &launching->plan.steps, step);
+    LIST_ADD(arena, &job->plan.steps, step);
     return true;
 }
 
@@ -174,7 +174,7 @@ static bool compare_buffer(Execution *execution, const ExpectedBuffer *expected,
     AUTO(Mapping) actual = {0};
     AUTO(Mapping) wanted = {0};
     *difference = NULL;
-    if (!launching_output(execution, expected->argument, &actual, verdict))
+    if (!launcher_job_output(execution, expected->argument, &actual, verdict))
         return false;
     if (!expected->file) {
         const Digest digest = digest_of(actual.bytes);
@@ -220,11 +220,10 @@ static bool judge_buffers(Execution *execution, Verdict *verdict)
 
 bool launch_check_execute(Execution *execution, Verdict *verdict)
 {
-    AUTO(Launching) launching = {0};
+    AUTO(LauncherJob) job = {0};
     PlanStep step = {.shared = execution->check->launch.shared};
-    return size_buffers(execution, &step, verdict) &&
-           launching_open(&launching, execution, verdict) &&
-           plan_step(execution, &launching, step, verdict) &&
-           draw_buffers(execution, launching.plan.steps.items, &verdict->error) &&
-           launching_run(execution, &launching, verdict) && judge_buffers(execution, verdict);
+    return size_buffers(execution, &step, verdict) && launcher_job_open(&job, execution, verdict) &&
+           plan_step(execution, &job, step, verdict) &&
+           draw_buffers(execution, job.plan.steps.items, &verdict->error) &&
+           launcher_job_run(execution, &job, verdict) && judge_buffers(execution, verdict);
 }

@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "check/cpu_device.h"
 #include "check/environment.h"
-#include "check/launching.h"
+#include "check/launcher_job.h"
 
 void Hardware_cleanup(Hardware *hardware)
 {
@@ -220,9 +220,9 @@ static bool probe(Hardware *hardware, Placement *placement, Verdict *verdict)
         AUTO(Execution) execution = {
             .options = &options, .check = &nothing, .placement = *placement};
         Verdict *const found = ARENA_NEW(&hardware->arena, Verdict, 1);
-        Launching launching = {0};
+        LauncherJob job = {0};
         const bool works =
-            execution_open(&execution, found) && launching_run(&execution, &launching, found);
+            execution_open(&execution, found) && launcher_job_run(&execution, &job, found);
         if (reason_is_failure(found->reason))
             found->reason = REASON_NO_DEVICE;
         map_add(&hardware->arena, &hardware->probes, key, works ? NULL : found);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "check/gemm/kernel.h"
-#include "check/launching.h"
+#include "check/launcher_job.h"
 
 typedef struct {
     GemmForm form;

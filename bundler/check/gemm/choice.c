@@ -8,7 +8,7 @@
 typedef struct {
     Arena *arena;
     const GemmCheck *gemm;
-    Launching *launching;
+    LauncherJob *job;
     GemmChoice *choice;
 
     size_t matching; /* of the pattern */
@@ -22,10 +22,9 @@ typedef struct {
 static Strings candidates(Chooser *chooser)
 {
     const GemmCheck *const gemm = chooser->gemm;
-    const char *const type = chooser->launching->fixture->tensile.type
-                                 ? chooser->launching->fixture->tensile.type
-                                 : "SS";
-    const Kernels kernels = chooser->launching->kernels;
+    const char *const type =
+        chooser->job->fixture->tensile.type ? chooser->job->fixture->tensile.type : "SS";
+    const Kernels kernels = chooser->job->kernels;
     Strings of_the_type = {0};
     Strings others = {0};
     for (size_t i = 0; i < kernels.count; i++) {
@@ -69,7 +68,7 @@ static bool add_call(Chooser *chooser, const GemmKernel *kernel, bool beside_pla
     Signature signature;
     GemmCall call;
     if (!interrupt_check(&verdict->error) ||
-        !launching_signature(chooser->launching, chooser->arena, kernel->name, &signature, verdict))
+        !launcher_job_signature(chooser->job, chooser->arena, kernel->name, &signature, verdict))
         return false;
     /* Manifests that name rocBLAS 5's object have always meant its plain kernels. */
     if (beside_plain && gemm_call_is_tensile5(&signature.metadata)) {
@@ -98,7 +97,7 @@ static bool add_calls(Chooser *chooser, Strings names, bool plain, Verdict *verd
 static bool reject_all(const Chooser *chooser, size_t count, Verdict *verdict)
 {
     const GemmCheck *const gemm = chooser->gemm;
-    const char *const path = chooser->launching->fixture->path;
+    const char *const path = chooser->job->fixture->path;
     if (chooser->matching == 0)
         return REJECT(verdict, REASON_UNSUPPORTED,
                       "no kernel of %s matches \"%s\"; `fixture inspect` lists them", path,
@@ -113,11 +112,11 @@ static bool reject_all(const Chooser *chooser, size_t count, Verdict *verdict)
         gemm->n, gemm->k, count, gemm->transpose, chooser->why, chooser->nearest);
 }
 
-bool gemm_choose(Arena *arena, const GemmCheck *gemm, Launching *launching, GemmChoice *choice,
+bool gemm_choose(Arena *arena, const GemmCheck *gemm, LauncherJob *job, GemmChoice *choice,
                  Verdict *verdict)
 {
     *choice = (GemmChoice){0};
-    Chooser chooser = {arena, gemm, launching, choice};
+    Chooser chooser = {arena, gemm, job, choice};
     const Strings names = candidates(&chooser);
     return add_calls(&chooser, names, true, verdict) &&
            add_calls(&chooser, names, false, verdict) &&

@@ -9,5 +9,5 @@ typedef struct {
 } GemmChoice;
 
 /* With no kernel that fits, the verdict is "unsupported", and tells why the nearest does not. */
-MUST_CHECK bool gemm_choose(Arena *arena, const GemmCheck *gemm, Launching *launching,
+MUST_CHECK bool gemm_choose(Arena *arena, const GemmCheck *gemm, LauncherJob *job,
                             GemmChoice *choice, Verdict *verdict);

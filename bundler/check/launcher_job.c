@@ -1,4 +1,4 @@
-#include "check/launching.h"
+#include "check/launcher_job.h"
 
 #include "base/draft.h"
 #include "base/path.h"
@@ -9,60 +9,58 @@
 
 enum { ARGUMENTS_LIMIT = 1024 * 1024 };
 
-void Launching_cleanup(Launching *launching)
+void LauncherJob_cleanup(LauncherJob *job)
 {
-    CodeObject_cleanup(&launching->object);
-    LoadedCode_cleanup(&launching->code);
-    Container_cleanup(&launching->container);
+    CodeObject_cleanup(&job->object);
+    LoadedCode_cleanup(&job->code);
+    Container_cleanup(&job->container);
 }
 
-SideFile launching_side_file(Execution *execution, const char *name)
+SideFile launcher_job_side_file(Execution *execution, const char *name)
 {
     return (SideFile){path_join(&execution->arena, execution->stage.side, name),
                       path_join(&execution->arena, execution->stage.side_inside, name)};
 }
 
-static bool read_kernels(Launching *launching, Execution *execution, Error *error)
+static bool read_kernels(LauncherJob *job, Execution *execution, Error *error)
 {
-    const char *const path = launching->fixture->path;
+    const char *const path = job->fixture->path;
     DeviceCode code;
-    if (!container_open(&launching->container, execution_file(execution, path), error) ||
-        !container_select(&launching->container, execution->placement.target, NULL, &code, error) ||
-        !container_load(&launching->container, &code, &launching->code, error))
+    if (!container_open(&job->container, execution_file(execution, path), error) ||
+        !container_select(&job->container, execution->placement.target, NULL, &code, error) ||
+        !container_load(&job->container, &code, &job->code, error))
         return false;
-    return (code_object_open(&launching->object, launching->code.bytes, error) &&
-            code_object_kernels(&execution->arena, &launching->object, &launching->kernels,
-                                error)) ||
+    return (code_object_open(&job->object, job->code.bytes, error) &&
+            code_object_kernels(&execution->arena, &job->object, &job->kernels, error)) ||
            FAIL_WITHIN(error, "%s", path);
 }
 
-bool launching_open(Launching *launching, Execution *execution, Verdict *verdict)
+bool launcher_job_open(LauncherJob *job, Execution *execution, Verdict *verdict)
 {
     const Fixture *const fixture = execution->check->subject;
-    launching->fixture = fixture;
-    if (!read_kernels(launching, execution, &verdict->error))
+    job->fixture = fixture;
+    if (!read_kernels(job, execution, &verdict->error))
         return REJECT_AS(verdict,
                          verdict->error.status == STATUS_UNABLE ? REASON_HOST : REASON_LOADS);
     if (!execution_open(execution, verdict))
         return false;
-    if (launching->container.kind == CONTAINER_CODE_OBJECT) {
-        launching->plan.object = execution_file_inside(execution, fixture->path);
+    if (job->container.kind == CONTAINER_CODE_OBJECT) {
+        job->plan.object = execution_file_inside(execution, fixture->path);
         return true;
     }
     /* Not every runtime reads every kind of bundle, and none reads a host library. */
-    const SideFile bare = launching_side_file(execution, "object");
-    launching->plan.object = bare.inside;
-    return file_write(bare.path, launching->code.bytes, MODE_FILE, &verdict->error);
+    const SideFile bare = launcher_job_side_file(execution, "object");
+    job->plan.object = bare.inside;
+    return file_write(bare.path, job->code.bytes, MODE_FILE, &verdict->error);
 }
 
-bool launching_signature(Launching *launching, Arena *arena, const char *kernel,
-                         Signature *signature, Verdict *verdict)
+bool launcher_job_signature(LauncherJob *job, Arena *arena, const char *kernel,
+                            Signature *signature, Verdict *verdict)
 {
     *signature = (Signature){0};
     KernelMetadata *const metadata = &signature->metadata;
-    if (!metadata_look_up(arena, &launching->object, &launching->lookup, kernel, metadata,
-                          &verdict->error)) {
-        error_add_context(&verdict->error, "%s", launching->fixture->path);
+    if (!metadata_look_up(arena, &job->object, &job->lookup, kernel, metadata, &verdict->error)) {
+        error_add_context(&verdict->error, "%s", job->fixture->path);
         return REJECT_AS(verdict, REASON_UNSUPPORTED);
     }
     size_t kept = 0;
@@ -82,18 +80,17 @@ bool launching_signature(Launching *launching, Arena *arena, const char *kernel,
     return true;
 }
 
-static bool read_marks(Execution *execution, Launching *launching, bool *started, Error *error)
+static bool read_marks(Execution *execution, LauncherJob *job, bool *started, Error *error)
 {
     const char *file = NULL;
     if (!stage_collect_side(&execution->stage, PROGRESS_FILE, &file, error) ||
-        (file && !file_read(&execution->arena, file, launching->plan.steps.count, &launching->marks,
-                            error)))
+        (file && !file_read(&execution->arena, file, job->plan.steps.count, &job->marks, error)))
         return false;
     *started = file != NULL;
     /* The launcher waits for each of its dispatches, so even a GPU's can be counted. */
     if (execution->placement.device == DEVICE_GPU) {
-        execution->counted = *started && launching->marks.size == launching->plan.steps.count;
-        execution->dispatches = launching->marks.size;
+        execution->counted = *started && job->marks.size == job->plan.steps.count;
+        execution->dispatches = job->marks.size;
     }
     return true;
 }
@@ -124,11 +121,11 @@ static bool reject_status(Execution *execution, Verdict *verdict)
                   execution->outcome.exit_code == 0 ? " before its work was done" : "");
 }
 
-bool launching_run(Execution *execution, Launching *launching, Verdict *verdict)
+bool launcher_job_run(Execution *execution, LauncherJob *job, Verdict *verdict)
 {
     Arena *const arena = &execution->arena;
-    if (!file_write(launching_side_file(execution, PLAN_FILE).path,
-                    plan_encode(arena, &launching->plan), MODE_FILE, &verdict->error))
+    if (!file_write(launcher_job_side_file(execution, PLAN_FILE).path,
+                    plan_encode(arena, &job->plan), MODE_FILE, &verdict->error))
         return false;
 
     const bool on_cpu = execution->placement.device == DEVICE_CPU;
@@ -140,14 +137,14 @@ bool launching_run(Execution *execution, Launching *launching, Verdict *verdict)
                 execution->stage.side_inside);
     const bool survived = execution_run(execution, arguments, 0, verdict);
     bool started = false;
-    if (!read_marks(execution, launching, &started, &verdict->error) || !survived)
+    if (!read_marks(execution, job, &started, &verdict->error) || !survived)
         return false;
     return (execution->outcome.exit_code == LAUNCHER_DONE && started &&
-            launching->marks.size == launching->plan.steps.count) ||
+            job->marks.size == job->plan.steps.count) ||
            reject_status(execution, verdict);
 }
 
-bool launching_output(Execution *execution, size_t buffer, Mapping *output, Verdict *verdict)
+bool launcher_job_output(Execution *execution, size_t buffer, Mapping *output, Verdict *verdict)
 {
     const char *file = NULL;
     if (!stage_collect_side(&execution->stage,

@@ -17,12 +17,12 @@ typedef struct {
 
     Plan plan;
     Bytes marks; /* once run: a StepMark for each step that finished */
-} Launching;
-void Launching_cleanup(Launching *launching);
+} LauncherJob;
+void LauncherJob_cleanup(LauncherJob *job);
 
 /* Opens the execution, reads its subject's code for its device, and makes that the plan's object.
  */
-MUST_CHECK bool launching_open(Launching *launching, Execution *execution, Verdict *verdict);
+MUST_CHECK bool launcher_job_open(LauncherJob *job, Execution *execution, Verdict *verdict);
 
 /* The arguments that a caller gives: all but the hidden ones. */
 typedef struct {
@@ -31,8 +31,8 @@ typedef struct {
     uint32_t size;
 } Signature;
 
-MUST_CHECK bool launching_signature(Launching *launching, Arena *arena, const char *kernel,
-                                    Signature *signature, Verdict *verdict);
+MUST_CHECK bool launcher_job_signature(LauncherJob *job, Arena *arena, const char *kernel,
+                                       Signature *signature, Verdict *verdict);
 
 /* Names a new file that the launcher can read. */
 typedef struct {
@@ -40,10 +40,10 @@ typedef struct {
     const char *inside; /* as the launcher does */
 } SideFile;
 
-SideFile launching_side_file(Execution *execution, const char *name);
+SideFile launcher_job_side_file(Execution *execution, const char *name);
 
 /* Runs the plan. It holds only if every step finished. */
-MUST_CHECK bool launching_run(Execution *execution, Launching *launching, Verdict *verdict);
+MUST_CHECK bool launcher_job_run(Execution *execution, LauncherJob *job, Verdict *verdict);
 /* An output buffer, as the first step that differs left it. */
-MUST_CHECK bool launching_output(Execution *execution, size_t buffer, Mapping *output,
-                                 Verdict *verdict);
+MUST_CHECK bool launcher_job_output(Execution *execution, size_t buffer, Mapping *output,
+                                    Verdict *verdict);
