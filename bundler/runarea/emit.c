@@ -1,5 +1,5 @@
-/* A plan as a manifest's text. libyaml decides what needs quotes. */
-#include "runarea/plan.h"
+/* A translation as a manifest's text. libyaml decides what needs quotes. */
+#include "runarea/translation.h"
 
 #include "base/text.h"
 
@@ -73,24 +73,24 @@ static void set_one_or_list(yaml_document_t *document, int mapping, const char *
 }
 
 /* The output whose absolute path a C string spells, or NULL. */
-static const Output *output_named_by(const Plan *plan, const char *value)
+static const Output *output_named_by(const Translation *translation, const char *value)
 {
-    const char *const start = arena_printf(plan->arena, "\"%s/", plan->mount);
+    const char *const start = arena_printf(translation->arena, "\"%s/", translation->mount);
     if (!string_starts_with(value, start) || !string_ends_with(value, "\""))
         return NULL;
     const char *const path = value + strlen(start);
-    return map_get(&plan->by_path, arena_copy(plan->arena, path, strlen(path) - 1));
+    return map_get(&translation->by_path, arena_copy(translation->arena, path, strlen(path) - 1));
 }
 
-static void set_define(const Plan *plan, yaml_document_t *document, int defines,
-                       PlannedDefine define)
+static void set_define(const Translation *translation, yaml_document_t *document, int defines,
+                       TranslatedDefine define)
 {
     if (!define.value) {
         set(document, defines, define.name, add_scalar(document, "", YAML_PLAIN_SCALAR_STYLE));
         return;
     }
-    const char *const value = plan_expand(plan, define.value);
-    const Output *const named = output_named_by(plan, value);
+    const char *const value = translation_expand(translation, define.value);
+    const Output *const named = output_named_by(translation, value);
     if (named)
         set_text(document, set_mapping(document, defines, define.name, YAML_FLOW_MAPPING_STYLE),
                  "path_of", named->artifact.fixture);
@@ -98,12 +98,13 @@ static void set_define(const Plan *plan, yaml_document_t *document, int defines,
         set_text(document, defines, define.name, value);
 }
 
-static void set_compile(const Plan *plan, yaml_document_t *document, int recipe,
+static void set_compile(const Translation *translation, yaml_document_t *document, int recipe,
                         const Output *output)
 {
     Strings flags = {0};
     for (size_t i = 0; i < output->flags.count; i++)
-        LIST_ADD(plan->arena, &flags, plan_expand(plan, output->flags.items[i]));
+        LIST_ADD(translation->arena, &flags,
+                 translation_expand(translation, output->flags.items[i]));
 
     set_one_or_list(document, recipe, "source", output->sources);
     set_list(document, recipe, "inputs", output->inputs);
@@ -114,7 +115,7 @@ static void set_compile(const Plan *plan, yaml_document_t *document, int recipe,
         return;
     const int defines = set_mapping(document, recipe, "defines", YAML_BLOCK_MAPPING_STYLE);
     for (size_t i = 0; i < output->defines.count; i++)
-        set_define(plan, document, defines, output->defines.items[i]);
+        set_define(translation, document, defines, output->defines.items[i]);
 }
 
 static void set_tensile(Arena *arena, yaml_document_t *document, int recipe,
@@ -129,7 +130,7 @@ static void set_tensile(Arena *arena, yaml_document_t *document, int recipe,
         set_text(document, recipe, "cu_count", arena_printf(arena, "%" PRIu32, tensile->cu_count));
 }
 
-static void set_fixture(const Plan *plan, yaml_document_t *document, int fixtures,
+static void set_fixture(const Translation *translation, yaml_document_t *document, int fixtures,
                         const Output *output)
 {
     const int entry =
@@ -143,11 +144,11 @@ static void set_fixture(const Plan *plan, yaml_document_t *document, int fixture
 
     const char *const kind = fixture_kind_name(output->kind);
     if (output->kind == FIXTURE_TENSILE)
-        set_tensile(plan->arena, document,
+        set_tensile(translation->arena, document,
                     set_mapping(document, entry, kind, YAML_FLOW_MAPPING_STYLE), &output->tensile);
     else
-        set_compile(plan, document, set_mapping(document, entry, kind, YAML_BLOCK_MAPPING_STYLE),
-                    output);
+        set_compile(translation, document,
+                    set_mapping(document, entry, kind, YAML_BLOCK_MAPPING_STYLE), output);
 }
 
 static int append(void *text, unsigned char *data, size_t size)
@@ -156,23 +157,23 @@ static int append(void *text, unsigned char *data, size_t size)
     return 1;
 }
 
-const char *plan_manifest_text(const Plan *plan)
+const char *translation_manifest_text(const Translation *translation)
 {
     yaml_document_t document;
     must(yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1));
     const int top = must(yaml_document_add_mapping(&document, NULL, YAML_BLOCK_MAPPING_STYLE));
     set_text(&document, top, "schema", "1");
-    set_text(&document, top, "name", plan->name);
-    set_text(&document, top, "mount", plan->mount);
-    set_text(&document, top, "target", plan->target);
-    if (plan->image)
+    set_text(&document, top, "name", translation->name);
+    set_text(&document, top, "mount", translation->mount);
+    set_text(&document, top, "target", translation->target);
+    if (translation->image)
         set_text(&document, set_mapping(&document, top, "toolchain", YAML_BLOCK_MAPPING_STYLE),
-                 "image", plan->image);
+                 "image", translation->image);
     const int fixtures = set_mapping(&document, top, "fixtures", YAML_BLOCK_MAPPING_STYLE);
-    for (size_t i = 0; i < plan->outputs.count; i++)
-        set_fixture(plan, &document, fixtures, plan->outputs.items[i]);
+    for (size_t i = 0; i < translation->outputs.count; i++)
+        set_fixture(translation, &document, fixtures, translation->outputs.items[i]);
 
-    Text text = text_new(plan->arena);
+    Text text = text_new(translation->arena);
     AUTO(YamlEmitter) emitter = {0};
     must(yaml_emitter_initialize(&emitter));
     yaml_emitter_set_output(&emitter, append, &text);

@@ -1,6 +1,6 @@
 /* A hipcc line as a program or a kernel. Any other order of arguments changes the bytes, so the aim
  * is a recipe from which the very same line is built again. */
-#include "runarea/plan.h"
+#include "runarea/translation.h"
 
 #include "base/text.h"
 #include "codeobj/target.h"
@@ -37,24 +37,25 @@ static Part part_of(const char *word, const char *previous)
     return is_source(word) && !string_equal(previous, "-include") ? PART_SOURCE : PART_FLAG;
 }
 
-static bool add_targets(const Plan *plan, const char *list, Output *output, Error *error)
+static bool add_targets(const Translation *translation, const char *list, Output *output,
+                        Error *error)
 {
-    const Strings ids = strings_split(plan->arena, list, ",");
+    const Strings ids = strings_split(translation->arena, list, ",");
     for (size_t i = 0; i < ids.count; i++) {
         Target target = {0};
         if (!target_parse(ids.items[i], &target, error))
             return false;
         if (!strings_contain(output->targets, target_text(target).id))
-            LIST_ADD(plan->arena, &output->targets,
-                     arena_string(plan->arena, target_text(target).id));
+            LIST_ADD(translation->arena, &output->targets,
+                     arena_string(translation->arena, target_text(target).id));
     }
     return true;
 }
 
-static bool read_file_word(const Plan *plan, const char *word, Output *output, const char **path,
-                           Error *error)
+static bool read_file_word(const Translation *translation, const char *word, Output *output,
+                           const char **path, Error *error)
 {
-    if (!plan_path(plan, word, path, error))
+    if (!translation_path(translation, word, path, error))
         return false;
     if (!string_equal(word, *path))
         output->artifact.irreproducible =
@@ -63,8 +64,8 @@ static bool read_file_word(const Plan *plan, const char *word, Output *output, c
     return true;
 }
 
-static bool add_word(const Plan *plan, const char *word, const char *previous, Output *output,
-                     Error *error)
+static bool add_word(const Translation *translation, const char *word, const char *previous,
+                     Output *output, Error *error)
 {
     const char *path = NULL;
     switch (part_of(word, previous)) {
@@ -72,31 +73,31 @@ static bool add_word(const Plan *plan, const char *word, const char *previous, O
         output->kind = FIXTURE_KERNEL;
         return true;
     case PART_TARGET:
-        return add_targets(plan, word + strlen(target_option), output, error);
+        return add_targets(translation, word + strlen(target_option), output, error);
     case PART_FLAG:
-        LIST_ADD(plan->arena, &output->flags, word);
-        return hipcc_check_flag(plan_expand(plan, word), previous, error);
+        LIST_ADD(translation->arena, &output->flags, word);
+        return hipcc_check_flag(translation_expand(translation, word), previous, error);
     case PART_SOURCE:
-        if (!read_file_word(plan, word, output, &path, error))
+        if (!read_file_word(translation, word, output, &path, error))
             return false;
-        LIST_ADD(plan->arena, &output->sources, path);
+        LIST_ADD(translation->arena, &output->sources, path);
         return hipcc_check_source(path, error);
     case PART_OUTPUT:
         break;
     }
     return !string_equal(previous, "-o") ||
-           (read_file_word(plan, word, output, &output->output, error) &&
+           (read_file_word(translation, word, output, &output->output, error) &&
             hipcc_check_output(output->output, error));
 }
 
-static PlannedDefine split_define(Arena *arena, const char *word)
+static TranslatedDefine split_define(Arena *arena, const char *word)
 {
     if (!string_starts_with(word, "-D"))
-        return (PlannedDefine){""};
+        return (TranslatedDefine){""};
     const char *const name = word + strlen("-D");
     const size_t length = strcspn(name, "=");
-    return (PlannedDefine){arena_copy(arena, name, length),
-                           name[length] ? name + length + 1 : NULL};
+    return (TranslatedDefine){arena_copy(arena, name, length),
+                              name[length] ? name + length + 1 : NULL};
 }
 
 /* Defines follow the flags in a manifest's command, so only the last run of them may move. */
@@ -105,7 +106,7 @@ static void separate_defines(Arena *arena, Output *output)
     Map names = {0};
     size_t first = output->flags.count;
     for (; first > 0; first--) {
-        const PlannedDefine define = split_define(arena, output->flags.items[first - 1]);
+        const TranslatedDefine define = split_define(arena, output->flags.items[first - 1]);
         if (!is_identifier(define.name) || !map_add(arena, &names, define.name, NULL))
             break;
     }
@@ -114,12 +115,14 @@ static void separate_defines(Arena *arena, Output *output)
     output->flags.count = first;
 }
 
-bool plan_read_hipcc(const Plan *plan, Strings words, Output *output, Error *error)
+bool translation_read_hipcc(const Translation *translation, Strings words, Output *output,
+                            Error *error)
 {
     if (words.count > MOST_WORDS)
         return FAIL(error, STATUS_INVALID, "it has more than the limit of %d words", MOST_WORDS);
 
-    *output = (Output){.kind = FIXTURE_PROGRAM, .command = strings_join(plan->arena, words, "\n")};
+    *output =
+        (Output){.kind = FIXTURE_PROGRAM, .command = strings_join(translation->arena, words, "\n")};
     Part reached = PART_GENCO;
     for (size_t i = 1; i < words.count; i++) {
         const Part part = part_of(words.items[i], words.items[i - 1]);
@@ -128,10 +131,10 @@ bool plan_read_hipcc(const Plan *plan, Strings words, Output *output, Error *err
                                               "than a manifest gives, and newer clangs put the "
                                               "command line into the bytes";
         reached = part;
-        if (!add_word(plan, words.items[i], words.items[i - 1], output, error))
+        if (!add_word(translation, words.items[i], words.items[i - 1], output, error))
             return false;
     }
-    separate_defines(plan->arena, output);
+    separate_defines(translation->arena, output);
 
     if (output->targets.count == 0)
         return FAIL(error, STATUS_INVALID,

@@ -1,7 +1,7 @@
 /* A shell line saw the whole checkout, but a fixture sees only its declared files. This looks for
  * the headers among them by their #include lines. It ignores conditions, since a header too many
  * does no harm, and the build names any that it misses. */
-#include "runarea/plan.h"
+#include "runarea/translation.h"
 
 #include "base/bom.h"
 #include "base/flags.h"
@@ -14,7 +14,7 @@
 enum { SOURCE_SIZE_LIMIT = 16 * 1024 * 1024 };
 
 typedef struct {
-    const Plan *plan;
+    const Translation *translation;
     Strings folders; /* of -I and its like */
     Strings files;   /* the sources, then each header as it is found */
     Map seen;
@@ -23,15 +23,15 @@ typedef struct {
 static bool add_if_present(Search *search, const char *folder, const char *name)
 {
     AUTO(Arena) scratch = {0};
-    const Plan *const plan = search->plan;
+    const Translation *const translation = search->translation;
     const char *path = NULL;
     Error ignored = {0};
-    if (!plan_path(plan, path_join(&scratch, folder, name), &path, &ignored) || !is_utf8(path) ||
-        map_has(&plan->by_path, path) ||
-        !file_is_regular(path_join(&scratch, plan->checkout, path)))
+    if (!translation_path(translation, path_join(&scratch, folder, name), &path, &ignored) ||
+        !is_utf8(path) || map_has(&translation->by_path, path) ||
+        !file_is_regular(path_join(&scratch, translation->checkout, path)))
         return false;
-    if (map_add(plan->arena, &search->seen, path, NULL))
-        LIST_ADD(plan->arena, &search->files, path);
+    if (map_add(translation->arena, &search->seen, path, NULL))
+        LIST_ADD(translation->arena, &search->files, path);
     return true;
 }
 
@@ -60,7 +60,7 @@ static void follow_file(Search *search, const char *path)
     const char *file = NULL;
     Bytes text = {0};
     Error ignored = {0};
-    if (!path_resolve_within(&scratch, search->plan->checkout, path, &file, &ignored) ||
+    if (!path_resolve_within(&scratch, search->translation->checkout, path, &file, &ignored) ||
         !file_read(&scratch, file, SOURCE_SIZE_LIMIT, &text, &ignored))
         return;
     const char *const folder = path_parent(&scratch, path);
@@ -69,21 +69,21 @@ static void follow_file(Search *search, const char *path)
         follow_line(search, folder, lines.items[i]);
 }
 
-void plan_find_includes(const Plan *plan, Output *output)
+void translation_find_includes(const Translation *translation, Output *output)
 {
-    Search search = {plan, flags_include_folders(plan->arena, output->flags)};
+    Search search = {translation, flags_include_folders(translation->arena, output->flags)};
     for (size_t i = 0; i < output->sources.count; i++) {
-        map_add(plan->arena, &search.seen, output->sources.items[i], NULL);
-        LIST_ADD(plan->arena, &search.files, output->sources.items[i]);
+        map_add(translation->arena, &search.seen, output->sources.items[i], NULL);
+        LIST_ADD(translation->arena, &search.files, output->sources.items[i]);
     }
-    const Strings forced = flag_values(plan->arena, output->flags, "-include");
+    const Strings forced = flag_values(translation->arena, output->flags, "-include");
     for (size_t i = 0; i < forced.count; i++)
         add_if_present(&search, ".", forced.items[i]);
 
     for (size_t i = 0; i < search.files.count; i++) {
         follow_file(&search, search.files.items[i]);
         if (i >= output->sources.count)
-            LIST_ADD(plan->arena, &output->inputs, search.files.items[i]);
+            LIST_ADD(translation->arena, &output->inputs, search.files.items[i]);
     }
     strings_sort_unique(&output->inputs);
 }

@@ -6,7 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "codeobj/target.h"
-#include "runarea/plan.h"
+#include "runarea/translation.h"
 
 #include <string.h>
 
@@ -23,7 +23,7 @@ typedef struct {
     const char *recipes; /* the recipe's folder, to which the file's own paths are relative */
     const Reporter *reporter;
     bool knows_mount;
-    Plan plan;
+    Translation translation;
 } Import;
 
 bool run_area_recognise(const char *file)
@@ -58,14 +58,15 @@ static bool need_path(const Import *import, const json_t *object, const char **p
 {
     const char *text = NULL;
     return need_text(object, "path", &text, error) &&
-           plan_path(&import->plan, path_join(import->plan.arena, import->recipes, text), path,
-                     error);
+           translation_path(&import->translation,
+                            path_join(import->translation.arena, import->recipes, text), path,
+                            error);
 }
 
 /* What stands before the last `/landmark/` in an absolute path, or NULL. */
 static const char *folder_above(Arena *arena, const char *path, const char *landmark)
 {
-    if (!path || path[0] != '/' || strlen(path) > PLAN_TEXT_LIMIT)
+    if (!path || path[0] != '/' || strlen(path) > TRANSLATION_TEXT_LIMIT)
         return NULL;
     const char *const needle = arena_printf(arena, "/%s/", landmark);
     const char *last = NULL;
@@ -78,10 +79,11 @@ static const char *folder_above(Arena *arena, const char *path, const char *land
 /* A recipe at the checkout's top gives no folder to look for, but the program's path does. */
 static const char *folder_above_artifact(const Import *import, const char *command)
 {
-    Arena *const arena = import->plan.arena;
+    Arena *const arena = import->translation.arena;
     const json_t *const artifacts = json_object_get(import->json, "artifacts_not_published");
     for (size_t i = 0;
-         command && strlen(command) <= PLAN_TEXT_LIMIT && i < json_array_size(artifacts); i++) {
+         command && strlen(command) <= TRANSLATION_TEXT_LIMIT && i < json_array_size(artifacts);
+         i++) {
         const char *path = NULL;
         Error ignored = {0};
         if (need_path(import, json_array_get(artifacts, i), &path, &ignored) &&
@@ -94,7 +96,7 @@ static const char *folder_above_artifact(const Import *import, const char *comma
 /* The file does not say where CI had its checkout, but its absolute paths show it. */
 static const char *find_mount(const Import *import)
 {
-    Arena *const arena = import->plan.arena;
+    Arena *const arena = import->translation.arena;
     const char *const command = json_get_text(import->digests, "command");
     const char *const guesses[] = {
         folder_above_artifact(import, command),
@@ -111,7 +113,7 @@ static const char *find_mount(const Import *import)
 
 static bool read_heading(Import *import, Error *error)
 {
-    Plan *const plan = &import->plan;
+    Translation *const translation = &import->translation;
     const char *const schema = json_get_text(import->json, "schema");
     if (!schema || !string_starts_with(schema, schema_family))
         return FAIL(error, STATUS_INVALID, "this is no run area; its \"schema\" should be \"%s\"",
@@ -124,51 +126,51 @@ static bool read_heading(Import *import, Error *error)
     const char *recipe = NULL;
     Target target = {0};
     if (!need_text(import->json, "recipe", &recipe, error) ||
-        !plan_path(plan, recipe, &recipe, error) ||
-        !need_text(import->json, "target", &plan->target, error) ||
-        !target_parse(plan->target, &target, error))
+        !translation_path(translation, recipe, &recipe, error) ||
+        !need_text(import->json, "target", &translation->target, error) ||
+        !target_parse(translation->target, &target, error))
         return false;
-    plan->target = arena_string(plan->arena, target_text(target).id);
-    import->recipes = path_parent(plan->arena, recipe);
+    translation->target = arena_string(translation->arena, target_text(target).id);
+    import->recipes = path_parent(translation->arena, recipe);
     import->digests = json_object_get(import->json, "digests");
 
     const char *const name = json_get_text(import->json, "case");
     const char *const mount = find_mount(import);
-    plan->name = name && *name ? name : "run-area";
-    plan->mount = mount ? mount : "/build";
+    translation->name = name && *name ? name : "run-area";
+    translation->mount = mount ? mount : "/build";
     import->knows_mount = mount != NULL;
     return true;
 }
 
 static bool read_entry(Import *import, const json_t *entry, Error *error)
 {
-    Plan *const plan = &import->plan;
+    Translation *const translation = &import->translation;
     const json_t *lines = NULL;
     const char *path = NULL;
     if (!need_path(import, entry, &path, error) || !need_array(entry, "commands", &lines, error))
         return FAIL_WITHIN(error, "in \"rebuild\"");
 
-    const size_t first = plan->outputs.count;
+    const size_t first = translation->outputs.count;
     for (size_t i = 0; i < json_array_size(lines); i++) {
         const char *const line = json_string_value(json_array_get(lines, i));
         if (!line || strlen(line) > LONGEST_LINE)
             return FAIL(error, STATUS_INVALID,
                         "each command for %s must be text, within the limit of %d bytes", path,
                         LONGEST_LINE);
-        if (!plan_add_line(plan, line, error))
+        if (!translation_add_line(translation, line, error))
             return FAIL(error, error->status, "cannot use a line for %s: %s\n    %s", path,
                         error->message, line);
     }
 
     const char *const what = json_get_text(entry, "what");
-    Output *const named = map_get(&plan->by_path, path);
+    Output *const named = map_get(&translation->by_path, path);
     if (named)
         named->about = what;
     /* An entry for a folder describes each file in it, unless that would repeat a long text. */
-    const bool shared = !named && what && strlen(what) <= PLAN_TEXT_LIMIT;
-    for (size_t i = first; shared && i < plan->outputs.count; i++)
-        plan->outputs.items[i]->about = what;
-    return plan_end_lines(plan, error);
+    const bool shared = !named && what && strlen(what) <= TRANSLATION_TEXT_LIMIT;
+    for (size_t i = first; shared && i < translation->outputs.count; i++)
+        translation->outputs.items[i]->about = what;
+    return translation_end_lines(translation, error);
 }
 
 static bool read_digest(const json_t *value, Output *output, Error *error)
@@ -183,13 +185,13 @@ static bool read_digest(const json_t *value, Output *output, Error *error)
 
 static bool read_artifact(Import *import, const json_t *artifact, Map *folders, Error *error)
 {
-    const Plan *const plan = &import->plan;
+    const Translation *const translation = &import->translation;
     const char *path = NULL;
     if (!need_path(import, artifact, &path, error))
         return FAIL_WITHIN(error, "in \"artifacts_not_published\"");
 
     const json_t *const digest = json_object_get(artifact, "sha256");
-    Output *const output = map_get(&plan->by_path, path);
+    Output *const output = map_get(&translation->by_path, path);
     if (output && output->listed)
         return FAIL(error, STATUS_INVALID, "\"artifacts_not_published\" lists %s twice", path);
     if (output) {
@@ -205,13 +207,13 @@ static bool read_artifact(Import *import, const json_t *artifact, Map *folders, 
 /* A folder's entry has no digest, but the objects in it have theirs under "digests". */
 static bool read_object_digests(Import *import, Error *error)
 {
-    const Plan *const plan = &import->plan;
+    const Translation *const translation = &import->translation;
     Map made = {0};
-    for (size_t i = 0; i < plan->outputs.count; i++) {
-        Output *const output = plan->outputs.items[i];
+    for (size_t i = 0; i < translation->outputs.count; i++) {
+        Output *const output = translation->outputs.items[i];
         const char *const key =
-            arena_printf(plan->arena, "%s%s", code_object_prefix, path_name(output->path));
-        map_add(plan->arena, &made, key, NULL);
+            arena_printf(translation->arena, "%s%s", code_object_prefix, path_name(output->path));
+        map_add(translation->arena, &made, key, NULL);
         if (!output->listed && !read_digest(json_object_get(import->digests, key), output, error))
             return false;
     }
@@ -219,7 +221,7 @@ static bool read_object_digests(Import *import, Error *error)
     json_t *const digests = json_object_get(import->json, "digests");
     for (void *at = json_object_iter(digests); at; at = json_object_iter_next(digests, at)) {
         const char *const key = json_object_iter_key(at);
-        if (plan->tables.root && string_starts_with(key, code_object_prefix) &&
+        if (translation->tables.root && string_starts_with(key, code_object_prefix) &&
             !map_has(&made, key))
             report(import->reporter, REPORT_WARNING,
                    "%s has a digest for %s, which this checkout's table of shapes does not choose; "
@@ -231,20 +233,20 @@ static bool read_object_digests(Import *import, Error *error)
 
 static bool read_digests(Import *import, Error *error)
 {
-    const Plan *const plan = &import->plan;
+    const Translation *const translation = &import->translation;
     const json_t *artifacts = NULL;
     if (!need_array(import->json, "artifacts_not_published", &artifacts, error))
         return false;
 
     Map folders = {0};
-    for (size_t i = 0; i < plan->outputs.count; i++)
-        map_add(plan->arena, &folders, path_parent(plan->arena, plan->outputs.items[i]->path),
-                NULL);
+    for (size_t i = 0; i < translation->outputs.count; i++)
+        map_add(translation->arena, &folders,
+                path_parent(translation->arena, translation->outputs.items[i]->path), NULL);
     for (size_t i = 0; i < json_array_size(artifacts); i++) {
         if (!read_artifact(import, json_array_get(artifacts, i), &folders, error))
             return false;
     }
-    if (plan->outputs.count == 0)
+    if (translation->outputs.count == 0)
         return FAIL(error, STATUS_INVALID, "it lists nothing to rebuild");
     return read_object_digests(import, error);
 }
@@ -261,7 +263,7 @@ static const char *choose_name(Arena *arena, Map *taken, const char *path, size_
 
 static void finish_compiled(const Import *import, Output *output)
 {
-    const Plan *const plan = &import->plan;
+    const Translation *const translation = &import->translation;
     if (output->kind == FIXTURE_KERNEL)
         output->artifact.irreproducible =
             "CI compiled this --genco object to a random name, which clang hashes into the cuid, "
@@ -271,38 +273,39 @@ static void finish_compiled(const Import *import, Output *output)
         output->artifact.irreproducible = "the run area does not show where CI had its checkout, "
                                           "and that path gets into the bytes";
 
-    if (output->targets.count == 1 && string_equal(output->targets.items[0], plan->target))
+    if (output->targets.count == 1 && string_equal(output->targets.items[0], translation->target))
         output->targets.count = 0;
-    plan_find_includes(plan, output);
+    translation_find_includes(translation, output);
     for (size_t i = 0; i < output->sources.count; i++) {
-        if (!file_is_regular(path_join(plan->arena, plan->checkout, output->sources.items[i])))
+        if (!file_is_regular(
+                path_join(translation->arena, translation->checkout, output->sources.items[i])))
             report(import->reporter, REPORT_WARNING,
                    "%s has no %s; is --root the checkout's top folder, at the run's commit?",
-                   plan->checkout, output->sources.items[i]);
+                   translation->checkout, output->sources.items[i]);
     }
 }
 
 static bool finish_outputs(Import *import, const char *wanted_target, RunArea *area, Error *error)
 {
-    Plan *const plan = &import->plan;
+    Translation *const translation = &import->translation;
     Target target = {0};
-    if (!target_parse(wanted_target ? wanted_target : plan->target, &target, error))
+    if (!target_parse(wanted_target ? wanted_target : translation->target, &target, error))
         return FAIL_WITHIN(error, "--target");
-    const bool retargeted = !string_equal(target_text(target).id, plan->target);
+    const bool retargeted = !string_equal(target_text(target).id, translation->target);
 
     Map names = {0};
-    for (size_t i = 0; i < plan->outputs.count; i++) {
-        Output *const output = plan->outputs.items[i];
-        output->artifact.fixture = choose_name(plan->arena, &names, output->path, i);
+    for (size_t i = 0; i < translation->outputs.count; i++) {
+        Output *const output = translation->outputs.items[i];
+        output->artifact.fixture = choose_name(translation->arena, &names, output->path, i);
         if (output->kind != FIXTURE_TENSILE)
             finish_compiled(import, output);
         if (retargeted && output->targets.count == 0)
-            output->artifact.irreproducible =
-                arena_printf(plan->arena, "the digest is that of a build for %s, not for --target",
-                             plan->target);
-        LIST_ADD(plan->arena, &area->artifacts, output->artifact);
+            output->artifact.irreproducible = arena_printf(
+                translation->arena, "the digest is that of a build for %s, not for --target",
+                translation->target);
+        LIST_ADD(translation->arena, &area->artifacts, output->artifact);
     }
-    plan->target = arena_string(plan->arena, target_text(target).id);
+    translation->target = arena_string(translation->arena, target_text(target).id);
     return true;
 }
 
@@ -319,7 +322,8 @@ static const char *usable_image(const Import *import, const char *text)
     Error ignored;
     if (!text || !*text)
         return NULL;
-    if (image_name_parse(import->plan.arena, text, &name, &ignored) && name.kind == IMAGE_REGISTRY)
+    if (image_name_parse(import->translation.arena, text, &name, &ignored) &&
+        name.kind == IMAGE_REGISTRY)
         return text;
     report(import->reporter, REPORT_WARNING,
            "ignoring the container_image \"%s\", which is no registry's reference", text);
@@ -328,7 +332,7 @@ static const char *usable_image(const Import *import, const char *text)
 
 static bool read_area(Import *import, const char *target, RunArea *area, Error *error)
 {
-    Plan *const plan = &import->plan;
+    Translation *const translation = &import->translation;
     const json_t *entries = NULL;
     if (!read_heading(import, error) || !need_array(import->json, "rebuild", &entries, error))
         return false;
@@ -339,13 +343,13 @@ static bool read_area(Import *import, const char *target, RunArea *area, Error *
     if (!read_digests(import, error) || !finish_outputs(import, target, area, error))
         return false;
 
-    area->container_image = copy_text(plan->arena, import->json, "container_image");
-    plan->image = usable_image(import, area->container_image);
-    area->text = plan_manifest_text(plan);
-    area->commit = copy_text(plan->arena, import->json, "commit");
-    const ManifestOptions options = {.root = plan->checkout};
-    return manifest_parse(plan->arena, bytes_of_string(area->text), "imported.yaml", &options,
-                          &area->manifest, error) ||
+    area->container_image = copy_text(translation->arena, import->json, "container_image");
+    translation->image = usable_image(import, area->container_image);
+    area->text = translation_manifest_text(translation);
+    area->commit = copy_text(translation->arena, import->json, "commit");
+    const ManifestOptions options = {.root = translation->checkout};
+    return manifest_parse(translation->arena, bytes_of_string(area->text), "imported.yaml",
+                          &options, &area->manifest, error) ||
            FAIL_WITHIN(error, "it makes a faulty manifest");
 }
 
@@ -366,6 +370,7 @@ bool run_area_load(Arena *arena, const char *file, const char *checkout, const c
                     error->message);
 
     *area = (RunArea){0};
-    Import import = {.file = file, .json = json, .reporter = reporter, .plan = {arena, checkout}};
+    Import import = {
+        .file = file, .json = json, .reporter = reporter, .translation = {arena, checkout}};
     return read_area(&import, target, area, error) || FAIL_WITHIN(error, "%s", file);
 }

@@ -7,12 +7,16 @@
 #include "runarea/artifact.h"
 
 /* With these, a small file cannot stand for a huge manifest. */
-enum { PLAN_OUTPUT_LIMIT = 10 * 1000, PLAN_EXPANSION_LIMIT = 20 * 1000, PLAN_TEXT_LIMIT = 512 };
+enum {
+    TRANSLATION_OUTPUT_LIMIT = 10 * 1000,
+    TRANSLATION_EXPANSION_LIMIT = 20 * 1000,
+    TRANSLATION_TEXT_LIMIT = 512
+};
 
 typedef struct {
     const char *name;
     const char *value; /* NULL for a bare -DNAME; it may hold SHELL_PWD */
-} PlannedDefine;
+} TranslatedDefine;
 
 typedef struct {
     const char *path; /* NULL for a --genco output until it is unbundled */
@@ -25,7 +29,7 @@ typedef struct {
     const char *output;  /* what follows -o */
     Strings targets;
     Strings flags; /* they may hold SHELL_PWD */
-    LIST(PlannedDefine) defines;
+    LIST(TranslatedDefine) defines;
     Strings sources;
     Strings inputs;
 
@@ -44,22 +48,24 @@ typedef struct {
     Output *packed;      /* the last --genco output */
     Map tables;          /* each shapes CSV that has been read, by path */
     uint64_t expansions; /* the rows that --top-n has taken, and the uses of $(pwd) */
-} Plan;
+} Translation;
 
 /* forms.c: adds what one line makes. The error gives the reason; the caller quotes the line. */
-MUST_CHECK bool plan_add_line(Plan *plan, const char *line, Error *error);
+MUST_CHECK bool translation_add_line(Translation *translation, const char *line, Error *error);
 /* Fails if the lines so far left a --genco output packed. */
-MUST_CHECK bool plan_end_lines(Plan *plan, Error *error);
+MUST_CHECK bool translation_end_lines(Translation *translation, Error *error);
 /* A word of a line as a path in the checkout. */
-MUST_CHECK bool plan_path(const Plan *plan, const char *word, const char **path, Error *error);
+MUST_CHECK bool translation_path(const Translation *translation, const char *word,
+                                 const char **path, Error *error);
 /* The word with the mount in the place of SHELL_PWD. */
-const char *plan_expand(const Plan *plan, const char *word);
+const char *translation_expand(const Translation *translation, const char *word);
 
 /* hipcc_line.c */
-MUST_CHECK bool plan_read_hipcc(const Plan *plan, Strings words, Output *output, Error *error);
+MUST_CHECK bool translation_read_hipcc(const Translation *translation, Strings words,
+                                       Output *output, Error *error);
 
 /* includes.c: adds to `inputs` the checkout's headers that the sources include. */
-void plan_find_includes(const Plan *plan, Output *output);
+void translation_find_includes(const Translation *translation, Output *output);
 
 /* emit.c */
-const char *plan_manifest_text(const Plan *plan);
+const char *translation_manifest_text(const Translation *translation);
