@@ -1,7 +1,7 @@
 /* Makes a manifest's fixtures, in parallel, and says what became of each. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "manifest/manifest.h"
 #include "record/difference.h"
 #include "sandbox/system.h"
@@ -13,7 +13,7 @@ typedef struct {
     const char *cache; /* the cache's folder; NULL is no cache */
     unsigned jobs;
     bool isolated;
-    const Reporter *reporter;
+    const Logger *logger;
 } BuildOptions;
 
 typedef enum {

@@ -11,7 +11,7 @@ typedef struct {
     const Fixture *fixture;
     const struct Builder *builder;
     Arena *arena; /* the session's */
-    const Reporter *reporter;
+    const Logger *logger;
     const char *output; /* the fixture's absolute path */
     Moment began;
 

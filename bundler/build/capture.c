@@ -115,7 +115,7 @@ bool capture_contents(Arena *arena, const Manifest *manifest, const BuildOptions
                       const System *system, const Record *record, ImageContents *contents,
                       Error *error)
 {
-    *contents = (ImageContents){.system = system, .reporter = options->reporter};
+    *contents = (ImageContents){.system = system, .logger = options->logger};
     Install install;
     Error absent;
     /* The build has said so already if it needed one. */

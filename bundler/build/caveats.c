@@ -13,10 +13,10 @@ static void warn_of_undeclared(const Job *job, Strings sought)
     for (size_t i = 0; i < sought.count; i++) {
         const char *const path = sought.items[i];
         if (!map_has(&declared, path) && file_is_regular(path_join(&arena, root, path)))
-            report(job->reporter, REPORT_WARNING,
-                   "%s: a plain hipcc would find a file that the sandbox hides, and may build "
-                   "other code: %s",
-                   job->fixture->name, diagnostics_undeclared(&arena, job, path));
+            log_line(job->logger, LOG_WARNING,
+                     "%s: a plain hipcc would find a file that the sandbox hides, and may build "
+                     "other code: %s",
+                     job->fixture->name, diagnostics_undeclared(&arena, job, path));
     }
 }
 
@@ -45,9 +45,9 @@ static void warn_of_target(const Job *job)
     else if (!strings_contain(fixture->targets, wanted))
         kept = strings_join(&arena, fixture->targets, ", ");
     if (kept)
-        report(job->reporter, REPORT_WARNING, "%s stays on %s under --target %s, since %s",
-               fixture->name, kept, wanted,
-               copied ? "it is a copy of a file" : "it has a `target` of its own");
+        log_line(job->logger, LOG_WARNING, "%s stays on %s under --target %s, since %s",
+                 fixture->name, kept, wanted,
+                 copied ? "it is a copy of a file" : "it has a `target` of its own");
 }
 
 void caveats_report(const Job *job, const Product *product)

@@ -133,9 +133,9 @@ static bool run_hipcc(Arena *arena, const Job *job, Stage *stage, Compilation *c
     Strings arguments = {0};
     strings_add_array(arena, &arguments, job->made->command.items + 1,
                       job->made->command.count - 1);
-    report(job->reporter, REPORT_DETAIL, "(cd %s && %s %s)",
-           quote_shell(arena, session->manifest->root), quote_shell(arena, session->install.hipcc),
-           quote_command(arena, arguments));
+    log_line(job->logger, LOG_DETAIL, "(cd %s && %s %s)",
+             quote_shell(arena, session->manifest->root),
+             quote_shell(arena, session->install.hipcc), quote_command(arena, arguments));
     return toolchain_compile(arena, session->toolchain, stage, arguments, compilation, error);
 }
 
@@ -219,9 +219,9 @@ static void check_embedded_paths(const Job *job, const Container *output)
     for (size_t i = 0; i < recipe->defines.count; i++) {
         const Define *const define = &recipe->defines.items[i];
         if (define->fixture && !container_holds(output, define->string))
-            report(job->reporter, REPORT_WARNING,
-                   "%s: %s does not hold the path \"%s\"; does the source use %s?",
-                   job->fixture->name, job->fixture->path, define->string, define->name);
+            log_line(job->logger, LOG_WARNING,
+                     "%s: %s does not hold the path \"%s\"; does the source use %s?",
+                     job->fixture->name, job->fixture->path, define->string, define->name);
     }
 }
 

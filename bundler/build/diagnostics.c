@@ -126,8 +126,8 @@ void diagnostics_warn(const Job *job, const Outcome *outcome)
     AUTO(Arena) arena = {0};
     const Strings lines = lines_of(&arena, outcome);
     if (lines.count > 0)
-        report(job->reporter, REPORT_WARNING, "%s: hipcc says:\n%s", job->fixture->name,
-               words_of(&arena, job->session->manifest, lines));
+        log_line(job->logger, LOG_WARNING, "%s: hipcc says:\n%s", job->fixture->name,
+                 words_of(&arena, job->session->manifest, lines));
 }
 
 const char *diagnostics_undeclared(Arena *arena, const Job *job, const char *path)
@@ -189,7 +189,7 @@ bool diagnostics_fail(const Job *job, const Outcome *outcome, Error *error)
     const char *const why = disk_full ? "hipcc ran out of disk space; free some, or set TMPDIR"
                                       : explain(&arena, job, lines, outcome->exit_code);
     if (strlen(words) > QUOTED_SIZE) {
-        report(job->reporter, REPORT_DETAIL, "%s", words);
+        log_line(job->logger, LOG_DETAIL, "%s", words);
         const char *const line_end = memrchr(words, '\n', QUOTED_SIZE);
         words = arena_printf(&arena, "%.*s\n(hipcc said more, which -v shows)",
                              line_end ? (int)(line_end - words) : QUOTED_SIZE, words);

@@ -62,8 +62,8 @@ bool image_enter(ToolchainImage *image, bool only_if_needed, const Manifest *man
         return only_if_needed &&
                FAIL_WITHIN(error, "this machine's install is not the recorded one");
     if (only_if_needed)
-        report(options->reporter, REPORT_NOTE,
-               "this machine's install is not the recorded one, so the image's is used");
+        log_line(options->logger, LOG_NOTE,
+                 "this machine's install is not the recorded one, so the image's is used");
     options->system = image->system;
     options->image = image->reference;
     if (system_is_image(&image->system) && request->expected && (only_if_needed || !options->rocm))

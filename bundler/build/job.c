@@ -52,7 +52,7 @@ bool job_plan(Job *job, Error *error)
     const Fixture *const fixture = job->fixture;
     job->builder = builders[fixture->kind];
     job->arena = job->session->arena;
-    job->reporter = job->session->options->reporter;
+    job->logger = job->session->options->logger;
     job->began = moment_now();
     job->made = ARENA_NEW(job->arena, RecordFixture, 1);
     *job->made = (RecordFixture){
@@ -74,9 +74,9 @@ static void announce(const Job *job, const char *reason)
     if (job->builder->keeping == KEEP_NOTHING)
         return;
     if (reason)
-        report(job->reporter, REPORT_NOTE, "building %s: %s", job->fixture->name, reason);
+        log_line(job->logger, LOG_NOTE, "building %s: %s", job->fixture->name, reason);
     else
-        report(job->reporter, REPORT_NOTE, "building %s from nothing", job->fixture->name);
+        log_line(job->logger, LOG_NOTE, "building %s from nothing", job->fixture->name);
 }
 
 static bool obtain(Job *job, Product *product, FixtureResult *result, Error *error)

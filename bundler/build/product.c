@@ -29,7 +29,7 @@ bool product_copy(Product *product, const char *file, Error *error)
     return true;
 }
 
-bool product_clone(Product *product, KnownFile file, const Reporter *reporter, Error *error)
+bool product_clone(Product *product, KnownFile file, const Logger *logger, Error *error)
 {
     AUTO(Fd) source = -1;
     if (!file_open(file.path, &source, NULL, error))
@@ -49,7 +49,7 @@ bool product_clone(Product *product, KnownFile file, const Reporter *reporter, E
         if (count == 0)
             break;
         done += (uint64_t)count;
-        report_progress(reporter, path_name(draft->path), done, file.content.size);
+        log_progress(logger, path_name(draft->path), done, file.content.size);
     }
     product->content = file.content;
     return (done == file.content.size &&
@@ -58,10 +58,10 @@ bool product_clone(Product *product, KnownFile file, const Reporter *reporter, E
 }
 
 bool product_extract(Product *product, const Container *container, const DeviceCode *code,
-                     const Reporter *reporter, Error *error)
+                     const Logger *logger, Error *error)
 {
     AUTO(Hasher) hasher = {0};
-    if (!extract_stream(container, code, &hasher, draft_sink(&product->draft), reporter, error))
+    if (!extract_stream(container, code, &hasher, draft_sink(&product->draft), logger, error))
         return false;
     product->content = hasher_finish(&hasher);
     return true;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/draft.h"
+#include "base/logger.h"
 #include "base/memo.h"
-#include "base/reporter.h"
 #include "codeobj/container.h"
 #include "rocm/lookups.h"
 
@@ -27,11 +27,10 @@ typedef struct {
 } KnownFile;
 
 /* The same, but the kernel copies, and a file that has not changed is not hashed again. */
-MUST_CHECK bool product_clone(Product *product, KnownFile file, const Reporter *reporter,
-                              Error *error);
+MUST_CHECK bool product_clone(Product *product, KnownFile file, const Logger *logger, Error *error);
 
 MUST_CHECK bool product_extract(Product *product, const Container *container,
-                                const DeviceCode *code, const Reporter *reporter, Error *error);
+                                const DeviceCode *code, const Logger *logger, Error *error);
 
 /* Gives the draft its name, unless that would cost a key or a lock. `memo` may be NULL. */
 MUST_CHECK bool product_commit(Product *product, Memo memo, Error *error);

@@ -41,7 +41,7 @@ bool install_is_recorded(const Manifest *manifest, const BuildOptions *options,
     AUTO(Arena) arena = {0};
     BuildOptions quiet = *options;
     BuildRequest asked = {.mode = BUILD_STALE, .expected = request->expected};
-    quiet.reporter = NULL;
+    quiet.logger = NULL;
     for (size_t i = 0; i < request->fixtures.count; i++) {
         const Fixture *const fixture = request->fixtures.items[i];
         if (fixture_uses_install(fixture) && record_find(request->expected, fixture->name))

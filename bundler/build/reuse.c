@@ -223,5 +223,5 @@ void reuse_remember(const Job *job, const Product *product, bool is_new)
         remember(job, product, is_new, &error))
         return;
     if (!interrupt_is_pending() && !atomic_exchange(&session->cache_refused, true))
-        report(job->reporter, REPORT_WARNING, "results are not being cached: %s", error.message);
+        log_line(job->logger, LOG_WARNING, "results are not being cached: %s", error.message);
 }

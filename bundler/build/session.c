@@ -80,8 +80,8 @@ static bool open_at_recorded_location(BuildSession *session)
         session->install = found;
         return false;
     }
-    report(session->options->reporter, REPORT_NOTE,
-           "showing the toolchain in %s at %s, where it was recorded", found.root, location);
+    log_line(session->options->logger, LOG_NOTE,
+             "showing the toolchain in %s at %s, where it was recorded", found.root, location);
     return true;
 }
 

@@ -30,7 +30,7 @@ bool source_plan_declared(Job *job, Error *error)
 
 bool source_copy(const Job *job, Product *product, Error *error)
 {
-    return product_clone(product, job->source, job->reporter, error) &&
+    return product_clone(product, job->source, job->logger, error) &&
            input_check_unchanged(job->source.path, job->source.content, product->content, error);
 }
 
@@ -38,7 +38,7 @@ static bool extract_code(const Job *job, const Container *container, const Devic
                          Product *product, Error *error)
 {
     Content after = {0};
-    return product_extract(product, container, code, job->reporter, error) &&
+    return product_extract(product, container, code, job->logger, error) &&
            memo_digest(job->session->memo, job->source.path, &after, error) &&
            input_check_unchanged(job->source.path, job->source.content, after, error);
 }

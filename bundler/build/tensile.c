@@ -33,11 +33,11 @@ static bool plan(Job *job, Error *error)
         .system = &job->session->options->system,
     };
     TensileChoice choice = {0};
-    if (!tensile_select(job->arena, job->session->options->rocm, &query, job->reporter, &choice,
+    if (!tensile_select(job->arena, job->session->options->rocm, &query, job->logger, &choice,
                         error))
         return false;
-    report(job->reporter, REPORT_NOTE, "%s: chose %s: %s", job->fixture->name, choice.path,
-           choice.reason);
+    log_line(job->logger, LOG_NOTE, "%s: chose %s: %s", job->fixture->name, choice.path,
+             choice.reason);
     job->made->command = command_of(job->arena, &query);
     return source_plan(job, choice.path, choice.name, &job->made->outside, error);
 }

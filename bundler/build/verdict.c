@@ -106,9 +106,9 @@ static bool compare_with_second(const Job *job, Product *first, FixtureResult *r
         /* Two builds on one day agree on __DATE__. */
         const char *const clock = use_of_clock(job);
         if (clock)
-            report(job->reporter, REPORT_WARNING,
-                   "%s: %s, which clang %s takes from the clock, so a later build may differ",
-                   job->fixture->name, clock, job->identity->clang_version);
+            log_line(job->logger, LOG_WARNING,
+                     "%s: %s, which clang %s takes from the clock, so a later build may differ",
+                     job->fixture->name, clock, job->identity->clang_version);
         result->message = "two builds gave the same bytes";
         return true;
     }
@@ -227,10 +227,10 @@ static void note_copying(const Job *job, FixtureResult *result)
     result->copied = source->path && source->base == SOURCE_ROOT &&
                      map_has(&job->session->request->carried, source->path);
     if (result->copied)
-        report(job->reporter, REPORT_NOTE,
-               "%s was only copied from the bundle, %s %s; nothing was built", job->fixture->name,
-               job->fixture->kind == FIXTURE_FILE ? "which carries it as" : "out of its file",
-               source->path);
+        log_line(job->logger, LOG_NOTE,
+                 "%s was only copied from the bundle, %s %s; nothing was built", job->fixture->name,
+                 job->fixture->kind == FIXTURE_FILE ? "which carries it as" : "out of its file",
+                 source->path);
 }
 
 static void confirm_rebuild(const Job *job, FixtureResult *result)

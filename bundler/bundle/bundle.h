@@ -4,7 +4,7 @@
 #include "base/digest.h"
 #include "base/folder.h"
 #include "base/json.h"
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "bundle/key.h"
 #include "bundle/members.h"
 #include "record/record.h"
@@ -39,7 +39,7 @@ typedef struct {
     bool unpack;       /* keep the files in a private scratch folder, until clean-up */
     const char *into;  /* keep them here instead, for good; it implies `unpack` */
     const char *label; /* what messages call the bundle; NULL means its path */
-    const Reporter *reporter;
+    const Logger *logger;
 } BundleOptions;
 
 /* Whether a file starts as a bundle does. It proves nothing. */

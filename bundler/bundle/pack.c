@@ -89,7 +89,7 @@ static bool read_piece(void *context, void *buffer, size_t size, Error *error)
     Packing *const packing = context;
     size_t got = 0;
     packing->done += size;
-    report_progress(packing->request->reporter, "packing", packing->done, packing->total);
+    log_progress(packing->request->logger, "packing", packing->done, packing->total);
     return fd_read(packing->fd, packing->path, buffer, size, &got, error) &&
            (got == size || refuse_change(packing->path, error));
 }

@@ -10,7 +10,7 @@ typedef struct {
     const SigningKey *key;
     const char *output;
     unsigned threads; /* at least 1; the bytes do not depend on it */
-    const Reporter *reporter;
+    const Logger *logger;
     const char *source; /* URL@COMMIT, or NULL */
 } PackRequest;
 

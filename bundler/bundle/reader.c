@@ -110,7 +110,7 @@ bool reader_open(BundleReader *reader, const char *path, const BundleOptions *op
     reader->label = string_equal(path, "-") ? "standard input" : path;
     if (options->label)
         reader->label = options->label;
-    reader->reporter = options->reporter;
+    reader->logger = options->logger;
     if (!open_input(reader, path, error))
         return false;
     decompressor_open(&reader->input, reader->fd);
@@ -145,7 +145,7 @@ static bool read_counted(void *context, void *buffer, size_t size, Error *error)
     BundleReader *const reader = context;
     const Supply supply = decompressor_supply(&reader->input);
     reader->done += size;
-    report_progress(reader->reporter, "verifying", reader->done, reader->total);
+    log_progress(reader->logger, "verifying", reader->done, reader->total);
     return supply.read(supply.context, buffer, size, error);
 }
 

@@ -10,7 +10,7 @@
 typedef struct {
     Arena arena;
     const char *label; /* for messages */
-    const Reporter *reporter;
+    const Logger *logger;
     Fd fd;
     Decompressor input;
     TarReader tar;

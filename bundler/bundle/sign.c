@@ -8,7 +8,7 @@ bool bundle_sign(const SignRequest *request, Bundle *bundle, Error *error)
 {
     Arena *const arena = &bundle->arena;
     AUTO(BundleReader) reader = {.fd = -1};
-    const BundleOptions options = {.trust = request->trust, .reporter = request->reporter};
+    const BundleOptions options = {.trust = request->trust, .logger = request->logger};
     if (!reader_open(&reader, request->input, &options, bundle, error))
         return false;
 

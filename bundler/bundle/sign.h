@@ -10,7 +10,7 @@ typedef struct {
     bool replace;       /* drop the signatures that it had */
     const char *output; /* may be the input */
     mode_t mode;        /* of the output, before the umask */
-    const Reporter *reporter;
+    const Logger *logger;
 } SignRequest;
 
 /* The output gets its name only once all of the input has held. `bundle` describes it, without the

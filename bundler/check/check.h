@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "check/verdict.h"
 #include "check/wrapper.h"
 #include "image/image.h"
@@ -34,7 +34,7 @@ typedef struct {
     uint64_t memory_limit; /* in bytes, for each process; 0 is none */
     unsigned jobs;
     bool isolated;
-    const Reporter *reporter;
+    const Logger *logger;
 } CheckOptions;
 
 typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_NOT_RUN, CHECK_SKIPPED } CheckStatus;

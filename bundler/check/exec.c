@@ -49,20 +49,20 @@ static bool prepare(Arena *arena, Target wanted, const char *scratch, const char
 }
 
 /* The device has told each complaint already, unless a script sent that elsewhere. */
-static void tell(Arena *arena, const EventLog *seen, const Reporter *reporter)
+static void tell(Arena *arena, const EventLog *seen, const Logger *logger)
 {
     for (size_t i = 0; i < seen->complaints.count; i++)
         if (seen->complaints.items[i].stream != error_stream_identity())
-            report(reporter, REPORT_WARNING, "%s", seen->complaints.items[i].text);
+            log_line(logger, LOG_WARNING, "%s", seen->complaints.items[i].text);
     for (size_t i = 0; i < seen->refused.count; i++)
-        report(reporter, REPORT_WARNING, "%s", seen->refused.items[i]);
+        log_line(logger, LOG_WARNING, "%s", seen->refused.items[i]);
     for (size_t i = 0; i < seen->kernels.count; i++)
-        report(reporter, REPORT_DETAIL, "%" PRIu64 " x %s", seen->kernels.items[i].count,
-               symbol_text(arena, seen->kernels.items[i].name));
+        log_line(logger, LOG_DETAIL, "%" PRIu64 " x %s", seen->kernels.items[i].count,
+                 symbol_text(arena, seen->kernels.items[i].name));
 }
 
 static bool judge(Arena *arena, const char *name, const EventLog *seen, int status,
-                  const Reporter *reporter, Error *error)
+                  const Logger *logger, Error *error)
 {
     if (seen->unsupported || seen->exhausted)
         return FAIL(error, STATUS_UNABLE, "the CPU device stopped %s, for the reason above", name);
@@ -72,16 +72,15 @@ static bool judge(Arena *arena, const char *name, const EventLog *seen, int stat
     if (unfinished && status == 0)
         return FAIL(error, STATUS_UNABLE, "%s ended %s", name, unfinished);
     if (unfinished)
-        report(reporter, REPORT_WARNING, "%s ended %s", name, unfinished);
+        log_line(logger, LOG_WARNING, "%s ended %s", name, unfinished);
     if (seen->no_memory && status != 0)
-        report(reporter, REPORT_WARNING, "%s", seen->no_memory);
+        log_line(logger, LOG_WARNING, "%s", seen->no_memory);
     if (seen->dispatches == 0 && status == 0)
-        report(reporter, REPORT_NOTE, "%s made 0 dispatches", name);
+        log_line(logger, LOG_NOTE, "%s made 0 dispatches", name);
     return true;
 }
 
-bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int *status,
-                 Error *error)
+bool exec_on_cpu(Target target, Strings arguments, const Logger *logger, int *status, Error *error)
 {
     AUTO(Arena) arena = {0};
     AUTO(Scratch) scratch = {0};
@@ -101,7 +100,7 @@ bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int
     if (!process_run(&arena, &process, &outcome, error) ||
         !event_log_read(&arena, event_file, &seen, error))
         return false;
-    tell(&arena, &seen, reporter);
+    tell(&arena, &seen, logger);
     *status = outcome.exit_code;
-    return judge(&arena, arguments.items[0], &seen, *status, reporter, error);
+    return judge(&arena, arguments.items[0], &seen, *status, logger, error);
 }

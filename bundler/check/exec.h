@@ -2,11 +2,11 @@
  * own terminal, working directory and environment. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "codeobj/target.h"
 
 /* `*status` is the program's, as a shell gives it. It fails if the program cannot start on the
  * device, if any of its processes met something that the device lacks or code for another target,
  * or if it claims success with a kernel unfinished. */
-MUST_CHECK bool exec_on_cpu(Target target, Strings arguments, const Reporter *reporter, int *status,
+MUST_CHECK bool exec_on_cpu(Target target, Strings arguments, const Logger *logger, int *status,
                             Error *error);

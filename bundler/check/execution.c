@@ -85,9 +85,9 @@ static void set_environment(Execution *execution)
     const Strings given = execution->check->environment;
     for (size_t i = 0; i < given.count; i++) {
         if (string_starts_with(given.items[i], "FIXTURE_DEVICE_"))
-            report(execution->options->reporter, REPORT_WARNING,
-                   "check %s: %s is ignored, since a check may not set up its own device",
-                   execution->check->name, given.items[i]);
+            log_line(execution->options->logger, LOG_WARNING,
+                     "check %s: %s is ignored, since a check may not set up its own device",
+                     execution->check->name, given.items[i]);
         else
             LIST_ADD(arena, environment, given.items[i]);
     }
@@ -219,8 +219,8 @@ static bool read_report(Execution *execution, Verdict *verdict)
 static void show_output(const Execution *execution, Bytes output)
 {
     if (output.size > 0)
-        report(execution->options->reporter, REPORT_DETAIL, "%.*s",
-               (int)(output.size - (output.data[output.size - 1] == '\n')), output.data);
+        log_line(execution->options->logger, LOG_DETAIL, "%.*s",
+                 (int)(output.size - (output.data[output.size - 1] == '\n')), output.data);
 }
 
 static Strings wrapped(Execution *execution, Strings arguments)
@@ -298,8 +298,7 @@ bool execution_run(Execution *execution, Strings arguments, int expected_exit, V
     Arena *const arena = &execution->arena;
     SandboxCommand command = execution->command;
     command.arguments = wrapped(execution, arguments);
-    report(execution->options->reporter, REPORT_DETAIL, "%s",
-           quote_command(arena, command.arguments));
+    log_line(execution->options->logger, LOG_DETAIL, "%s", quote_command(arena, command.arguments));
     execution->counted = false;
     const uint64_t earlier_kills = host_memory_kills();
     if (!sandbox_run(arena, &execution->stage, &command, &execution->outcome, &verdict->error))

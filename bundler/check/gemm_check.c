@@ -56,8 +56,8 @@ static bool plan_steps(Execution *execution, const GemmChoice *choice, Plan *pla
         if (call->form.result == GEMM_ADDS)
             buffers[TENSOR_D].file = problem_file(execution, first, "start").inside;
         LIST_ADD(&execution->arena, &plan->steps, call->step);
-        report(execution->options->reporter, REPORT_DETAIL, "%s: call %s; %s",
-               execution->check->name, call->step.kernel, call->text);
+        log_line(execution->options->logger, LOG_DETAIL, "%s: call %s; %s", execution->check->name,
+                 call->step.kernel, call->text);
     }
     return true;
 }
@@ -185,8 +185,8 @@ static bool judge_products(Execution *execution, const LauncherJob *job, const G
     for (size_t i = 0; i < choice->calls.count; i++) {
         const char *const kernel = choice->calls.items[i].step.kernel;
         const bool agrees = job->marks.data[i] == STEP_AGREES;
-        report(execution->options->reporter, REPORT_DETAIL, "%s: %s %s", execution->check->name,
-               agrees ? "exact" : "wrong", kernel);
+        log_line(execution->options->logger, LOG_DETAIL, "%s: %s %s", execution->check->name,
+                 agrees ? "exact" : "wrong", kernel);
         if (!agrees && wrong.count == 0)
             first_wrong = i;
         if (!agrees)

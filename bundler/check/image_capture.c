@@ -26,7 +26,7 @@ static bool run_programs(Arena *arena, Pass *pass, Error *error)
         .memory_limit = (uint64_t)CHECK_DEFAULT_MEMORY_MIB << 20,
         .jobs = pass->options.jobs,
         .isolated = true,
-        .reporter = pass->options.reporter,
+        .logger = pass->options.logger,
     };
     for (size_t i = 0; i < record->fixtures.count; i++)
         map_add(arena, &options.recorded, record->fixtures.items[i]->name,
@@ -57,10 +57,11 @@ static bool compare_checks(const Pass *first, const Pass *second, Error *error)
         const CheckResult *const was = &first->checks.items[i];
         const CheckResult *const is = &second->checks.items[i];
         if (was->status != CHECK_PASSED)
-            report(first->options.reporter, REPORT_WARNING,
-                   "the image may lack what the check %s needs, since it does not pass on the CPU "
-                   "device: %s",
-                   was->check->name, was->message);
+            log_line(
+                first->options.logger, LOG_WARNING,
+                "the image may lack what the check %s needs, since it does not pass on the CPU "
+                "device: %s",
+                was->check->name, was->message);
         else if (is->status != CHECK_PASSED)
             return FAIL(error, STATUS_NO, "the check %s no longer passes: %s", is->check->name,
                         is->message);
@@ -75,7 +76,7 @@ static bool prove(Arena *arena, const Pass *first, Captured *captured, const cha
     const ImageRequest request = {
         .name = {IMAGE_LAYOUT, "that was captured", .path = captured->image.folder},
         .cache = scratch,
-        .registry.reporter = first->options.reporter,
+        .registry.logger = first->options.logger,
     };
     AUTO(ToolchainImage) image = {request, PTHREAD_MUTEX_INITIALIZER};
     if (!image_open(&image, error))

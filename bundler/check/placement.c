@@ -19,7 +19,7 @@ void hardware_open(Hardware *hardware, const CheckOptions *options)
     hardware->gpus = gpus_visible(&hardware->arena, all, &hardware->hiding_variable);
     hardware->out_of_reach = all.count == 0 ? gpus_out_of_reach(&hardware->arena) : NULL;
     if (hardware->out_of_reach && options->device == DEVICE_AUTO)
-        report(options->reporter, REPORT_NOTE, "taking the CPU device: %s", hardware->out_of_reach);
+        log_line(options->logger, LOG_NOTE, "taking the CPU device: %s", hardware->out_of_reach);
 }
 
 /* The fixtures whose device code a check is known to use. The first is the one that it starts. */
@@ -310,8 +310,8 @@ bool hardware_place(Hardware *hardware, Execution *execution, Verdict *verdict)
 
     const Verdict on_gpu = *verdict;
     if (on_gpu.reason != REASON_WRONG_TARGET)
-        report(hardware->options->reporter, REPORT_WARNING, "check %s takes the CPU device: %s",
-               execution->check->name, on_gpu.error.message);
+        log_line(hardware->options->logger, LOG_WARNING, "check %s takes the CPU device: %s",
+                 execution->check->name, on_gpu.error.message);
     *verdict = (Verdict){0};
     return place_on_cpu(execution, &subjects, verdict) ||
            FAIL(&verdict->error, STATUS_UNABLE, "%s\nThe GPU cannot run it either: %s",

@@ -71,7 +71,7 @@ bool building_options(const Invocation *invocation, BuildOptions *options, Error
         .cache = building_cache(invocation),
         .jobs = (unsigned)jobs,
         .isolated = !option_given(invocation, &option_no_sandbox),
-        .reporter = invocation->reporter,
+        .logger = invocation->logger,
     };
     return !string_equal(options->cache, "") ||
            FAIL(error, STATUS_INVALID, "--cache needs a folder's name, and this one is empty");

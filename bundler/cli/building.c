@@ -79,7 +79,7 @@ bool building_recreate(Invocation *invocation, Recreation recreation, Error *err
     const BuildRequest request =
         recreation_request(invocation->arena, recreation, building_cache(invocation));
     if (request.fixtures.count == 0) {
-        report(invocation->reporter, REPORT_NOTE, "no fixture is unpublished, so none is made");
+        log_line(invocation->logger, LOG_NOTE, "no fixture is unpublished, so none is made");
         return true;
     }
     Build build = {0};

@@ -70,7 +70,7 @@ static bool read_options(const Invocation *invocation, const CheckingRequest *re
         .memory_limit = mebibytes << 20,
         .jobs = shared.jobs,
         .isolated = shared.isolated,
-        .reporter = invocation->reporter,
+        .logger = invocation->logger,
     };
     return read_wrapper(invocation, &options->wrapper, error);
 }
@@ -88,9 +88,9 @@ bool checking_run(Invocation *invocation, const CheckingRequest *request, Error 
         !checks_run(arena, &options, checks, &results, error))
         return false;
     if (checks.count == 0 && shard.count > 0 && request->manifest->checks.count > 0)
-        report(invocation->reporter, REPORT_WARNING,
-               "shard %" PRIu32 "/%" PRIu32 " has no checks: all fall to other shards",
-               shard.number, shard.count);
+        log_line(invocation->logger, LOG_WARNING,
+                 "shard %" PRIu32 "/%" PRIu32 " has no checks: all fall to other shards",
+                 shard.number, shard.count);
     result_add_checks(&invocation->result, results);
     return true;
 }

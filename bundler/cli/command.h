@@ -1,7 +1,7 @@
 /* What a command is. Help, completion and the manual page are all made from these descriptions. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "result/result.h"
 
 typedef struct {
@@ -54,7 +54,7 @@ struct Invocation {
     const Command *command;
     Strings operands;
     LIST(GivenOption) given;
-    const Reporter *reporter; /* standard error */
+    const Logger *logger; /* standard error */
     bool json;
     /* main prints it as JSON or as a table, and writes it for --junit and --summary. Commands `say`
      * whatever else they have to show. */

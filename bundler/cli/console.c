@@ -45,12 +45,12 @@ static void print_line(Console *console, Color color, const char *prefix, const 
     pthread_mutex_unlock(&console->lock);
 }
 
-static void show_line(void *context, ReportLevel level, const char *text)
+static void show_line(void *context, LogLevel level, const char *text)
 {
     Console *const console = context;
-    if (level == REPORT_WARNING)
+    if (level == LOG_WARNING)
         print_line(console, COLOR_DOUBTFUL, "warning: ", text);
-    else if (level == REPORT_NOTE || console->verbose)
+    else if (level == LOG_NOTE || console->verbose)
         print_line(console, COLOR_PLAIN, "", text);
 }
 
@@ -102,7 +102,7 @@ static void show_progress(void *context, const char *label, uint64_t done, uint6
 void console_open(Console *console)
 {
     *console = (Console){
-        .reporter = {show_line, show_progress, console},
+        .logger = {show_line, show_progress, console},
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .interactive = is_terminal(stderr),
     };

@@ -1,7 +1,7 @@
 /* Standard error: notes, warnings, errors, and in a terminal a progress line. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -14,7 +14,7 @@ typedef enum { COLOR_PLAIN, COLOR_BOLD, COLOR_GOOD, COLOR_BAD, COLOR_DOUBTFUL } 
 void print_colored(FILE *stream, Color color, const char *text);
 
 typedef struct {
-    Reporter reporter;
+    Logger logger;
     pthread_mutex_t lock;
     bool verbose;
     bool interactive;
@@ -26,7 +26,7 @@ typedef struct {
     double drawn;
 } Console;
 
-/* The console must stay where it is, since its reporter points to it. */
+/* The console must stay where it is, since its logger points to it. */
 void console_open(Console *console);
 /* Takes the progress line away, before results are printed. */
 void console_settle(Console *console);

@@ -5,7 +5,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/help.h"
-#include "cli/reports.h"
+#include "cli/result_files.h"
 #include "cli/result_table.h"
 #include "image/image.h"
 #include "result/json.h"
@@ -36,13 +36,13 @@ static void prepare_process(void)
 static bool run_command(Invocation *invocation, Console *console, Error *error)
 {
     console->verbose = option_given(invocation, &option_verbose);
-    if (!reports_claim(invocation, error))
+    if (!result_files_claim(invocation, error))
         return false;
     if (!invocation->command->run(invocation, error))
         result_fail(&invocation->result, error);
     if (invocation->image)
         ToolchainImage_cleanup(invocation->image);
-    return reports_write(invocation, error);
+    return result_files_write(invocation, error);
 }
 
 static bool asks_for_help(const char *word)
@@ -119,8 +119,8 @@ static void present(Invocation *invocation, Console *console)
     if (result->error)
         console_error(console, result->error);
     if (result->remedy.command && !invocation->json)
-        report(invocation->reporter, REPORT_NOTE, "%s:\n    %s", result->remedy.message,
-               result->remedy.command);
+        log_line(invocation->logger, LOG_NOTE, "%s:\n    %s", result->remedy.message,
+                 result->remedy.command);
 }
 
 int main(int count, char **arguments)
@@ -130,7 +130,7 @@ int main(int count, char **arguments)
     console_open(&console);
     AUTO(Arena) arena = {0};
     Invocation invocation = {
-        .arena = &arena, .reporter = &console.reporter, .result = result_new(&arena)};
+        .arena = &arena, .logger = &console.logger, .result = result_new(&arena)};
     Strings words = {0};
     for (int i = 1; i < count; i++)
         LIST_ADD(&arena, &words, arguments[i]);

@@ -34,7 +34,7 @@ bool transferring_registry_options(const Invocation *invocation, RegistryOptions
         .plain_http = option_given(invocation, &option_plain_http),
         .ca_file = option_value(invocation, &option_ca_file),
         .retries = (unsigned)retries,
-        .reporter = invocation->reporter,
+        .logger = invocation->logger,
     };
     if (!options->ca_file && inherited && file_is_regular(inherited))
         options->ca_file = inherited;

@@ -88,7 +88,7 @@ bool trust_read(const Invocation *invocation, const char *path, unsigned how, Bu
     BundleOptions options = {
         .unpack = how & OPEN_UNPACKED,
         .into = option_value(invocation, &option_into),
-        .reporter = invocation->reporter,
+        .logger = invocation->logger,
     };
     return trust_from_options(invocation, how, &options.trust, error) &&
            bundle_read(path, &options, bundle, error);

@@ -110,7 +110,7 @@ static bool check_end(Extraction *work, const OffloadBundle *bundle, Error *erro
 }
 
 bool extract_stream(const Container *container, const DeviceCode *code, Hasher *hasher, Sink sink,
-                    const Reporter *reporter, Error *error)
+                    const Logger *logger, Error *error)
 {
     AUTO(Extraction) work = {.hasher = hasher, .sink = sink};
     if (!start(&work, container, code, error))
@@ -119,7 +119,7 @@ bool extract_stream(const Container *container, const DeviceCode *code, Hasher *
     const uint64_t first = work.reader.position;
     const unsigned threads = work.end - first > PIECE_SIZE ? processor_count() : 1;
     for (read_next(&work); work.read_error.status == STATUS_OK && work.next.size > 0;) {
-        report_progress(reporter, "extracting", work.reader.position - first, work.end - first);
+        log_progress(logger, "extracting", work.reader.position - first, work.end - first);
         take_next(&work, code);
         parallel_for(JOB_COUNT, threads, run_job, &work);
         if (work.write_error.status != STATUS_OK)

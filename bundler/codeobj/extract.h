@@ -3,14 +3,14 @@
 #pragma once
 
 #include "base/digest.h"
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "codeobj/container.h"
 
 /* The bundle's hash is known only at the end, so on failure the sink may have taken damaged bytes.
  * It is called from one thread at a time, which need not be the caller's, while another adds the
- * same bytes to `hasher`. That and `reporter` may be NULL. */
+ * same bytes to `hasher`. That and `logger` may be NULL. */
 MUST_CHECK bool extract_stream(const Container *container, const DeviceCode *code, Hasher *hasher,
-                               Sink sink, const Reporter *reporter, Error *error);
+                               Sink sink, const Logger *logger, Error *error);
 
 /* container_load, with the hash checked. */
 MUST_CHECK bool extract_load(const Container *container, const DeviceCode *code, LoadedCode *loaded,

@@ -67,7 +67,7 @@ static bool obtain(const Progress *progress, size_t index, const char **file, Er
         return download(progress, index, *file, error);
     }
     if (digest_equal(layer->blob.digest, (Digest){0})) {
-        const LayerFile whole = {*file, label_of(progress, "checking", index), assembly->reporter};
+        const LayerFile whole = {*file, label_of(progress, "checking", index), assembly->logger};
         return layer_diff_id(whole, &found.digest, error) &&
                check_diff_id(layer, found.digest, error);
     }
@@ -80,7 +80,7 @@ static bool obtain(const Progress *progress, size_t index, const char **file, Er
 static bool unpack(const Progress *progress, size_t index, const char *path, Error *error)
 {
     const Assembly *const assembly = progress->assembly;
-    const LayerFile file = {path, label_of(progress, "unpacking", index), assembly->reporter};
+    const LayerFile file = {path, label_of(progress, "unpacking", index), assembly->logger};
     Digest found;
     return layer_unpack(file, assembly->root, &found, error) &&
            check_diff_id(&assembly->description->layers.items[index], found, error);

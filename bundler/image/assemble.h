@@ -9,7 +9,7 @@ typedef struct {
     const Registry *registry; /* that has the layers without a file */
     const char *downloads;    /* what an earlier try left there is taken up again */
     const char *root;
-    const Reporter *reporter;
+    const Logger *logger;
 } Assembly;
 
 /* No layer is unpacked before it is known to have its digest. */

@@ -70,14 +70,14 @@ static bool read_configuration(Arena *arena, const System *members, const char *
 }
 
 bool docker_archive_describe(Arena *arena, const ImageName *name, const char *folder,
-                             const Reporter *reporter, ImageDescription *description, Error *error)
+                             const Logger *logger, ImageDescription *description, Error *error)
 {
     const System members = system_of_image(arena, folder, name->text, (Strings){0});
     AUTO(Json) entries = NULL;
     const json_t *entry = NULL;
     Digest whole;
     Bytes text;
-    if (!layer_unpack((LayerFile){name->path, "reading the archive", reporter}, folder, &whole,
+    if (!layer_unpack((LayerFile){name->path, "reading the archive", logger}, folder, &whole,
                       error) ||
         !read_member(arena, &members, "manifest.json", &text, error) ||
         !image_document_parse(text, "manifest.json", &entries, error) ||

@@ -2,11 +2,11 @@
  * names. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "image/description.h"
 #include "manifest/image_name.h"
 
 /* Spreads the archive out in `folder`, where the layers' files then are. */
 MUST_CHECK bool docker_archive_describe(Arena *arena, const ImageName *name, const char *folder,
-                                        const Reporter *reporter, ImageDescription *description,
+                                        const Logger *logger, ImageDescription *description,
                                         Error *error);

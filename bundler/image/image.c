@@ -112,7 +112,7 @@ static bool describe(Origin *origin, Error *error)
 {
     Arena *const arena = &origin->image->arena;
     const ImageRequest *const request = &origin->image->request;
-    const Reporter *const reporter = request->registry.reporter;
+    const Logger *const logger = request->registry.logger;
     ImageDescription *const description = &origin->description;
     switch (request->name.kind) {
     case IMAGE_REGISTRY:
@@ -122,8 +122,8 @@ static bool describe(Origin *origin, Error *error)
     case IMAGE_ARCHIVE:
         /* In the store, so that what a kill leaves is seen and pruned. */
         return slot_begin(&origin->spread, request->cache, digest_of(bytes_of_string(origin->key)),
-                          reporter, error) &&
-               docker_archive_describe(arena, &request->name, slot_draft(&origin->spread), reporter,
+                          logger, error) &&
+               docker_archive_describe(arena, &request->name, slot_draft(&origin->spread), logger,
                                        description, error);
     default:
         return FAIL(error, STATUS_UNABLE,
@@ -151,10 +151,10 @@ static void announce(const Origin *origin)
     uint64_t size = 0;
     for (size_t i = 0; i < count; i++)
         size += origin->description.layers.items[i].blob.size;
-    report(image->request.registry.reporter, REPORT_NOTE, "%s the image %s: %s%s%s",
-           remote ? "pulling" : "unpacking", image->request.name.text,
-           size > 0 ? size_text(&image->arena, size) : "", size > 0 ? " in " : "",
-           count_text(&image->arena, count, "layer"));
+    log_line(image->request.registry.logger, LOG_NOTE, "%s the image %s: %s%s%s",
+             remote ? "pulling" : "unpacking", image->request.name.text,
+             size > 0 ? size_text(&image->arena, size) : "", size > 0 ? " in " : "",
+             count_text(&image->arena, count, "layer"));
 }
 
 static bool install(Origin *origin, Error *error)
@@ -162,13 +162,13 @@ static bool install(Origin *origin, Error *error)
     const ImageRequest *const request = &origin->image->request;
     const ImageDescription *const description = &origin->description;
     ImageSlot *const slot = &origin->image->slot;
-    if (!slot_begin(slot, request->cache, description->id, request->registry.reporter, error))
+    if (!slot_begin(slot, request->cache, description->id, request->registry.logger, error))
         return false;
     if (slot->root)
         return true;
     announce(origin);
     const Assembly assembly = {description, &origin->registry, slot->work, slot_draft(slot),
-                               request->registry.reporter};
+                               request->registry.logger};
     return image_assemble(&assembly, error) &&
            slot_end(slot, reference_of(origin), description->environment, error);
 }

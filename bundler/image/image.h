@@ -13,7 +13,7 @@ typedef struct {
     const char *cache;        /* the cache's folder, or NULL */
     bool pull;                /* a registry may be asked */
     const char *pull_command; /* the command line that would allow that; may be NULL */
-    RegistryOptions registry; /* its reporter serves for all */
+    RegistryOptions registry; /* its logger serves for all */
 } ImageRequest;
 
 /* Set `request` and initialize `lock`, and zero the rest. Any thread may use it. */

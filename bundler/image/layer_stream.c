@@ -52,10 +52,9 @@ bool layer_stream_read(LayerStream *stream, Bytes *piece, Error *error)
         return false;
     *piece = (Bytes){data, stream->ended ? 0 : size};
     hasher_add(&stream->hasher, *piece);
-    report_progress(stream->file.reporter, stream->file.label,
-                    stream->ended ? stream->size
-                                  : (uint64_t)archive_filter_bytes(stream->filter, -1),
-                    stream->size);
+    log_progress(stream->file.logger, stream->file.label,
+                 stream->ended ? stream->size : (uint64_t)archive_filter_bytes(stream->filter, -1),
+                 stream->size);
     return true;
 }
 

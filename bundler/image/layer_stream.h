@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/digest.h"
-#include "base/reporter.h"
+#include "base/logger.h"
 
 typedef struct {
     const char *path;
     const char *label; /* of its progress */
-    const Reporter *reporter;
+    const Logger *logger;
 } LayerFile;
 
 /* Start it as `{0}`. */

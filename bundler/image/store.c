@@ -91,8 +91,7 @@ static void discard_root(const char *folder)
     folder_remove(discarded);
 }
 
-bool slot_begin(ImageSlot *slot, const char *cache, Digest id, const Reporter *reporter,
-                Error *error)
+bool slot_begin(ImageSlot *slot, const char *cache, Digest id, const Logger *logger, Error *error)
 {
     if (slot_find(slot, cache, id))
         return true;
@@ -103,7 +102,7 @@ bool slot_begin(ImageSlot *slot, const char *cache, Digest id, const Reporter *r
         !folder_try_lock(work, LOCK_EXCLUSIVE, &slot->work_lock, error))
         return false;
     if (slot->work_lock < 0 && folder_exists(work))
-        report(reporter, REPORT_NOTE, "waiting for another process, which is fetching the image");
+        log_line(logger, LOG_NOTE, "waiting for another process, which is fetching the image");
     if (slot->work_lock < 0 && !folder_lock(work, LOCK_EXCLUSIVE, &slot->work_lock, NULL, error))
         return false;
 

@@ -6,7 +6,7 @@
  *   images/names/DIGEST    the image that a name meant when it was last looked up */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "image/description.h"
 
 #include <time.h>
@@ -27,7 +27,7 @@ void ImageSlot_cleanup(ImageSlot *slot);
 bool slot_find(ImageSlot *slot, const char *cache, Digest id);
 /* Waits for any other process that is at work on it. Then either `root` is set, or `work` is, and
  * holds no more than earlier downloads. */
-MUST_CHECK bool slot_begin(ImageSlot *slot, const char *cache, Digest id, const Reporter *reporter,
+MUST_CHECK bool slot_begin(ImageSlot *slot, const char *cache, Digest id, const Logger *logger,
                            Error *error);
 /* The folder to unpack in. Clean-up removes it, unless slot_end has made it the root. */
 const char *slot_draft(ImageSlot *slot);

@@ -57,7 +57,7 @@ static bool write_piece(void *context, Bytes piece, Error *error)
 {
     LayerWriter *const writer = context;
     writer->written->unpacked_size += piece.size;
-    report_progress(writer->contents->reporter, "compressing", writer->written->unpacked_size, 0);
+    log_progress(writer->contents->logger, "compressing", writer->written->unpacked_size, 0);
     return archive_write_data(writer->tar, piece.data, piece.size) == (la_ssize_t)piece.size ||
            refuse(writer, error);
 }

@@ -1,7 +1,7 @@
 /* Making an image of some of a system's files. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "image/description.h"
 #include "sandbox/system.h"
 
@@ -9,7 +9,7 @@ typedef struct {
     const System *system;
     Strings paths; /* with no link but in the last place; those that are absent are left out */
     Strings environment;
-    const Reporter *reporter;
+    const Logger *logger;
 } ImageContents;
 
 /* An image of one layer, in an OCI layout. */

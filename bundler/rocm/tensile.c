@@ -30,7 +30,7 @@ typedef struct {
     TensileQuery query; /* with the defaults filled in */
     const char *processor;
     const char *layout;
-    const Reporter *reporter;
+    const Logger *logger;
 } Search;
 
 static const Library *library_named(const char *name)
@@ -264,10 +264,10 @@ static bool choose(const Search *search, TensileFiles files, TensileChoice *choi
 
     for (size_t i = 0; i < files.count; i++)
         if (files.items[i].unknown_tokens)
-            report(search->reporter, REPORT_WARNING,
-                   "ignoring %s: \"%s\" is an unknown token, so the library's own loader may "
-                   "choose otherwise",
-                   path_name(files.items[i].path), files.items[i].unknown_tokens);
+            log_line(search->logger, LOG_WARNING,
+                     "ignoring %s: \"%s\" is an unknown token, so the library's own loader may "
+                     "choose otherwise",
+                     path_name(files.items[i].path), files.items[i].unknown_tokens);
     system_note(search->query.system, best->path);
     *choice = (TensileChoice){system_file(search->arena, search->query.system, best->path),
                               path_name(best->path), reason_for(search, best)};
@@ -387,7 +387,7 @@ static bool base_folders(const Search *search, const char *named_root, Strings *
 }
 
 bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *query,
-                    const Reporter *reporter, TensileChoice *choice, Error *error)
+                    const Logger *logger, TensileChoice *choice, Error *error)
 {
     Search search = {
         .arena = arena,
@@ -396,7 +396,7 @@ bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *qu
         .processor = arena_copy(arena, query->target, strcspn(query->target, ":")),
         .layout = arena_printf(arena, "%s_%s", query->transpose[0] == 'N' ? "Ailk" : "Alik",
                                query->transpose[1] == 'N' ? "Bljk" : "Bjlk"),
-        .reporter = reporter,
+        .logger = logger,
     };
     if (string_equal(search.processor, "gfx950")) {
         search.query.chip_id = query->chip_id ? query->chip_id : FALLBACK_CHIP;

@@ -1,7 +1,7 @@
 /* Chooses a Tensile library file by the rules of the library's own loader. No device is probed. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "rocm/install.h"
 
 typedef struct {
@@ -22,9 +22,9 @@ typedef struct {
 
 /* HIPBLASLT_TENSILE_LIBPATH or ROCBLAS_TENSILE_LIBPATH names the folder outright. Only without it
  * is an install sought, by install_find with `named_root`. Finding no file is STATUS_UNABLE, with
- * the folders searched and the near misses. The reporter gets warnings only. */
+ * the folders searched and the near misses. The logger gets warnings only. */
 MUST_CHECK bool tensile_select(Arena *arena, const char *named_root, const TensileQuery *query,
-                               const Reporter *reporter, TensileChoice *choice, Error *error);
+                               const Logger *logger, TensileChoice *choice, Error *error);
 
 /* The variable that names a library's folder outright. */
 const char *tensile_variable(const char *library_name);

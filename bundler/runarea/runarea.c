@@ -21,7 +21,7 @@ typedef struct {
     const json_t *json;
     const json_t *digests;
     const char *recipes; /* the recipe's folder, to which the file's own paths are relative */
-    const Reporter *reporter;
+    const Logger *logger;
     bool knows_mount;
     Translation translation;
 } Import;
@@ -223,10 +223,11 @@ static bool read_object_digests(Import *import, Error *error)
         const char *const key = json_object_iter_key(at);
         if (translation->tables.root && string_starts_with(key, code_object_prefix) &&
             !map_has(&made, key))
-            report(import->reporter, REPORT_WARNING,
-                   "%s has a digest for %s, which this checkout's table of shapes does not choose; "
-                   "is the checkout at the run's commit?",
-                   import->file, key + strlen(code_object_prefix));
+            log_line(
+                import->logger, LOG_WARNING,
+                "%s has a digest for %s, which this checkout's table of shapes does not choose; "
+                "is the checkout at the run's commit?",
+                import->file, key + strlen(code_object_prefix));
     }
     return true;
 }
@@ -279,9 +280,9 @@ static void finish_compiled(const Import *import, Output *output)
     for (size_t i = 0; i < output->sources.count; i++) {
         if (!file_is_regular(
                 path_join(translation->arena, translation->checkout, output->sources.items[i])))
-            report(import->reporter, REPORT_WARNING,
-                   "%s has no %s; is --root the checkout's top folder, at the run's commit?",
-                   translation->checkout, output->sources.items[i]);
+            log_line(import->logger, LOG_WARNING,
+                     "%s has no %s; is --root the checkout's top folder, at the run's commit?",
+                     translation->checkout, output->sources.items[i]);
     }
 }
 
@@ -325,8 +326,8 @@ static const char *usable_image(const Import *import, const char *text)
     if (image_name_parse(import->translation.arena, text, &name, &ignored) &&
         name.kind == IMAGE_REGISTRY)
         return text;
-    report(import->reporter, REPORT_WARNING,
-           "ignoring the container_image \"%s\", which is no registry's reference", text);
+    log_line(import->logger, LOG_WARNING,
+             "ignoring the container_image \"%s\", which is no registry's reference", text);
     return NULL;
 }
 
@@ -354,7 +355,7 @@ static bool read_area(Import *import, const char *target, RunArea *area, Error *
 }
 
 bool run_area_load(Arena *arena, const char *file, const char *checkout, const char *target,
-                   const Reporter *reporter, RunArea *area, Error *error)
+                   const Logger *logger, RunArea *area, Error *error)
 {
     AUTO(Arena) scratch = {0};
     AUTO(Json) json = NULL;
@@ -371,6 +372,6 @@ bool run_area_load(Arena *arena, const char *file, const char *checkout, const c
 
     *area = (RunArea){0};
     Import import = {
-        .file = file, .json = json, .reporter = reporter, .translation = {arena, checkout}};
+        .file = file, .json = json, .logger = logger, .translation = {arena, checkout}};
     return read_area(&import, target, area, error) || FAIL_WITHIN(error, "%s", file);
 }

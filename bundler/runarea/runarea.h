@@ -3,7 +3,7 @@
  * turned into a manifest; none is ever executed. See docs/run-areas.md. */
 #pragma once
 
-#include "base/reporter.h"
+#include "base/logger.h"
 #include "manifest/manifest.h"
 #include "runarea/artifact.h"
 
@@ -26,5 +26,5 @@ bool run_area_recognise(const char *file);
 /* `checkout` is the repository's top folder. A malformed file, or a line of an unknown form, is
  * STATUS_INVALID. `target` replaces the recorded one, unless it is NULL. */
 MUST_CHECK bool run_area_load(Arena *arena, const char *file, const char *checkout,
-                              const char *target, const Reporter *reporter, RunArea *area,
+                              const char *target, const Logger *logger, RunArea *area,
                               Error *error);

@@ -28,7 +28,7 @@ bool registry_open(Registry *registry, const RegistryReference *reference, const
     registry->base = arena_printf(arena, "%s://%s/v2/%s/", options->plain_http ? "http" : "https",
                                   registry_api_host(reference->host), reference->repository);
     registry->scope = arena_printf(arena, "repository:%s:%s", reference->repository, actions);
-    if (!http_open(&registry->http, options->ca_file, options->reporter, error))
+    if (!http_open(&registry->http, options->ca_file, options->logger, error))
         return false;
     registry->origin = http_origin(&registry->http, arena, registry->base);
     return registry->origin ||
@@ -39,7 +39,7 @@ bool registry_open_beside(Registry *registry, const Registry *first, Error *erro
 {
     *registry = *first;
     registry->arena = (Arena){0};
-    return http_open(&registry->http, first->options.ca_file, first->options.reporter, error);
+    return http_open(&registry->http, first->options.ca_file, first->options.logger, error);
 }
 
 const char *registry_url(Registry *registry, const char *kind, const char *name)
@@ -81,9 +81,9 @@ static bool follow(Registry *registry, HttpRequest request, const char *trusted,
         if (!check_scheme(registry, origin, error) ||
             !http_exchange(&registry->http, arena, &request, response, error))
             return false;
-        report(registry->options.reporter, REPORT_DETAIL, "%s %s: %ld", request.method,
-               at_home ? arena_copy(arena, request.url, strcspn(request.url, "?")) : origin,
-               response->status);
+        log_line(registry->options.logger, LOG_DETAIL, "%s %s: %ld", request.method,
+                 at_home ? arena_copy(arena, request.url, strcspn(request.url, "?")) : origin,
+                 response->status);
         if (!at_home)
             response->challenges = (Strings){0};
         if (!is_redirect(response) || request.body_is_secret)
@@ -223,8 +223,8 @@ bool registry_back_off(Registry *registry, const HttpResponse *response, unsigne
     const uint64_t doubled = (uint64_t)FIRST_WAIT_MS << MIN(*retried, 16U);
     const int wait = (int)MIN(MAX(asked, doubled), (uint64_t)LONGEST_WAIT_MS);
     ++*retried;
-    report(registry->options.reporter, REPORT_WARNING, "%s; retry %u of %u in %.1f s",
-           error->message, *retried, registry->options.retries, wait / 1000.0);
+    log_line(registry->options.logger, LOG_WARNING, "%s; retry %u of %u in %.1f s", error->message,
+             *retried, registry->options.retries, wait / 1000.0);
 
     AUTO(Fd) interrupt = interrupt_open();
     poll(&(struct pollfd){.fd = interrupt, .events = POLLIN}, 1, wait);

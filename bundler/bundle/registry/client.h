@@ -11,7 +11,7 @@ typedef struct {
     bool plain_http;
     const char *ca_file; /* NULL trusts the system's authorities */
     unsigned retries;    /* of each request */
-    const Reporter *reporter;
+    const Logger *logger;
 } RegistryOptions;
 
 /* Start it as `{0}`. */

@@ -28,10 +28,10 @@ void Http_cleanup(Http *http)
     *http = (Http){0};
 }
 
-bool http_open(Http *http, const char *ca_file, const Reporter *reporter, Error *error)
+bool http_open(Http *http, const char *ca_file, const Logger *logger, Error *error)
 {
     AUTO(Fd) readable = -1;
-    *http = (Http){allocated(calloc(1, sizeof(Curl))), ca_file, reporter};
+    *http = (Http){allocated(calloc(1, sizeof(Curl))), ca_file, logger};
     if ((ca_file && !file_open(ca_file, &readable, NULL, error)) ||
         !libcurl_load(http->curl, error))
         return false;
@@ -149,7 +149,7 @@ static bool download_piece(Exchange *exchange, Bytes piece, Error *error)
                     "the registry sends more than the %" PRIu64 " bytes that it announced",
                     download->size);
     download->received += piece.size;
-    report_progress(exchange->http->reporter, download->label, download->received, download->size);
+    log_progress(exchange->http->logger, download->label, download->received, download->size);
     return fd_write(download->fd, download->name, piece, error);
 }
 
@@ -177,7 +177,7 @@ static bool upload_piece(Exchange *exchange, char *buffer, size_t size, Error *e
     const HttpRequest *const request = exchange->request;
     if (pread(*request->upload, buffer, size, (off_t)exchange->sent) != (ssize_t)size)
         return FAIL(error, STATUS_UNABLE, "the file shrank, or cannot be read any more");
-    report_progress(exchange->http->reporter, "pushing", exchange->sent + size, request->body.size);
+    log_progress(exchange->http->logger, "pushing", exchange->sent + size, request->body.size);
     return true;
 }
 

@@ -3,18 +3,18 @@
 
 #include "base/file.h"
 #include "base/list.h"
-#include "base/reporter.h"
+#include "base/logger.h"
 
 /* Start it as `{0}`. It keeps its connections open between exchanges. */
 typedef struct {
     struct Curl *curl;
     const char *ca_file;
-    const Reporter *reporter;
+    const Logger *logger;
 } Http;
 void Http_cleanup(Http *http);
 
 /* `ca_file` holds the certificates to trust, and may be NULL. */
-MUST_CHECK bool http_open(Http *http, const char *ca_file, const Reporter *reporter, Error *error);
+MUST_CHECK bool http_open(Http *http, const char *ca_file, const Logger *logger, Error *error);
 
 /* A body that goes to a file. An exchange takes up where an earlier one broke off. */
 typedef struct {

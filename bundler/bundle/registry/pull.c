@@ -37,7 +37,7 @@ bool bundle_pull(const Transfer *transfer, Bundle *bundle, Receipt *receipt, Err
         .trust = transfer->trust,
         .label = registry_reference_pinned(&registry.arena, reference,
                                            oci_digest(&registry.arena, receipt->manifest)),
-        .reporter = transfer->registry.reporter,
+        .logger = transfer->registry.logger,
     };
     return bundle_read(draft.temporary, &options, bundle, error) && draft_commit(&draft, error);
 }

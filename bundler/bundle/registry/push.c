@@ -6,8 +6,7 @@
 bool bundle_push(const Transfer *transfer, Bundle *bundle, Receipt *receipt, Error *error)
 {
     const RegistryReference *const reference = &transfer->reference;
-    const BundleOptions options = {.trust = transfer->trust,
-                                   .reporter = transfer->registry.reporter};
+    const BundleOptions options = {.trust = transfer->trust, .logger = transfer->registry.logger};
     AUTO(Fd) file = -1;
     if (string_equal(transfer->file, "-"))
         return FAIL(error, STATUS_INVALID,

@@ -26,10 +26,10 @@ static void conclude(Invocation *invocation, const ImageName *destination,
     json_set_count(json, "unpacked_size", written->unpacked_size);
     json_set_count(json, "files", written->files);
     json_object_set_new(invocation->result.details, "image", json);
-    report(invocation->reporter, REPORT_NOTE,
-           "the image reproduces every fixture; it has %s, %s, and %s compressed",
-           count_text(arena, written->files, "file"), size_text(arena, written->unpacked_size),
-           size_text(arena, written->layer.size));
+    log_line(invocation->logger, LOG_NOTE,
+             "the image reproduces every fixture; it has %s, %s, and %s compressed",
+             count_text(arena, written->files, "file"), size_text(arena, written->unpacked_size),
+             size_text(arena, written->layer.size));
     say(invocation, "%s\n", destination->kind == IMAGE_REGISTRY ? reference : digest);
 }
 

@@ -48,8 +48,8 @@ static bool read_recorded(Invocation *invocation, const char *key, unsigned how,
     const BundleFacts facts = bundle_facts(invocation->arena, bundle);
     json_object_set_new(described, "bundle", bundle_facts_json(&facts));
     if (!bundle->verified)
-        report(invocation->reporter, REPORT_NOTE, "%s is unverified, since no --key was given",
-               side->path);
+        log_line(invocation->logger, LOG_NOTE, "%s is unverified, since no --key was given",
+                 side->path);
     return true;
 }
 

@@ -104,7 +104,7 @@ static bool describe_toolchain(Invocation *invocation, const Install *install, T
         json_t *const row = json_add_row(section, "programs");
         json_set_text(row, "name", program->name);
         json_set_text(row, "sha256", digest.hex);
-        report(invocation->reporter, REPORT_DETAIL, "%s  %s", digest.hex, program->name);
+        log_line(invocation->logger, LOG_DETAIL, "%s  %s", digest.hex, program->name);
     }
 
     enum { TARGETS_ON_A_LINE = 10 };

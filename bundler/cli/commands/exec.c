@@ -13,7 +13,7 @@ static bool run(Invocation *invocation, Error *error)
     Target target;
     if (!target_parse(option_value(invocation, &option_device_target), &target, error))
         return FAIL_WITHIN(error, "--target");
-    return exec_on_cpu(target, invocation->operands, invocation->reporter,
+    return exec_on_cpu(target, invocation->operands, invocation->logger,
                        &invocation->program_status, error);
 }
 

@@ -19,8 +19,8 @@ static void add_artifact(Invocation *invocation, const RunArea *area, size_t ind
     json_object_set_new(row, "expected_sha256", json_text(artifact->published ? digest.hex : NULL));
     json_set_text(row, "irreproducible", artifact->irreproducible);
     if (artifact->published && artifact->irreproducible)
-        report(invocation->reporter, REPORT_NOTE, "%s: %s", artifact->fixture,
-               artifact->irreproducible);
+        log_line(invocation->logger, LOG_NOTE, "%s: %s", artifact->fixture,
+                 artifact->irreproducible);
 }
 
 static bool run(Invocation *invocation, Error *error)
@@ -28,8 +28,7 @@ static bool run(Invocation *invocation, Error *error)
     RunArea area = {0};
     if (!run_area_load(invocation->arena, invocation->operands.items[0],
                        option_value(invocation, &option_checkout),
-                       option_value(invocation, &option_target), invocation->reporter, &area,
-                       error))
+                       option_value(invocation, &option_target), invocation->logger, &area, error))
         return false;
 
     json_set_text(invocation->result.details, "manifest", area.text);

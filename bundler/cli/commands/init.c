@@ -61,9 +61,9 @@ static bool choose_target(const Invocation *invocation, Target *target, Error *e
     const Gpus gpus = gpus_find(invocation->arena);
     const bool found = gpus.count > 0 && processor_named(gpus.items[0].processor);
     const char *const chosen = found ? gpus.items[0].processor : "gfx90a";
-    report(invocation->reporter, REPORT_NOTE,
-           "no --target was given, so the manifest has %s, %s; edit \"target\" for another", chosen,
-           found ? "this machine's GPU" : "which the CPU device runs");
+    log_line(invocation->logger, LOG_NOTE,
+             "no --target was given, so the manifest has %s, %s; edit \"target\" for another",
+             chosen, found ? "this machine's GPU" : "which the CPU device runs");
     return target_parse(chosen, target, error);
 }
 

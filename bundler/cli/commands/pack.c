@@ -50,8 +50,8 @@ static bool run(Invocation *invocation, Error *error)
 
     Record record = {0};
     AUTO(Bundle) bundle = {0};
-    const PackRequest request = {manifest, &record, &key, file, options.jobs, invocation->reporter,
-                                 source};
+    const PackRequest request = {manifest,           &record, &key, file, options.jobs,
+                                 invocation->logger, source};
     if (!building_build(invocation, manifest, manifest->build_order, &record, error) ||
         !bundle_pack(&request, &bundle, error))
         return false;

@@ -11,7 +11,7 @@ static bool run(Invocation *invocation, Error *error)
         !bundle_push(&transfer, &bundle, &receipt, error))
         return false;
     if (!receipt.moved)
-        report(invocation->reporter, REPORT_NOTE, "the registry had the bundle's bytes already");
+        log_line(invocation->logger, LOG_NOTE, "the registry had the bundle's bytes already");
     result_set_bundle(&invocation->result, &bundle);
     transferring_conclude(invocation, &transfer, &receipt);
     return true;

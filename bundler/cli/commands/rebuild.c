@@ -117,7 +117,7 @@ static bool rebuild_run_area(Invocation *invocation, const char *path, Error *er
     if (!refuse_options(invocation, OPTIONS(&option_into, &option_name, &option_id), "a run area",
                         error) ||
         !run_area_load(invocation->arena, path, checkout, option_value(invocation, &option_target),
-                       invocation->reporter, &area, error) ||
+                       invocation->logger, &area, error) ||
         !select_named(invocation, area.manifest, &request.fixtures, error) ||
         !prepare_area(invocation, &area, &request, &options, error))
         return false;

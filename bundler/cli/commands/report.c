@@ -64,9 +64,10 @@ static bool run(Invocation *invocation, Error *error)
     if (!add_results(&page, option_values(invocation, &option_results), kept, error))
         return false;
     if (page.untied > 0)
-        report(invocation->reporter, REPORT_WARNING,
-               "some results do not say which manifest and expected files they used, and the page "
-               "says so; run the checks again with this release");
+        log_line(
+            invocation->logger, LOG_WARNING,
+            "some results do not say which manifest and expected files they used, and the page "
+            "says so; run the checks again with this release");
 
     if (!file_write(html, bytes_of_string(page_html(&page)), MODE_OUTPUT, error) ||
         !file_write(markdown, bytes_of_string(page_markdown(&page)), MODE_OUTPUT, error))

@@ -49,7 +49,7 @@ static bool run(Invocation *invocation, Error *error)
         .replace = option_given(invocation, &option_replace),
         .output = in_place ? path_follow(invocation->arena, input) : output,
         .mode = in_place && stat(input, &status) == 0 ? status.st_mode & MODE_OUTPUT : MODE_OUTPUT,
-        .reporter = invocation->reporter,
+        .logger = invocation->logger,
     };
     if (!(in_place ? check_rewritable(input, error)
                    : output_claim(invocation, &request.output, "the bundle to write", FILE_ORDINARY,

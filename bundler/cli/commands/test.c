@@ -29,7 +29,7 @@ static bool run(Invocation *invocation, Error *error)
     request.root = request.manifest->root;
     strings_add_array(invocation->arena, &request.wanted, operands.items + 1, operands.count - 1);
     if (request.manifest->checks.count == 0)
-        report(invocation->reporter, REPORT_WARNING, "%s has no checks", operands.items[0]);
+        log_line(invocation->logger, LOG_WARNING, "%s has no checks", operands.items[0]);
     return build_for(invocation, &request, error) && checking_run(invocation, &request, error);
 }
 

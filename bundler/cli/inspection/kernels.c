@@ -89,8 +89,8 @@ static bool add_details(Inspection *inspection, const CodeObject *object,
                FAIL(error, failure.status, "%s", failure.message);
     }
     if (failure.status != STATUS_OK && !inspection->warned && !inspection->disassemble)
-        report(inspection->invocation->reporter, REPORT_WARNING,
-               "only the main fields of the metadata are shown: %s", failure.message);
+        log_line(inspection->invocation->logger, LOG_WARNING,
+                 "only the main fields of the metadata are shown: %s", failure.message);
     inspection->warned |= failure.status != STATUS_OK;
 
     KernelMetadata metadata = {0};

@@ -187,11 +187,11 @@ bool inspection_add_container(Inspection *inspection, const Container *container
     json_object_set_new(into, "code_objects", json_array());
     uint64_t done = 0;
     for (size_t i = 0; i < codes.count; done += codes.items[i++].size) {
-        report_progress(inspection->invocation->reporter, "reading", done, total);
+        log_progress(inspection->invocation->logger, "reading", done, total);
         if (!describe_code(&survey, &codes.items[i], next_index(&survey, &codes.items[i]), into,
                            error))
             return false;
     }
-    report_progress(inspection->invocation->reporter, "reading", total, total);
+    log_progress(inspection->invocation->logger, "reading", total, total);
     return true;
 }

@@ -286,9 +286,9 @@ static void a_file_that_changes_while_it_is_read_is_not_packed(void **state)
     build_project(&project);
     assert_true(verifies(&project, packed(&project)));
 
-    const Reporter meddler = {.progress = overwrite_the_end,
-                              .context = (void *)in_project(&project, "in/0")};
-    project.request.reporter = &meddler;
+    const Logger meddler = {.progress = overwrite_the_end,
+                            .context = (void *)in_project(&project, "in/0")};
+    project.request.logger = &meddler;
     assert_fails(bundle_pack(&project.request, &bundle, &error), STATUS_NO, "in/0 changed");
 }
 

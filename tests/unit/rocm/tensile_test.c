@@ -102,9 +102,9 @@ static void the_flat_folder_and_the_targets_are_never_merged(void **state)
     assert_string_equal(chosen(tree, f32).path, flat);
 }
 
-static void keep_line(void *text, ReportLevel level, const char *line)
+static void keep_line(void *text, LogLevel level, const char *line)
 {
-    assert_int_equal(level, REPORT_WARNING);
+    assert_int_equal(level, LOG_WARNING);
     text_add(text, line);
 }
 
@@ -118,9 +118,9 @@ static void an_unknown_token_warns_and_is_an_error_when_alone(void **state)
 
     const char *plain = put(tree, LT HEAVY "_gfx950.co", "");
     Text warnings = text_new(&tree->arena);
-    const Reporter reporter = {.line = keep_line, .context = &warnings};
+    const Logger logger = {.line = keep_line, .context = &warnings};
     TensileChoice choice;
-    assert_ok(tensile_select(&tree->arena, tree->path, &f32, &reporter, &choice, &error));
+    assert_ok(tensile_select(&tree->arena, tree->path, &f32, &logger, &choice, &error));
     assert_string_equal(choice.path, plain);
     for (size_t i = 0; i < COUNT_OF(tokens); i++)
         assert_contains(warnings.data, arena_printf(&tree->arena, "\"%s\"", tokens[i]));

@@ -1,4 +1,4 @@
-#include "cli/reports.h"
+#include "cli/result_files.h"
 
 #include "base/draft.h"
 #include "base/folder.h"
@@ -21,7 +21,7 @@ static bool is_stream(const char *path)
     return path_is_within(plain, "/dev/fd") || string_equal(path_parent(&arena, plain), "/dev");
 }
 
-bool reports_claim(Invocation *invocation, Error *error)
+bool result_files_claim(Invocation *invocation, Error *error)
 {
     const char *junit = option_value(invocation, &option_junit);
     const char *summary = option_value(invocation, &option_summary);
@@ -42,7 +42,7 @@ static bool append(Arena *arena, const char *path, const char *text, Error *erro
     return fd_write(fd, path, bytes_of_string(text), error);
 }
 
-bool reports_write(const Invocation *invocation, Error *error)
+bool result_files_write(const Invocation *invocation, Error *error)
 {
     Arena *const arena = invocation->arena;
     const Result *const result = &invocation->result;

@@ -4,6 +4,6 @@
 #include "cli/command.h"
 
 /* Before the command runs: refuses a name whose file must not be written to. */
-MUST_CHECK bool reports_claim(Invocation *invocation, Error *error);
+MUST_CHECK bool result_files_claim(Invocation *invocation, Error *error);
 /* After it, whatever came of it. */
-MUST_CHECK bool reports_write(const Invocation *invocation, Error *error);
+MUST_CHECK bool result_files_write(const Invocation *invocation, Error *error);
