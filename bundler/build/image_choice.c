@@ -72,6 +72,12 @@ bool image_enter(ToolchainImage *image, bool only_if_needed, const Manifest *man
     return true;
 }
 
+bool image_is_at_hand(ToolchainImage *image, const BuildOptions *options)
+{
+    Error absent;
+    return image && !options->rocm && options->isolated && image_open(image, &absent);
+}
+
 bool toolchain_is_recorded(const Manifest *manifest, const BuildOptions *options,
                            const BuildRequest *request)
 {

@@ -15,6 +15,10 @@ MUST_CHECK bool image_enter(ToolchainImage *image, bool only_if_needed, const Ma
                             const BuildRequest *request, BuildOptions *options, bool *used,
                             Error *error);
 
+/* Whether an image that nobody asked for can serve: it opens, and the options leave room for it.
+ * `image` may be NULL. */
+bool image_is_at_hand(ToolchainImage *image, const BuildOptions *options);
+
 /* Whether a build had the toolchain of `request->expected`, by its image or by its install. */
 bool toolchain_is_recorded(const Manifest *manifest, const BuildOptions *options,
                            const BuildRequest *request);

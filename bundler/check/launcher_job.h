@@ -20,8 +20,7 @@ typedef struct {
 } LauncherJob;
 void LauncherJob_cleanup(LauncherJob *job);
 
-/* Opens the execution, reads its subject's code for its device, and makes that the plan's object.
- */
+/* Opens the execution, and makes its subject's code for its device the plan's object. */
 MUST_CHECK bool launcher_job_open(LauncherJob *job, Execution *execution, Verdict *verdict);
 
 /* The arguments that a caller gives: all but the hidden ones. */

@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "build/area_causes.h"
+#include "build/image_choice.h"
 #include "build/lockfile.h"
 #include "cli/building.h"
 #include "cli/commands.h"
@@ -97,9 +98,7 @@ static bool prepare_area(Invocation *invocation, const RunArea *area, const Buil
     if (!building_options(invocation, options, error) ||
         !imaging_choose(invocation, area->manifest, NULL, error))
         return false;
-    Error absent;
-    if (!is_asked_for && (options->rocm || !options->isolated || !invocation->image ||
-                          !image_open(invocation->image, &absent)))
+    if (!is_asked_for && !image_is_at_hand(invocation->image, options))
         return true;
     return imaging_prepare(invocation, area->manifest, request, options, error);
 }

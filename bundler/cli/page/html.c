@@ -127,18 +127,16 @@ static void add_unpublished(const Page *page, Text *html)
     add_command(page, html, STEP_REBUILD);
 }
 
-/* `check` is NULL for a result that the manifest has no check for, and `row` where none was given.
- */
+/* `row` is NULL where no result was given. */
 static void add_check(const Page *page, Text *html, const Check *check, const Row *row)
 {
-    html_add(html, "<article class=\"card\"><div class=\"title\"><h3>%s</h3>",
-             check ? check->name : row->name);
-    add_badge(html, "plain", check ? check_kind_name(check->kind) : "not in this bundle");
+    html_add(html, "<article class=\"card\"><div class=\"title\"><h3>%s</h3>", check->name);
+    add_badge(html, "plain", check_kind_name(check->kind));
     add_badge(html, page_tone(row), row ? row_verdict(page->arena, row) : "no result");
     if (row)
         html_add(html, "<span class=\"note\">%s</span>", row_evidence(page->arena, row));
     html_add(html, "</div>\n");
-    add_about(html, check ? check->about : NULL);
+    add_about(html, check->about);
     if (row)
         add_row_details(page->arena, html, row);
     html_add(html, "</article>\n");
