@@ -55,3 +55,17 @@ teardown() {
     done
     ((count > 0))
 }
+
+@test "every link to a section leads to a heading" {
+    local page link file count=0
+    for page in "$REPO"/README.md "$REPO"/docs/*.md; do
+        while read -r link; do
+            file=${link%#*}
+            echo "$page: $link"
+            sed -n 's/^#\+ //p' "$(dirname "$page")/${file:-${page##*/}}" | tr -cd '[:alnum:] \n-' |
+                tr '[:upper:] ' '[:lower:]-' | grep -xF "${link#*#}"
+            count=$((count + 1))
+        done < <(grep -oP '\]\(\K(?!https?:)[^)]*#[^)]+' "$page")
+    done
+    ((count > 0))
+}
