@@ -58,7 +58,7 @@ void cpu_device_select(Arena *arena, Strings *environment, Target target, const 
 {
     environment_prepend(arena, environment, "LD_LIBRARY_PATH", folder);
     environment_set(arena, environment, DEVICE_TARGET_VARIABLE, target_text(target).id);
-    environment_set(arena, environment, DEVICE_REPORT_VARIABLE, event_file);
+    environment_set(arena, environment, DEVICE_EVENTS_VARIABLE, event_file);
 }
 
 const char *unfinished_kernels_text(Arena *arena, const EventLog *events)

@@ -201,7 +201,7 @@ bool execution_open(Execution *execution, Verdict *verdict)
            finds_hooks(execution, verdict);
 }
 
-static bool read_report(Execution *execution, Verdict *verdict)
+static bool read_events(Execution *execution, Verdict *verdict)
 {
     const char *file = NULL;
     if (!stage_collect_side(&execution->stage, event_file_name, &file, &verdict->error) ||
@@ -308,11 +308,11 @@ bool execution_run(Execution *execution, Strings arguments, int expected_exit, V
     show_output(execution, execution->outcome.out);
     show_output(execution, execution->outcome.err);
 
-    /* Its report then has a gap, so nothing may be concluded from it. */
+    /* Its log then has a gap, so nothing may be concluded from it. */
     const char *const starved = symptom_of_starved_device(arena, &execution->outcome);
     if (starved)
         return REJECT(verdict, REASON_HOST, "%s", starved);
-    return (execution->placement.device != DEVICE_CPU || read_report(execution, verdict)) &&
+    return (execution->placement.device != DEVICE_CPU || read_events(execution, verdict)) &&
            judge_kernels(execution, expected_exit, verdict) && judge_device(execution, verdict) &&
            judge_time(execution, verdict) && judge_wrapper(execution, verdict);
 }

@@ -41,7 +41,7 @@ bool symptom_is_trap(const char *line)
 
 const char *symptom_of_starved_device(Arena *arena, const Outcome *outcome)
 {
-    static const char *const phrases[] = {DEVICE_REPORT_FAILURE, "fixture: out of memory"};
+    static const char *const phrases[] = {DEVICE_EVENTS_FAILURE, "fixture: out of memory"};
     return line_with(arena, outcome->err, phrases, COUNT_OF(phrases));
 }
 

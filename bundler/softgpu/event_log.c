@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { REPORT_LIMIT = 64 * 1024 * 1024, TEXT_LIMIT = 64 * 1024, RECORD_ALIGNMENT = 8 };
+enum { LOG_LIMIT = 64 * 1024 * 1024, TEXT_LIMIT = 64 * 1024, RECORD_ALIGNMENT = 8 };
 
 /* The text follows, padded so that no count lies across two pages and is updated by halves. */
 typedef struct {
@@ -30,7 +30,7 @@ uint64_t error_stream_identity(void)
 
 static bool fail_to_write(const EventWriter *writer, Error *error)
 {
-    return FAIL_ERRNO(error, STATUS_UNABLE, DEVICE_REPORT_FAILURE " %s", writer->path);
+    return FAIL_ERRNO(error, STATUS_UNABLE, DEVICE_EVENTS_FAILURE " %s", writer->path);
 }
 
 void EventWriter_cleanup(EventWriter *writer)
@@ -104,13 +104,13 @@ bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent even
 
 typedef struct {
     Arena *arena;
-    EventLog *report;
+    EventLog *events;
     Map loaded;
     Map watched;
     Map unfinished;
     Map refused;
     Map complaints;
-    Map kernels; /* to a size_t, the index in report->kernels */
+    Map kernels; /* to a size_t, the index in events->kernels */
 } Reading;
 
 static void add_once(Arena *arena, Map *seen, Strings *list, const char *text)
@@ -121,18 +121,18 @@ static void add_once(Arena *arena, Map *seen, Strings *list, const char *text)
 
 static bool add_dispatches(Reading *reading, const char *kernel, uint64_t count)
 {
-    EventLog *report = reading->report;
+    EventLog *events = reading->events;
     size_t *index = map_get(&reading->kernels, kernel);
     if (!index) {
         index = ARENA_NEW(reading->arena, size_t, 1);
-        *index = report->kernels.count;
+        *index = events->kernels.count;
         map_add(reading->arena, &reading->kernels, kernel, index);
-        LIST_ADD(reading->arena, &report->kernels, (KernelDispatches){kernel, 0});
+        LIST_ADD(reading->arena, &events->kernels, (KernelDispatches){kernel, 0});
     }
-    if (count > INT64_MAX - report->dispatches)
+    if (count > INT64_MAX - events->dispatches)
         return false;
-    report->kernels.items[*index].count += count;
-    report->dispatches += count;
+    events->kernels.items[*index].count += count;
+    events->dispatches += count;
     return true;
 }
 
@@ -146,56 +146,56 @@ static bool keep_first(const char **message, const char *text)
 static bool add_complaint(Reading *reading, const char **first, Complaint complaint)
 {
     if (map_add(reading->arena, &reading->complaints, complaint.text, NULL))
-        LIST_ADD(reading->arena, &reading->report->complaints, complaint);
+        LIST_ADD(reading->arena, &reading->events->complaints, complaint);
     return keep_first(first, complaint.text);
 }
 
 /* False if no device wrote it. */
 static bool take_record(Reading *reading, RecordHeader header, const char *text)
 {
-    EventLog *report = reading->report;
+    EventLog *events = reading->events;
     Complaint complaint = {text, header.count};
     switch (header.event) {
     case EVENT_OPENED:
-        report->opened = true;
+        events->opened = true;
         return true;
     case EVENT_LOADED:
-        add_once(reading->arena, &reading->loaded, &report->loaded, text);
+        add_once(reading->arena, &reading->loaded, &events->loaded, text);
         return true;
     case EVENT_WATCHED:
-        add_once(reading->arena, &reading->watched, &report->watched, text);
+        add_once(reading->arena, &reading->watched, &events->watched, text);
         return true;
     case EVENT_DISPATCHED:
         return add_dispatches(reading, text, header.count);
     case EVENT_FAULT:
-        return add_complaint(reading, &report->fault, complaint);
+        return add_complaint(reading, &events->fault, complaint);
     case EVENT_TRAP:
-        return add_complaint(reading, &report->trap, complaint);
+        return add_complaint(reading, &events->trap, complaint);
     case EVENT_UNSUPPORTED:
-        return add_complaint(reading, &report->unsupported, complaint);
+        return add_complaint(reading, &events->unsupported, complaint);
     case EVENT_WRONG_TARGET:
-        return add_complaint(reading, &report->wrong_target, complaint);
+        return add_complaint(reading, &events->wrong_target, complaint);
     case EVENT_EXHAUSTED:
-        return add_complaint(reading, &report->exhausted, complaint);
+        return add_complaint(reading, &events->exhausted, complaint);
     case EVENT_UNFINISHED:
         if (header.count > 0)
-            add_once(reading->arena, &reading->unfinished, &report->unfinished, text);
+            add_once(reading->arena, &reading->unfinished, &events->unfinished, text);
         return true;
     case EVENT_REFUSED:
-        add_once(reading->arena, &reading->refused, &report->refused, text);
+        add_once(reading->arena, &reading->refused, &events->refused, text);
         return true;
     case EVENT_NO_MEMORY:
-        return keep_first(&report->no_memory, text);
+        return keep_first(&events->no_memory, text);
     case EVENT_HIDDEN:
-        return keep_first(&report->hidden, text);
+        return keep_first(&events->hidden, text);
     default:
         return false;
     }
 }
 
-bool event_log_read(Arena *arena, const char *path, EventLog *report, Error *error)
+bool event_log_read(Arena *arena, const char *path, EventLog *events, Error *error)
 {
-    *report = (EventLog){0};
+    *events = (EventLog){0};
     struct stat status;
     if (lstat(path, &status) != 0 && errno == ENOENT)
         return true;
@@ -203,9 +203,9 @@ bool event_log_read(Arena *arena, const char *path, EventLog *report, Error *err
         return FAIL(error, STATUS_INVALID, "the CPU device's report is not a regular file");
 
     Cursor cursor = {0};
-    if (!file_read(arena, path, REPORT_LIMIT, &cursor.bytes, error))
+    if (!file_read(arena, path, LOG_LIMIT, &cursor.bytes, error))
         return FAIL_WITHIN(error, "the CPU device's report");
-    Reading reading = {.arena = arena, .report = report};
+    Reading reading = {.arena = arena, .events = events};
     for (;;) {
         RecordHeader header = {.event = cursor_u32(&cursor)};
         header.text_size = cursor_u32(&cursor);

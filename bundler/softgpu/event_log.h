@@ -1,8 +1,8 @@
 /* What passes between the CPU device and whoever starts a program on it: the device's settings,
- * which go in by the environment, and its report, which comes back in a file.
+ * which go in by the environment, and its log, which comes back in a file.
  *
- * Each event is in the file before the call that caused it returns, so a report survives an abort
- * or a kill. Any number of processes may write to one report. */
+ * Each event is in the file before the call that caused it returns, so a log survives an abort
+ * or a kill. Any number of processes may write to one log. */
 #pragma once
 
 #include "base/file.h"
@@ -18,8 +18,8 @@ enum { DEVICE_OLDEST_ABI = 5, DEVICE_NEWEST_ABI = 7 };
 
 /* Required: a target id. A feature that it leaves out accepts code built for either setting. */
 #define DEVICE_TARGET_VARIABLE "FIXTURE_DEVICE_TARGET"
-/* The report's path. The file is made if need be, and only ever grows. */
-#define DEVICE_REPORT_VARIABLE "FIXTURE_DEVICE_REPORT"
+/* The log's path. The file is made if need be, and only ever grows. */
+#define DEVICE_EVENTS_VARIABLE "FIXTURE_DEVICE_REPORT"
 /* Absolute paths, one a line, of the files whose loading is of interest. */
 #define DEVICE_WATCH_VARIABLE "FIXTURE_DEVICE_WATCH"
 /* How many threads run workgroups. The default is one for each processor. */
@@ -28,8 +28,8 @@ enum { DEVICE_OLDEST_ABI = 5, DEVICE_NEWEST_ABI = 7 };
 /* The exit status of a program that the device stopped because it cannot go on. */
 enum { DEVICE_STOP_STATUS = 125 };
 
-/* How its last line on standard error then starts, if the report itself is the trouble. */
-#define DEVICE_REPORT_FAILURE "the CPU device cannot write its report"
+/* How its last line on standard error then starts, if the log itself is the trouble. */
+#define DEVICE_EVENTS_FAILURE "the CPU device cannot write its report"
 
 /* The numbers are stored. */
 typedef enum {
@@ -85,9 +85,9 @@ typedef struct {
     const char *hidden; /* names the variable */
 } EventLog;
 
-/* An absent or empty file is an empty report, and a last event that a kill cut short is left out.
+/* An absent or empty file is an empty log, and a last event that a kill cut short is left out.
  * A link, a pipe, a file over 64 MB and any other damage are STATUS_INVALID. */
-MUST_CHECK bool event_log_read(Arena *arena, const char *path, EventLog *report, Error *error);
+MUST_CHECK bool event_log_read(Arena *arena, const char *path, EventLog *events, Error *error);
 
 /* The device's side. Its user serialises the calls. Start it as `{0}` and set `path`. */
 typedef struct {

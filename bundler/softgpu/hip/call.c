@@ -62,12 +62,12 @@ static bool is_hidden_by(const char *variable)
 static void lock_for_fork(void)
 {
     runtime_lock();
-    pthread_mutex_lock(&runtime.report_lock);
+    pthread_mutex_lock(&runtime.log_lock);
 }
 
 static void unlock_after_fork(void)
 {
-    pthread_mutex_unlock(&runtime.report_lock);
+    pthread_mutex_unlock(&runtime.log_lock);
     runtime_unlock();
 }
 
@@ -81,9 +81,9 @@ static void continue_as_child(void)
 static void start(void)
 {
     runtime.started = true;
-    const char *report = getenv(DEVICE_REPORT_VARIABLE);
-    if (report && *report)
-        runtime.report.path = arena_string(&runtime.arena, report);
+    const char *events = getenv(DEVICE_EVENTS_VARIABLE);
+    if (events && *events)
+        runtime.event_writer.path = arena_string(&runtime.arena, events);
     const char *watched = getenv(DEVICE_WATCH_VARIABLE);
     runtime.watched = strings_split(&runtime.arena, watched ? watched : "", "\n");
     choose_target();

@@ -149,7 +149,7 @@ static void fill_hidden_arguments(Executor *executor, const Packet *packet)
 static void count_unfinished(const Packet *packet, int change)
 {
     Function *function = packet->function;
-    if (packet->is_reported)
+    if (packet->is_logged)
         runtime_count(&function->unfinished, EVENT_UNFINISHED, function->name, change);
 }
 
@@ -176,7 +176,7 @@ static void execute(const void *data)
         dispatch.interrupt = hostcall_serve;
         dispatch.context = &executor->hostcall;
     }
-    if (packet->is_reported)
+    if (packet->is_logged)
         runtime_count(&function->dispatches, EVENT_DISPATCHED, function->name, 1);
     executor->machine.sramecc_off = function->module->object.target.sramecc == FEATURE_OFF;
     Stop stop;

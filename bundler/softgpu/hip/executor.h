@@ -8,7 +8,7 @@
 typedef struct {
     Function *function;
     Dispatch dispatch; /* with its descriptor and sizes */
-    bool is_reported;
+    bool is_logged;
     bool cooperative;
     uint8_t kernarg[]; /* without the hidden arguments */
 } Packet;

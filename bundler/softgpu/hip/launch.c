@@ -44,7 +44,7 @@ uint32_t resident_workgroups(const Function *function, uint32_t workgroup_size, 
     return by_lds < count ? by_lds : count;
 }
 
-/* Few programs look at a launch's error, so the report gets the reason. */
+/* Few programs look at a launch's error, so the log gets the reason. */
 PRINTF_LIKE(3, 4)
 static HipError refuse(const Launch *launch, HipError result, const char *format, ...)
 {
@@ -187,7 +187,7 @@ HipError launch_work(Arena *arena, const Launch *launch, Work *work)
     if (result != HIP_SUCCESS)
         return result;
     Packet *packet = packet_new(arena, launch);
-    packet->is_reported = true;
+    packet->is_logged = true;
     packet->cooperative = launch->cooperative;
     *work = packet_work(packet);
     result = copy_arguments(launch, packet->kernarg);

@@ -26,9 +26,9 @@ void launch_set_grid(Launch *launch, Dim3 workgroups, Dim3 block);
 /* Checks all but the stream and the events. The work's data is in the arena. */
 HipError launch_work(Arena *arena, const Launch *launch, Work *work);
 HipError launch_submit(const Launch *launch);
-/* Reports the launch of a kernel that could not be found, and returns `result`. */
+/* Logs the launch of a kernel that could not be found, and returns `result`. */
 HipError launch_refuse_unknown(HipError result);
-/* Runs one work-item of a kernel without arguments, and leaves it out of the report. */
+/* Runs one work-item of a kernel without arguments, and leaves it out of the log. */
 void launch_for_runtime(Function *function);
 
 /* How many workgroups one compute unit holds at once. */

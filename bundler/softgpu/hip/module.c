@@ -113,7 +113,7 @@ static HipError load_from_container(Module *module, Fd file, const char *path)
         error_add_context(&error, "cannot load %s", module->container.name);
         return refuse(HIP_SHARED_OBJECT_INIT_FAILED, &error);
     }
-    watch_report_load(path, module->container.bytes, module->code.bytes);
+    watch_log_load(path, module->container.bytes, module->code.bytes);
     run_if_present(module, "amdgcn.device.init");
     return HIP_SUCCESS;
 }

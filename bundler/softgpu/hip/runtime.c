@@ -14,7 +14,7 @@ Runtime runtime = {
     .lock = PTHREAD_MUTEX_INITIALIZER,
     .limits = {[LIMIT_STACK] = 1024, [LIMIT_PRINTF_FIFO] = 1 << 20, [LIMIT_HEAP] = 8 << 20},
     .queue = {.work_is_ready = PTHREAD_COND_INITIALIZER, .work_is_done = PTHREAD_COND_INITIALIZER},
-    .report_lock = PTHREAD_MUTEX_INITIALIZER,
+    .log_lock = PTHREAD_MUTEX_INITIALIZER,
 };
 
 void runtime_lock(void)
@@ -34,10 +34,10 @@ void runtime_tell(const char *message)
     fprintf(stderr, "%s\n", quote_terminal(&arena, message));
 }
 
-/* A report with a gap could make a check pass. */
-static void stop_unless_reported(bool reported, const Error *error)
+/* A log with a gap could make a check pass. */
+static void stop_unless_logged(bool logged, const Error *error)
 {
-    if (reported)
+    if (logged)
         return;
     runtime_tell(error->message);
     _exit(DEVICE_STOP_STATUS);
@@ -46,18 +46,18 @@ static void stop_unless_reported(bool reported, const Error *error)
 void runtime_record(DeviceEvent event, const char *text)
 {
     Error error;
-    pthread_mutex_lock(&runtime.report_lock);
-    stop_unless_reported(event_writer_add(&runtime.report, event, text, &error), &error);
-    pthread_mutex_unlock(&runtime.report_lock);
+    pthread_mutex_lock(&runtime.log_lock);
+    stop_unless_logged(event_writer_add(&runtime.event_writer, event, text, &error), &error);
+    pthread_mutex_unlock(&runtime.log_lock);
 }
 
 void runtime_count(EventTally *tally, DeviceEvent event, const char *kernel, int change)
 {
     Error error;
-    pthread_mutex_lock(&runtime.report_lock);
-    stop_unless_reported(event_writer_count(&runtime.report, tally, event, kernel, change, &error),
-                         &error);
-    pthread_mutex_unlock(&runtime.report_lock);
+    pthread_mutex_lock(&runtime.log_lock);
+    stop_unless_logged(
+        event_writer_count(&runtime.event_writer, tally, event, kernel, change, &error), &error);
+    pthread_mutex_unlock(&runtime.log_lock);
 }
 
 void runtime_note(DeviceEvent event, const char *format, ...)
@@ -68,12 +68,12 @@ void runtime_note(DeviceEvent event, const char *format, ...)
     const char *text = arena_vprintf(&arena, format, arguments);
     va_end(arguments);
 
-    pthread_mutex_lock(&runtime.report_lock);
+    pthread_mutex_lock(&runtime.log_lock);
     Strings *notes = &runtime.notes[event];
     bool is_news = notes->count < NOTE_LIMIT && !strings_contain(*notes, text);
     if (is_news)
         LIST_ADD(&runtime.arena, notes, arena_string(&runtime.arena, text));
-    pthread_mutex_unlock(&runtime.report_lock);
+    pthread_mutex_unlock(&runtime.log_lock);
     if (is_news)
         runtime_record(event, text);
 }

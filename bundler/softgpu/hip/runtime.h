@@ -59,8 +59,8 @@ typedef struct {
     Handles functions;
     Handles host_symbols;
 
-    pthread_mutex_t report_lock; /* guards the rest instead, and is taken last */
-    EventWriter report;
+    pthread_mutex_t log_lock; /* guards the rest instead, and is taken last */
+    EventWriter event_writer;
     Strings notes[EVENT_END]; /* what runtime_note has recorded */
 } Runtime;
 

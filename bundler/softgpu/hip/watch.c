@@ -19,7 +19,7 @@ static bool has_bytes(const char *path, const struct stat *status, Bytes bytes)
            bytes_equal(mapping.bytes, bytes);
 }
 
-void watch_report_load(const char *path, Bytes image, Bytes code)
+void watch_log_load(const char *path, Bytes image, Bytes code)
 {
     runtime_record(EVENT_LOADED, path ? path : "memory");
     for (size_t i = 0; i < runtime.watched.count; i++) {
