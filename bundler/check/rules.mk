@@ -17,7 +17,7 @@ $(call objects,bundler/check/gemm/problem.c): CODE += -ftree-vectorize
 
 .PHONY: tensile-sweep
 tensile-sweep: all
-	ci/tensile-sweep
+	ci/tensile-sweep 300
 	ci/current env -u MAKEFLAGS -u MAKELEVEL make --silent -j"$$(nproc)"
 	ci/current ci/tensile-sweep --library rocblas
 	ci/current ci/tensile-sweep --library hipblaslt

@@ -53,9 +53,9 @@ END
 
 @test "a kernel is the code object that clang's bundler takes out" {
     kernel_source k 7
-    kernel k 'compile_as: tmp/other.o' | manifest
+    FLAGS=-fuse-cuid=none kernel k 'compile_as: tmp/other.o' | manifest
     exits 0 fixture build m.yaml --json
-    hipcc --genco --offload-arch=gfx90a -nogpuinc -nogpulib k.hip -o bundle
+    hipcc --genco --offload-arch=gfx90a -nogpuinc -nogpulib -fuse-cuid=none k.hip -o bundle
     "clang-offload-bundler-$CLANG" --unbundle --type=o --input=bundle --output=theirs \
         --targets=hipv4-amdgcn-amd-amdhsa--gfx90a
     cmp theirs out/k.hsaco

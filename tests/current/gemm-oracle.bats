@@ -63,9 +63,9 @@ ALPHA_ONE='s/alpha = 0x40000000/alpha = 0x3f800000/; s/alpha = 0x2;/alpha = 0x1;
 
 @test "rocBLAS's kernels, in each type and layout" {
     agree rocblas SS NT 200 328 600 - '*_GSU1_*_SU32_*_WGM[2-9]'
-    agree rocblas DD TT 70 50 300 - '*_GSU1_*_KLA_*'
-    agree rocblas HH NN 70 50 300 narrow '*_HB_MT*_GSU1_*_KLA_*'
-    agree rocblas HH_HPA TN 72 48 300 - '*_GSU1_*_KLA_*_SU[1-9]*'
+    agree rocblas DD TT 70 50 300 - '*_GSU1_*'
+    agree rocblas HH NN 70 50 300 narrow '*_HB_MT*_GSU1_*'
+    agree rocblas HH_HPA TN 72 48 300 - '*_GSU1_*_SU[1-9]*'
     agree rocblas BS NN 72 48 300 - '*_GSU1_*'
     agree rocblas I8I TN 72 48 320 - '*_GSU1_*'
 }

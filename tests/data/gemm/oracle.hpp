@@ -123,14 +123,14 @@ hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, con
     return status;
 }
 
-// A kernel that the pattern does not pick is not run, which saves the time.
+// Only those that the pattern picks are run, and none of rocBLAS's fallbacks in C++ (KLS).
 hipError_t hipExtModuleLaunchKernel(hipFunction_t function, uint32_t x, uint32_t y, uint32_t z,
                                     uint32_t block, uint32_t block_y, uint32_t block_z,
                                     size_t shared, hipStream_t stream, void **arguments,
                                     void **extra, hipEvent_t start, hipEvent_t stop, uint32_t flags)
 {
     const char *const name = kernels[function].c_str();
-    if (fnmatch(printed_kernels, name, 0) != 0)
+    if (fnmatch(printed_kernels, name, 0) != 0 || strstr(name, "_KLS_"))
         return hipSuccess;
     printf("%s grid %u %u %u block %u", name, x / block, y / block_y, z / block_z,
            block * block_y * block_z);
