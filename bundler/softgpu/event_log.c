@@ -1,6 +1,7 @@
 #include "softgpu/event_log.h"
 
 #include "base/map.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,6 +27,48 @@ uint64_t error_stream_identity(void)
 {
     struct stat status;
     return fstat(STDERR_FILENO, &status) == 0 ? (uint64_t)status.st_dev << 40 ^ status.st_ino : 0;
+}
+
+const char *finding_kind_name(FindingKind kind)
+{
+    static const char *const NAMES[] = {
+        [FINDING_RACE] = "race",
+        [FINDING_WAIT] = "wait",
+        [FINDING_UNINITIALIZED] = "uninitialized",
+    };
+    return NAMES[kind];
+}
+
+/* A finding's text is its fields, a line each. The first few tell it from other findings. */
+enum {
+    FIELD_KIND,
+    FIELD_INSTRUCTIONS,
+    FIELD_SOURCES = FIELD_INSTRUCTIONS + 2,
+    FIELD_KERNEL = FIELD_SOURCES + 2,
+    FIELD_MESSAGE,
+    FIELD_COUNT,
+    FIELD_SIZE_LIMIT = TEXT_LIMIT / FIELD_COUNT - 1,
+};
+
+const char *finding_text(Arena *arena, const Finding *finding)
+{
+    const FindingSite *sites = finding->sites;
+    const char *const fields[FIELD_COUNT] = {
+        [FIELD_KIND] = finding_kind_name(finding->kind),
+        [FIELD_INSTRUCTIONS] = sites[0].instruction,
+        [FIELD_INSTRUCTIONS + 1] = sites[1].instruction,
+        [FIELD_SOURCES] = sites[0].source,
+        [FIELD_SOURCES + 1] = sites[1].source,
+        [FIELD_KERNEL] = finding->kernel,
+        [FIELD_MESSAGE] = finding->message,
+    };
+    Text text = text_new(arena);
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        for (size_t at = 0; fields[i] && fields[i][at] && at < FIELD_SIZE_LIMIT; at++)
+            text_add_bytes(&text, fields[i][at] == '\n' ? " " : &fields[i][at], 1);
+        text_add(&text, "\n");
+    }
+    return text.data;
 }
 
 static bool fail_to_write(const EventWriter *writer, Error *error)
@@ -83,15 +126,19 @@ bool event_writer_add(EventWriter *writer, DeviceEvent event, const char *text, 
 }
 
 bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent event,
-                        const char *kernel, int change, Error *error)
+                        const char *text, int64_t change, Error *error)
 {
     if (!writer->path)
         return true;
     if (!open_for_this_process(writer, error))
         return false;
     if (tally->process != writer->process) {
-        *tally = (EventTally){.process = writer->process, .count = 1};
-        return append(writer, (RecordHeader){event, .count = 1}, kernel, &tally->offset, error);
+        /* What a parent counted is not its child's to take back. */
+        if (change <= 0)
+            return true;
+        *tally = (EventTally){.process = writer->process, .count = change};
+        RecordHeader header = {event, .count = (uint64_t)change};
+        return append(writer, header, text, &tally->offset, error);
     }
     bool was_zero = tally->count == 0;
     tally->count += change;
@@ -111,12 +158,23 @@ typedef struct {
     Map refused;
     Map complaints;
     Map kernels; /* to a size_t, the index in events->kernels */
+    Map findings; /* likewise; SIZE_MAX for one that is omitted */
+    size_t listed[FINDING_KIND_COUNT];
+    Map waves;
 } Reading;
 
 static void add_once(Arena *arena, Map *seen, Strings *list, const char *text)
 {
     if (map_add(arena, seen, text, NULL))
         LIST_ADD(arena, list, text);
+}
+
+static bool add_count(uint64_t *sum, uint64_t count)
+{
+    if (count > INT64_MAX - *sum)
+        return false;
+    *sum += count;
+    return true;
 }
 
 static bool add_dispatches(Reading *reading, const char *kernel, uint64_t count)
@@ -129,11 +187,59 @@ static bool add_dispatches(Reading *reading, const char *kernel, uint64_t count)
         map_add(reading->arena, &reading->kernels, kernel, index);
         LIST_ADD(reading->arena, &events->kernels, (KernelDispatches){kernel, 0});
     }
-    if (count > INT64_MAX - events->dispatches)
-        return false;
     events->kernels.items[*index].count += count;
-    events->dispatches += count;
-    return true;
+    return add_count(&events->dispatches, count);
+}
+
+static bool parse_finding(Arena *arena, const char *text, Finding *finding, const char **key)
+{
+    const char *fields[FIELD_COUNT];
+    const char *at = text;
+    for (size_t i = 0; i < FIELD_COUNT; i++) {
+        size_t length = strcspn(at, "\n");
+        if (!at[length])
+            return false;
+        if (i == FIELD_MESSAGE)
+            *key = arena_copy(arena, text, (size_t)(at - text));
+        fields[i] = length > 0 ? arena_copy(arena, at, length) : NULL;
+        at += length + 1;
+    }
+    *finding = (Finding){.kernel = fields[FIELD_KERNEL], .message = fields[FIELD_MESSAGE]};
+    for (size_t i = 0; i < COUNT_OF(finding->sites); i++)
+        finding->sites[i] = (FindingSite){fields[FIELD_INSTRUCTIONS + i], fields[FIELD_SOURCES + i]};
+    while (finding->kind < FINDING_KIND_COUNT &&
+           !string_equal(fields[FIELD_KIND], finding_kind_name(finding->kind)))
+        finding->kind++;
+    return finding->kind < FINDING_KIND_COUNT && finding->message &&
+           finding->sites[0].instruction && finding->sites[1].instruction;
+}
+
+/* Several processes, or several loads of one object, may each have logged it. */
+static bool add_finding(Reading *reading, const char *text, uint64_t count)
+{
+    Findings *findings = &reading->events->findings;
+    Finding finding;
+    const char *key = NULL;
+    if (!parse_finding(reading->arena, text, &finding, &key))
+        return false;
+    size_t *index = map_get(&reading->findings, key);
+    if (!index) {
+        bool fits = reading->listed[finding.kind]++ < FINDING_LIMIT;
+        index = ARENA_NEW(reading->arena, size_t, 1);
+        *index = fits ? findings->listed.count : SIZE_MAX;
+        map_add(reading->arena, &reading->findings, key, index);
+        if (!fits)
+            return add_count(&findings->omitted, 1);
+        LIST_ADD(reading->arena, &findings->listed, finding);
+    }
+    return *index == SIZE_MAX || add_count(&findings->listed.items[*index].count, count);
+}
+
+static void add_waves(Reading *reading, const char *text)
+{
+    Strings lines = strings_split(reading->arena, text, "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        add_once(reading->arena, &reading->waves, &reading->events->waves, lines.items[i]);
 }
 
 static bool keep_first(const char **message, const char *text)
@@ -188,6 +294,14 @@ static bool take_record(Reading *reading, RecordHeader header, const char *text)
         return keep_first(&events->no_memory, text);
     case EVENT_HIDDEN:
         return keep_first(&events->hidden, text);
+    case EVENT_FINDING:
+        return header.count == 0 || add_finding(reading, text, header.count);
+    case EVENT_OMITTED:
+        return add_count(&events->findings.omitted, header.count);
+    case EVENT_WAVES:
+        if (header.count > 0)
+            add_waves(reading, text);
+        return true;
     default:
         return false;
     }

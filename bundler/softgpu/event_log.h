@@ -24,6 +24,14 @@ enum { DEVICE_OLDEST_ABI = 5, DEVICE_NEWEST_ABI = 7 };
 #define DEVICE_WATCH_VARIABLE "FIXTURE_DEVICE_WATCH"
 /* How many threads run workgroups. The default is one for each processor. */
 #define DEVICE_THREADS_VARIABLE "FIXTURE_DEVICE_THREADS"
+/* How many compute units the device reports. */
+#define DEVICE_COMPUTE_UNITS_VARIABLE "FIXTURE_DEVICE_COMPUTE_UNITS"
+enum { DEVICE_DEFAULT_COMPUTE_UNITS = 32, DEVICE_COMPUTE_UNIT_LIMIT = 1024 };
+/* "1" turns the sanitizer on. */
+#define DEVICE_SANITIZE_VARIABLE "FIXTURE_DEVICE_SANITIZE"
+/* For messages: the names of the buffers that the program will allocate, in that order and one a
+ * line, without the empty buffers. It is read at the first HIP call. */
+#define DEVICE_BUFFERS_VARIABLE "FIXTURE_DEVICE_BUFFERS"
 
 /* The exit status of a program that the device stopped because it cannot go on. */
 enum { DEVICE_STOP_STATUS = 125 };
@@ -46,6 +54,9 @@ typedef enum {
     EVENT_REFUSED = 11,     /* a launch failed with HIP's error, and the program goes on */
     EVENT_NO_MEMORY = 12,   /* so did an allocation, though a GPU might have had the memory */
     EVENT_EXHAUSTED = 13,   /* the host cannot keep the device going; as EVENT_UNSUPPORTED */
+    EVENT_FINDING = 14,     /* see finding_text; one with a count of 0 was withdrawn */
+    EVENT_OMITTED = 15,     /* counts the findings beyond the limits */
+    EVENT_WAVES = 16,       /* where a running kernel's waves are; the count is 0 once outdated */
     EVENT_END,
 } DeviceEvent;
 
@@ -63,6 +74,35 @@ typedef struct {
 /* Equal in two processes whose standard error is the same file, pipe or terminal. */
 uint64_t error_stream_identity(void);
 
+typedef enum { FINDING_RACE, FINDING_WAIT, FINDING_UNINITIALIZED, FINDING_KIND_COUNT } FindingKind;
+
+/* "race", "wait", "uninitialized" */
+const char *finding_kind_name(FindingKind kind);
+
+typedef struct {
+    const char *instruction; /* "ds_read_b32 at reduce+0x68", "hipMemcpyAsync at main+0x4c" */
+    const char *source;      /* "kernels/reduce.hip:16"; NULL without a line table */
+} FindingSite;
+
+typedef struct {
+    FindingKind kind;
+    const char *kernel;  /* "reduce(float*)"; NULL if neither site is in a kernel */
+    const char *message; /* what the sites did, in their order, and to which bytes */
+    uint64_t count;      /* how often it happened */
+    FindingSite sites[2];
+} Finding;
+
+/* So many of each kind are listed, so no kind that was found is missing. */
+enum { FINDING_LIMIT = 64 };
+
+typedef struct {
+    LIST(Finding) listed;
+    uint64_t omitted;
+} Findings;
+
+/* The text of its event. */
+const char *finding_text(Arena *arena, const Finding *finding);
+
 /* The texts come from the program, so they may hold any bytes but NUL. Lists are in order, and
  * without repeats. */
 typedef struct {
@@ -73,6 +113,10 @@ typedef struct {
     LIST(KernelDispatches) kernels; /* by their first dispatch */
     Strings unfinished;             /* kernels that were queued or running when a process ended */
     Strings refused;                /* launches, each with the rule that it broke */
+    Findings findings;              /* the sanitizer's; the device does not print them */
+    /* Where the waves of the unfinished kernels were shortly before the end, a line for each place:
+     * "3 waves of scan(int*) at a barrier: s_barrier at scan+0x58 (scan.hip:14)". */
+    Strings waves;
 
     /* The first of each kind as a whole message, or NULL. */
     const char *fault;        /* kernel, instruction, work-item, address and nearest allocation */
@@ -98,7 +142,7 @@ typedef struct {
 } EventWriter;
 void EventWriter_cleanup(EventWriter *writer);
 
-/* Where one kernel's count stands in the file. Start it as `{0}`. */
+/* Where one count stands in the file. Start it as `{0}`. */
 typedef struct {
     pid_t process;
     off_t offset;
@@ -107,7 +151,7 @@ typedef struct {
 
 MUST_CHECK bool event_writer_add(EventWriter *writer, DeviceEvent event, const char *text,
                                  Error *error);
-/* Changes a kernel's count of EVENT_DISPATCHED or EVENT_UNFINISHED. The file grows only with a
- * tally's first change. */
+/* Changes the count of an event that has one. The file grows only with a tally's first change in a
+ * process, and only that reads the text. */
 MUST_CHECK bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent event,
-                                   const char *kernel, int change, Error *error);
+                                   const char *text, int64_t change, Error *error);

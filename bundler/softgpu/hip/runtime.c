@@ -8,10 +8,11 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { NOTE_LIMIT = 16 };
+enum { NOTE_LIMIT = 16, THREAD_LIMIT = 1024 };
 
 Runtime runtime = {
     .lock = PTHREAD_MUTEX_INITIALIZER,
+    .compute_units = DEVICE_DEFAULT_COMPUTE_UNITS,
     .limits = {[LIMIT_STACK] = 1024, [LIMIT_PRINTF_FIFO] = 1 << 20, [LIMIT_HEAP] = 8 << 20},
     .queue = {.work_is_ready = PTHREAD_COND_INITIALIZER, .work_is_done = PTHREAD_COND_INITIALIZER},
     .log_lock = PTHREAD_MUTEX_INITIALIZER,
@@ -51,12 +52,12 @@ void runtime_record(DeviceEvent event, const char *text)
     pthread_mutex_unlock(&runtime.log_lock);
 }
 
-void runtime_count(EventTally *tally, DeviceEvent event, const char *kernel, int change)
+void runtime_count(EventTally *tally, DeviceEvent event, const char *text, int64_t change)
 {
     Error error;
     pthread_mutex_lock(&runtime.log_lock);
     stop_unless_logged(
-        event_writer_count(&runtime.event_writer, tally, event, kernel, change, &error), &error);
+        event_writer_count(&runtime.event_writer, tally, event, text, change, &error), &error);
     pthread_mutex_unlock(&runtime.log_lock);
 }
 
@@ -101,6 +102,26 @@ void runtime_abort(DeviceEvent event, const char *message, const char *last_word
                    *last_words ? arena_printf(&arena, "%s: %s", message, last_words) : message);
     runtime_tell(message);
     abort();
+}
+
+static void read_count(const char *variable, unsigned limit, unsigned *count)
+{
+    const char *text = getenv(variable);
+    uint64_t value = 0;
+    if (!text)
+        return;
+    if (!string_to_u64(text, &value) || value < 1 || value > limit)
+        runtime_stop("%s must be a number from 1 to %u, not \"%s\"", variable, limit, text);
+    *count = (unsigned)value;
+}
+
+void runtime_read_settings(void)
+{
+    read_count(DEVICE_THREADS_VARIABLE, THREAD_LIMIT, &runtime.threads);
+    read_count(DEVICE_COMPUTE_UNITS_VARIABLE, DEVICE_COMPUTE_UNIT_LIMIT, &runtime.compute_units);
+    runtime.sanitize = string_equal(getenv(DEVICE_SANITIZE_VARIABLE), "1");
+    const char *names = getenv(DEVICE_BUFFERS_VARIABLE);
+    runtime.buffer_names = strings_split(&runtime.arena, names ? names : "", "\n");
 }
 
 Target runtime_full_target(void)

@@ -7,6 +7,7 @@
 #include "softgpu/hip/handles.h"
 #include "softgpu/hip/slots.h"
 #include "softgpu/hip/work.h"
+#include "softgpu/host_call.h"
 
 /* Programs size their grids by this. Every workgroup that they then expect to be resident is. */
 enum { COMPUTE_UNITS = 32, WORKGROUPS_PER_UNIT_LIMIT = 32 };
@@ -26,6 +27,9 @@ typedef struct {
     Target target; /* as it was given: features may be open */
     const Architecture *architecture;
     unsigned threads;
+    unsigned compute_units;
+    bool sanitize;
+    Strings buffer_names; /* of the blocks, in the order of their making */
     Strings watched;
     uint64_t memory_size;
 
@@ -40,6 +44,8 @@ typedef struct {
     Memory reserved;  /* the addresses of virtual memory */
     Memory mapped;    /* the parts of them that have memory */
     uint64_t unloads; /* counts them */
+
+    HostCalls host_calls;
 
     Queue queue;
     struct Executor *executor; /* only the queue's running work uses it, and without the lock */
@@ -69,13 +75,16 @@ extern Runtime runtime;
 void runtime_lock(void);
 void runtime_unlock(void);
 
+/* Sets `threads`, `compute_units`, `sanitize` and `buffer_names` from the environment. */
+void runtime_read_settings(void);
+
 /* The target with its features settled, as a GPU has them. */
 Target runtime_full_target(void);
 
 /* These work with or without the lock. */
 
 void runtime_record(DeviceEvent event, const char *text);
-void runtime_count(EventTally *tally, DeviceEvent event, const char *kernel, int change);
+void runtime_count(EventTally *tally, DeviceEvent event, const char *text, int64_t change);
 /* Records why a call failed. A program may fail in a loop, so only the first few causes count. */
 PRINTF_LIKE(2, 3) void runtime_note(DeviceEvent event, const char *format, ...);
 /* Writes a line to standard error. */
