@@ -28,6 +28,11 @@ typedef struct {
     bool read_only;    /* code is, whatever this says */
     const char *label; /* for messages, such as "hipMalloc" */
     void *owner;       /* the caller's, never read here */
+
+    /* For messages too. Each may be NULL. */
+    const struct HostCall *call;       /* that made it */
+    const char *name;                  /* the user's */
+    const struct LoadedObject *object; /* whose segment it is */
 } Allocation;
 
 enum { MEMORY_LEVELS = 12 };

@@ -107,12 +107,12 @@ static inline bool location_is_device(const Location *location)
     return location && location->type == LOCATION_DEVICE && location->id == 0;
 }
 
-typedef enum { MEMORY_NO_ACCESS = 0, MEMORY_READ = 1, MEMORY_READ_WRITE = 3 } MemoryAccess;
+typedef enum { MEMORY_NO_ACCESS = 0, MEMORY_READ = 1, MEMORY_READ_WRITE = 3 } Protection;
 
 /* hipMemAccessDesc */
 typedef struct {
     Location location;
-    MemoryAccess access;
+    Protection access;
 } AccessGrant;
 
 static inline bool grant_is_valid(const AccessGrant *grant)

@@ -28,12 +28,14 @@ static uint32_t divide_up(uint32_t a, uint32_t b)
 uint32_t resident_workgroups(const Function *function, uint32_t workgroup_size, size_t dynamic_lds)
 {
     const ComputeUnit *unit = runtime.architecture->unit;
-    uint32_t granules = divide_up(function->metadata.vgpr_count, unit->vgpr_granule);
+    uint32_t lanes = function->metadata.wavefront_size == 64 ? 64 : unit->wave_size;
+    uint32_t vgprs = function->metadata.vgpr_count * (lanes / unit->wave_size);
+    uint32_t granules = divide_up(vgprs, unit->vgpr_granule);
     uint32_t waves =
         granules > 0 ? unit->vgprs_per_simd / unit->vgpr_granule / granules : unit->waves_per_simd;
     if (waves > unit->waves_per_simd)
         waves = unit->waves_per_simd;
-    uint32_t count = unit->simds * waves / divide_up(workgroup_size, unit->wave_size);
+    uint32_t count = unit->simds * waves / divide_up(workgroup_size, lanes);
     if (count > WORKGROUPS_PER_UNIT_LIMIT)
         count = WORKGROUPS_PER_UNIT_LIMIT;
 
@@ -109,7 +111,8 @@ static HipError check_resources(const Launch *launch)
         return HIP_SUCCESS;
     const uint64_t *grid = launch->grid;
     double workgroups = (double)grid[0] * (double)grid[1] * (double)grid[2] / size;
-    uint32_t resident = COMPUTE_UNITS * resident_workgroups(function, size, launch->dynamic_lds);
+    uint32_t resident =
+        runtime.compute_units * resident_workgroups(function, size, launch->dynamic_lds);
     if (workgroups > resident)
         return refuse(launch, HIP_COOPERATIVE_LAUNCH_TOO_LARGE,
                       "its cooperative grid has %.0f blocks, and %" PRIu32 " can be resident",

@@ -82,14 +82,14 @@ HipError event_record(Event *event, Stream *stream)
 
 static void call_host(const void *data)
 {
-    const HostCall *call = data;
+    const HostFunction *call = data;
     if (call->callback)
         call->callback(call->stream, HIP_SUCCESS, call->context);
     else
         call->function(call->context);
 }
 
-Work host_call_work(const HostCall *call)
+Work host_function_work(const HostFunction *call)
 {
     return (Work){WORK_HOST, call_host, call, sizeof *call};
 }

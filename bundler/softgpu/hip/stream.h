@@ -37,7 +37,7 @@ typedef struct {
     void *context;
     void (*callback)(Stream *stream, HipError status, void *context);
     Stream *stream;
-} HostCall;
+} HostFunction;
 
 /* The work borrows the call. */
-Work host_call_work(const HostCall *call);
+Work host_function_work(const HostFunction *call);

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t lanes;      /* a scalar instruction has lane 0 */
     uint64_t base;       /* 0 in LDS and scratch */
     const Row *offsets;  /* from `base`, for each lane */
+    const Row *data;     /* a row for each word that a vector instruction writes; else unset */
 } MemoryAccess;
 
 typedef enum { CACHE_INVALIDATE, CACHE_WRITE_BACK } CacheAction;
@@ -24,6 +25,9 @@ typedef enum { CACHE_INVALIDATE, CACHE_WRITE_BACK } CacheAction;
  */
 typedef struct Observer {
     void *context;
+    /* Before any of its waves runs, and once none will again. The first may set `observed`. */
+    void (*start_workgroup)(void *context, struct Workgroup *workgroup);
+    void (*end_workgroup)(void *context, const struct Workgroup *workgroup);
     /* Before each instruction. Its vector operands are those that it will use, after indexing. */
     void (*instruction)(void *context, const Wave *wave, const Op *op);
     void (*access)(void *context, const Wave *wave, const Op *op, const MemoryAccess *access);

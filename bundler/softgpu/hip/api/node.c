@@ -302,10 +302,10 @@ static HipError put_host_call(Place place, const HostParameters *given)
 {
     if (!given || !given->function)
         return HIP_INVALID_VALUE;
-    return put(place, host_call_work(&(HostCall){given->function, given->context}));
+    return put(place, host_function_work(&(HostFunction){given->function, given->context}));
 }
 
-static HostParameters host_parameters(const HostCall *call)
+static HostParameters host_parameters(const HostFunction *call)
 {
     return (HostParameters){call->function, call->context};
 }

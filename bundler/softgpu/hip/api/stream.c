@@ -131,24 +131,24 @@ EXPORT HipError hipStreamWaitEvent(Stream *stream, Event *event, unsigned flags)
 }
 EXPORT_PER_THREAD(hipStreamWaitEvent);
 
-static HipError submit_host_call(HostCall call)
+static HipError submit_host_function(HostFunction call)
 {
     if (!call.callback && !call.function)
         return HIP_INVALID_VALUE;
-    return stream_submit(call.stream, host_call_work(&call), ASYNCHRONOUS);
+    return stream_submit(call.stream, host_function_work(&call), ASYNCHRONOUS);
 }
 
 EXPORT HipError hipStreamAddCallback(Stream *stream, void (*callback)(Stream *, HipError, void *),
                                      void *context, unsigned flags)
 {
-    HostCall call = {.callback = callback, .stream = stream, .context = context};
-    return HIP_CALL(flags == 0 ? submit_host_call(call) : HIP_INVALID_VALUE);
+    HostFunction call = {.callback = callback, .stream = stream, .context = context};
+    return HIP_CALL(flags == 0 ? submit_host_function(call) : HIP_INVALID_VALUE);
 }
 EXPORT_PER_THREAD(hipStreamAddCallback);
 
 EXPORT HipError hipLaunchHostFunc(Stream *stream, void (*function)(void *), void *context)
 {
-    HostCall call = {.function = function, .stream = stream, .context = context};
-    return HIP_CALL(submit_host_call(call));
+    HostFunction call = {.function = function, .stream = stream, .context = context};
+    return HIP_CALL(submit_host_function(call));
 }
 EXPORT_PER_THREAD(hipLaunchHostFunc);

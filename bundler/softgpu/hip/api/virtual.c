@@ -149,9 +149,9 @@ EXPORT HipError hipMemMap(void *start, size_t size, size_t offset, const Physica
                         : HIP_INVALID_VALUE);
 }
 
-static MemoryAccess access_of(const Allocation *mapping)
+static Protection access_of(const Allocation *mapping)
 {
-    return (MemoryAccess)address_of(mapping->owner);
+    return (Protection)address_of(mapping->owner);
 }
 
 /* Neighbours with the same access are one allocation, so that a copy or a load may span them. */
@@ -198,7 +198,7 @@ static void show(const Allocation *mapping)
 typedef struct {
     const void *start;
     size_t size;
-    MemoryAccess access;
+    Protection access;
     HipError *result;
 } AccessChange;
 
@@ -222,7 +222,7 @@ static void change_access(const void *data)
     runtime_unlock();
 }
 
-static HipError set_access(const void *start, size_t size, MemoryAccess access)
+static HipError set_access(const void *start, size_t size, Protection access)
 {
     HipError result = HIP_SUCCESS;
     AccessChange change = {start, size, access, &result};
