@@ -97,6 +97,7 @@ static Allocation allocation_of(const LoadedObject *loaded, const ElfSegment *se
         .size = segment->memory_size,
         .kind = segment->flags & PF_X ? ALLOCATION_CODE : ALLOCATION_MODULE,
         .read_only = !(segment->flags & PF_W),
+        .object = loaded,
     };
     if (allocation.kind == ALLOCATION_CODE)
         allocation.label = "a module's code";
@@ -168,6 +169,7 @@ bool loaded_object_open(LoadedObject *loaded, const CodeObject *object, Backing 
     const ElfFile *elf = &object->elf;
     if (!object->linked)
         return FAIL(error, STATUS_INVALID, "it is not linked; link it with ld.lld -shared");
+    loaded->file = elf->bytes;
     if (!reserve(loaded, elf, error))
         return false;
     for (size_t i = 0; i < elf->segments.count; i++) {

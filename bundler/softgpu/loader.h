@@ -4,9 +4,10 @@
 #include "codeobj/code_object.h"
 #include "softgpu/memory.h"
 
-/* Start it as `{0}`. */
-typedef struct {
+/* Start it as `{0}`. It may not move once it is open. */
+typedef struct LoadedObject {
     Arena arena;
+    Bytes file; /* the code object's own */
     void *pages;
     size_t size;
     uint64_t base;             /* add it to an address in the object */

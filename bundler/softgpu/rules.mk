@@ -4,9 +4,12 @@
 DEVICE_ABIS := 5 6 7
 DEVICE_LIBRARIES := $(DEVICE_ABIS:%=$(BUILD)/lib/fixture/libamdhip64.so.%)
 DEVICE_SOURCES := $(filter-out %/version.c,$(filter bundler/softgpu/hip/%,$(SOURCES)))
-DEVICE_LDLIBS := $(shell pkg-config --libs libelf $(MSGPACK) libzstd zlib) $(CXX_RUNTIME) -ldl -lm
+DEVICE_LDLIBS := $(shell pkg-config --libs libdw libelf $(MSGPACK) libzstd zlib) $(CXX_RUNTIME) -ldl -lm
 
 all: $(DEVICE_LIBRARIES)
+
+# The program lends the device's libraries to an image that lacks them, so it must have them all.
+LDLIBS += -Wl,--push-state,--no-as-needed $(shell pkg-config --libs libdw) -Wl,--pop-state
 
 $(DEVICE_ABIS:%=$(BUILD)/obj/softgpu-version-%.o): $(BUILD)/obj/softgpu-version-%.o: \
 		bundler/softgpu/hip/version.c

@@ -122,6 +122,8 @@ void runtime_read_settings(void)
     runtime.sanitize = string_equal(getenv(DEVICE_SANITIZE_VARIABLE), "1");
     const char *names = getenv(DEVICE_BUFFERS_VARIABLE);
     runtime.buffer_names = strings_split(&runtime.arena, names ? names : "", "\n");
+    /* That is our launcher, whose lines mean nothing to a user. */
+    runtime.host_calls.without_frames = names != NULL;
 }
 
 Target runtime_full_target(void)

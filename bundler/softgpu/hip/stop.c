@@ -3,32 +3,12 @@
 #include "base/demangle.h"
 #include "base/text.h"
 #include "softgpu/hip/runtime.h"
+#include "softgpu/symbolizer.h"
 
 #include <inttypes.h>
 
-/* The function that holds the instruction, which in a call is not the kernel. */
-static void add_location(Text *text, const Module *module, uint64_t pc)
-{
-    ElfSymbols symbols = {0};
-    Error ignored;
-    if (!elf_file_symbols(text->arena, &module->object.elf, SHT_SYMTAB, &symbols, &ignored) ||
-        symbols.count == 0)
-        symbols = module->loaded.symbols;
-    uint64_t address = pc - module->loaded.base;
-    const ElfSymbol *nearest = NULL;
-    for (size_t i = 0; address < module->loaded.size && i < symbols.count; i++) {
-        const ElfSymbol *symbol = &symbols.items[i];
-        if (symbol->type == STT_FUNC && symbol->value <= address &&
-            (!nearest || symbol->value > nearest->value))
-            nearest = symbol;
-    }
-    if (nearest)
-        text_printf(text, "%s+0x%" PRIx64, nearest->name, address - nearest->value);
-    else
-        text_printf(text, "0x%" PRIx64, pc);
-}
-
-static void add_instruction(Text *text, const Stop *stop, const Function *function)
+static void add_instruction(Text *text, Symbolizer *symbolizer, const Stop *stop,
+                            const Function *function)
 {
     if (*stop->mnemonic)
         text_printf(text, "instruction %s at ", stop->mnemonic);
@@ -37,24 +17,19 @@ static void add_instruction(Text *text, const Stop *stop, const Function *functi
     else
         text_printf(text, "the bytes %08" PRIx32 " %08" PRIx32 " at ", stop->words[0],
                     stop->words[1]);
-    add_location(text, function->module, stop->pc);
+    text_add(text, site_text(text->arena,
+                             symbolize_pc(symbolizer, &function->module->loaded, stop->pc)));
 }
 
-static void add_indices(Text *text, const char *name, const uint32_t indices[3])
-{
-    text_printf(text, "%s (%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", name, indices[0], indices[1],
-                indices[2]);
-}
-
-static void add_culprit(Text *text, const Stop *stop, const Function *function)
+static void add_culprit(Text *text, Symbolizer *symbolizer, const Stop *stop, const Function *function)
 {
     text_printf(text, "kernel %s, ", symbol_text(text->arena, function->name));
-    add_instruction(text, stop, function);
-    add_indices(text, ", work-item", stop->work_item);
-    add_indices(text, " of workgroup", stop->workgroup);
+    add_instruction(text, symbolizer, stop, function);
+    text_printf(text, ", work-item %s of workgroup %s", indices_text(text->arena, stop->work_item),
+                indices_text(text->arena, stop->workgroup));
 }
 
-static void add_nearest_allocation(Text *text, const Memory *memory, uint64_t address)
+static void add_nearest_allocation(Text *text, Symbolizer *symbolizer, const Memory *memory, uint64_t address)
 {
     const Allocation *nearest = memory_nearest(memory, address);
     if (!nearest) {
@@ -62,7 +37,7 @@ static void add_nearest_allocation(Text *text, const Memory *memory, uint64_t ad
         return;
     }
     text_printf(text, "; the nearest allocation is %s at 0x%" PRIx64 " (%s%s), and the address is ",
-                count_text(text->arena, nearest->size, "byte"), nearest->address, nearest->label,
+                count_text(text->arena, nearest->size, "byte"), nearest->address, symbolize_allocation(symbolizer, nearest),
                 nearest->read_only ? ", read-only" : "");
     uint64_t end = nearest->address + nearest->size;
     if (address < nearest->address)
@@ -74,7 +49,7 @@ static void add_nearest_allocation(Text *text, const Memory *memory, uint64_t ad
         text_printf(text, "at offset %" PRIu64 " in it", address - nearest->address);
 }
 
-static void add_fault(Text *text, const Stop *stop, const Memory *memory)
+static void add_fault(Text *text, Symbolizer *symbolizer, const Stop *stop, const Memory *memory)
 {
     static const char *const ACCESSES[] = {
         [ACCESS_READ] = "read",
@@ -90,7 +65,7 @@ static void add_fault(Text *text, const Stop *stop, const Memory *memory)
     text_printf(text, ": %s of %s at %s 0x%" PRIx64, ACCESSES[stop->access],
                 count_text(text->arena, stop->size, "byte"), SPACES[stop->space], stop->address);
     if (stop->space == SPACE_GLOBAL)
-        add_nearest_allocation(text, memory, stop->address);
+        add_nearest_allocation(text, symbolizer, memory, stop->address);
 }
 
 static const char *opening_of(StopKind kind)
@@ -116,14 +91,15 @@ void stop_program(const Stop *stop, const Function *function, const Memory *memo
                   const char *last_words)
 {
     AUTO(Arena) arena = {0};
+    AUTO(Symbolizer) symbolizer = {runtime.architecture};
     Text text = text_new(&arena);
     text_add(&text, opening_of(stop->kind));
     if (stop->kind == STOP_INVALID || stop->kind == STOP_RESOURCES)
         text_printf(&text, "kernel %s", symbol_text(&arena, function->name));
     else
-        add_culprit(&text, stop, function);
+        add_culprit(&text, &symbolizer, stop, function);
     if (stop->kind == STOP_FAULT)
-        add_fault(&text, stop, memory);
+        add_fault(&text, &symbolizer, stop, memory);
     if (*stop->detail)
         text_printf(&text, "; %s", stop->detail);
 
