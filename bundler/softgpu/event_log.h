@@ -155,3 +155,6 @@ MUST_CHECK bool event_writer_add(EventWriter *writer, DeviceEvent event, const c
  * process, and only that reads the text. */
 MUST_CHECK bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent event,
                                    const char *text, int64_t change, Error *error);
+
+/* The same, for those who leave the writer, its lock and its failure to their caller. */
+typedef void CountEvent(EventTally *tally, DeviceEvent event, const char *text, int64_t change);

@@ -9,10 +9,7 @@
 
 typedef struct FindingTable FindingTable;
 
-/* As event_writer_count. It may be called on any thread that reports. */
-typedef void CountEvent(EventTally *tally, DeviceEvent event, const char *text, int64_t change);
-
-/* `log` may be NULL. */
+/* `log` is called on any thread that reports, and may be NULL. */
 FindingTable *finding_table_new(const Architecture *architecture, CountEvent *log);
 void finding_table_free(FindingTable *table);
 
