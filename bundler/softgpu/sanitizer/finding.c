@@ -39,6 +39,7 @@ struct FindingTable {
     void *tasks;
     size_t task_count;
     void *entries;
+    void *racing; /* the places in the keys of races */
     Entries fresh; /* since the last flush */
     size_t fresh_listed[FINDING_KIND_COUNT];
     Entries listed;
@@ -54,11 +55,17 @@ FindingTable *finding_table_new(const Architecture *architecture, CountEvent *lo
     return table;
 }
 
+static void leave(void *borrowed)
+{
+    (void)borrowed;
+}
+
 void finding_table_free(FindingTable *table)
 {
     if (!table)
         return;
     tdestroy(table->tasks, free);
+    tdestroy(table->racing, leave);
     tdestroy(table->entries, free);
     Symbolizer_cleanup(&table->symbolizer);
     Arena_cleanup(&table->arena);
@@ -145,6 +152,11 @@ static int compare_keys(const void *a, const void *b)
     return memcmp(a, b, sizeof(Key));
 }
 
+static int compare_key_places(const void *a, const void *b)
+{
+    return compare_numbers(a, b, 1);
+}
+
 static Key key_of(const Hazard *hazard)
 {
     uint64_t places[2];
@@ -168,6 +180,14 @@ static Hazard in_order(const Hazard *hazard)
     return ordered;
 }
 
+/* A read that races with its write finds nothing written if it happens to come first. */
+static bool comes_of_race(const FindingTable *table, const Entry *entry)
+{
+    const Site *read = &entry->example.sites[0];
+    return entry->example.kind == FINDING_UNINITIALIZED && read->task->kernel &&
+           tfind(&read->pc, &table->racing, compare_key_places);
+}
+
 static void set_logged_count(FindingTable *table, Entry *entry, uint64_t count)
 {
     AUTO(Arena) arena = {0};
@@ -182,7 +202,7 @@ static bool publish(FindingTable *table, Entry *entry)
 {
     FindingKind kind = entry->example.kind;
     Entry former = *entry;
-    bool fits = table->fresh_listed[kind] < TASK_FINDING_LIMIT &&
+    bool fits = !comes_of_race(table, entry) && table->fresh_listed[kind] < TASK_FINDING_LIMIT &&
                 table->listed_counts[kind] + table->fresh_listed[kind] < FINDING_LIMIT;
     if (fits) {
         table->fresh_listed[kind]++;
@@ -209,6 +229,8 @@ void finding_table_report(FindingTable *table, const Hazard *hazard)
         Entry *entry = allocated(malloc(sizeof *entry));
         *entry = (Entry){key, example, hazard->count};
         allocated(tsearch(entry, &table->entries, compare_keys));
+        for (size_t i = 0; hazard->kind == FINDING_RACE && i < 2; i++)
+            allocated(tsearch(&entry->key.places[i], &table->racing, compare_key_places));
         LIST_ADD(&table->arena, &table->fresh, entry);
         /* The process may be killed before the next flush. */
         publish(table, entry);
@@ -226,7 +248,7 @@ static void settle_fresh(FindingTable *table)
         entry->settled = true;
         if (publish(table, entry))
             LIST_ADD(&table->arena, &table->listed, entry);
-        else
+        else if (!comes_of_race(table, entry))
             omitted++;
     }
     table->fresh.count = 0;
@@ -244,8 +266,10 @@ void finding_table_flush(FindingTable *table)
     pthread_mutex_lock(&table->lock);
     if (table->fresh.count > 0)
         settle_fresh(table);
-    for (size_t i = 0; i < table->listed.count; i++)
-        set_logged_count(table, table->listed.items[i], table->listed.items[i]->count);
+    for (size_t i = 0; i < table->listed.count; i++) {
+        Entry *entry = table->listed.items[i];
+        set_logged_count(table, entry, comes_of_race(table, entry) ? 0 : entry->count);
+    }
     pthread_mutex_unlock(&table->lock);
 }
 
@@ -255,7 +279,8 @@ Findings finding_table_list(FindingTable *table, Arena *arena)
     pthread_mutex_lock(&table->lock);
     Findings findings = {.omitted = table->omitted};
     for (size_t i = 0; i < table->listed.count; i++)
-        LIST_ADD(arena, &findings.listed, table->listed.items[i]->finding);
+        if (table->listed.items[i]->finding.count > 0)
+            LIST_ADD(arena, &findings.listed, table->listed.items[i]->finding);
     pthread_mutex_unlock(&table->lock);
     return findings;
 }

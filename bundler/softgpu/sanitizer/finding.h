@@ -1,5 +1,6 @@
 /* How a detector reports a hazard, and how hazards become the findings of the event log: one for
- * each kind and set of instructions, with a count and one example.
+ * each kind and set of instructions, with a count and one example. An uninitialized value is left
+ * out if its read is in a race.
  *
  * Any number of threads may call these at once. The findings do not depend on the order in which
  * the hazards of one task are reported, and their words hold no address of the host. */
