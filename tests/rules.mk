@@ -36,7 +36,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT) $(ARCHIVE)
 # preloaded into a program from any hipcc. The vector code is left as it is: it makes a kernel's
 # own accesses, which may race as they would on a GPU.
 THREADED_SOURCES := bundler/base/parallel.c $(filter-out %/version.c $(VECTOR_SOURCES) \
-	bundler/softgpu/isa/gfx9/%,$(filter bundler/softgpu/%,$(SOURCES)))
+	$(addprefix bundler/softgpu/isa/,encoding/% gfx9/% rdna/%), \
+	$(filter bundler/softgpu/%,$(SOURCES)))
 
 define sanitized_device
 .PHONY: sanitized-devices
