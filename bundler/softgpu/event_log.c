@@ -125,8 +125,8 @@ bool event_writer_add(EventWriter *writer, DeviceEvent event, const char *text, 
            (open_for_this_process(writer, error) && append(writer, header, text, &start, error));
 }
 
-bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent event,
-                        const char *text, int64_t change, Error *error)
+bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent event, const char *text,
+                        int64_t change, Error *error)
 {
     if (!writer->path)
         return true;
@@ -157,7 +157,7 @@ typedef struct {
     Map unfinished;
     Map refused;
     Map complaints;
-    Map kernels; /* to a size_t, the index in events->kernels */
+    Map kernels;  /* to a size_t, the index in events->kernels */
     Map findings; /* likewise; SIZE_MAX for one that is omitted */
     size_t listed[FINDING_KIND_COUNT];
     Map waves;
@@ -206,7 +206,8 @@ static bool parse_finding(Arena *arena, const char *text, Finding *finding, cons
     }
     *finding = (Finding){.kernel = fields[FIELD_KERNEL], .message = fields[FIELD_MESSAGE]};
     for (size_t i = 0; i < COUNT_OF(finding->sites); i++)
-        finding->sites[i] = (FindingSite){fields[FIELD_INSTRUCTIONS + i], fields[FIELD_SOURCES + i]};
+        finding->sites[i] =
+            (FindingSite){fields[FIELD_INSTRUCTIONS + i], fields[FIELD_SOURCES + i]};
     while (finding->kind < FINDING_KIND_COUNT &&
            !string_equal(fields[FIELD_KIND], finding_kind_name(finding->kind)))
         finding->kind++;

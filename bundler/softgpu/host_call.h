@@ -6,7 +6,7 @@
 enum { HOST_CALL_DEPTH = 16 };
 
 typedef struct HostCall {
-    const char *name;                  /* "hipMalloc" */
+    const char *name;              /* "hipMalloc" */
     void *frames[HOST_CALL_DEPTH]; /* return addresses, from the innermost; NULL after the last */
 } HostCall;
 

@@ -80,10 +80,10 @@ FindingSite symbolize_pc(Symbolizer *symbolizer, const LoadedObject *object, uin
     const SourceMap *map = source_map_of(symbolizer, object, NULL);
     uint64_t address = pc - object->base;
     const ElfSymbol *function = source_map_symbol(map, STT_FUNC, address);
-    return (FindingSite){function ? offset_text(arena, short_name(arena, function->name),
-                                                address - function->value)
-                                  : offset_text(arena, "its module", address),
-                         source_map_line(arena, map, address).text};
+    return (FindingSite){
+        function ? offset_text(arena, short_name(arena, function->name), address - function->value)
+                 : offset_text(arena, "its module", address),
+        source_map_line(arena, map, address).text};
 }
 
 FindingSite symbolize_instruction(Symbolizer *symbolizer, const LoadedObject *object, uint64_t pc,
@@ -153,7 +153,8 @@ FindingSite symbolize_call(Symbolizer *symbolizer, const HostCall *call)
                                          : "the program";
         if (is_wrapper(name, call) || (site.instruction && !line.is_users))
             continue;
-        const char *place = offset_text(arena, name, frame.address - (function ? function->value : 0));
+        const char *place =
+            offset_text(arena, name, frame.address - (function ? function->value : 0));
         site = (FindingSite){arena_printf(arena, "%s at %s", call->name, place), line.text};
         if (line.is_users)
             break;
@@ -184,7 +185,8 @@ const char *symbolize_byte(Symbolizer *symbolizer, const Allocation *allocation,
             offset = address - variable->value;
         }
     } else if (!allocation->name && allocation->kind != ALLOCATION_RUNTIME) {
-        whole = arena_printf(arena, "%s from %s", count_text(arena, allocation->size, "byte"), whole);
+        whole =
+            arena_printf(arena, "%s from %s", count_text(arena, allocation->size, "byte"), whole);
     }
     return arena_printf(arena, "offset %" PRIu64 " of %s", offset, whole);
 }

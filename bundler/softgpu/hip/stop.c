@@ -17,11 +17,12 @@ static void add_instruction(Text *text, Symbolizer *symbolizer, const Stop *stop
     else
         text_printf(text, "the bytes %08" PRIx32 " %08" PRIx32 " at ", stop->words[0],
                     stop->words[1]);
-    text_add(text, site_text(text->arena,
-                             symbolize_pc(symbolizer, &function->module->loaded, stop->pc)));
+    text_add(text,
+             site_text(text->arena, symbolize_pc(symbolizer, &function->module->loaded, stop->pc)));
 }
 
-static void add_culprit(Text *text, Symbolizer *symbolizer, const Stop *stop, const Function *function)
+static void add_culprit(Text *text, Symbolizer *symbolizer, const Stop *stop,
+                        const Function *function)
 {
     text_printf(text, "kernel %s, ", symbol_text(text->arena, function->name));
     add_instruction(text, symbolizer, stop, function);
@@ -29,7 +30,8 @@ static void add_culprit(Text *text, Symbolizer *symbolizer, const Stop *stop, co
                 indices_text(text->arena, stop->workgroup));
 }
 
-static void add_nearest_allocation(Text *text, Symbolizer *symbolizer, const Memory *memory, uint64_t address)
+static void add_nearest_allocation(Text *text, Symbolizer *symbolizer, const Memory *memory,
+                                   uint64_t address)
 {
     const Allocation *nearest = memory_nearest(memory, address);
     if (!nearest) {
@@ -37,8 +39,8 @@ static void add_nearest_allocation(Text *text, Symbolizer *symbolizer, const Mem
         return;
     }
     text_printf(text, "; the nearest allocation is %s at 0x%" PRIx64 " (%s%s), and the address is ",
-                count_text(text->arena, nearest->size, "byte"), nearest->address, symbolize_allocation(symbolizer, nearest),
-                nearest->read_only ? ", read-only" : "");
+                count_text(text->arena, nearest->size, "byte"), nearest->address,
+                symbolize_allocation(symbolizer, nearest), nearest->read_only ? ", read-only" : "");
     uint64_t end = nearest->address + nearest->size;
     if (address < nearest->address)
         text_printf(text, "%s before its start",

@@ -39,7 +39,7 @@ struct FindingTable {
     void *tasks;
     size_t task_count;
     void *entries;
-    void *racing; /* the places in the keys of races */
+    void *racing;  /* the places in the keys of races */
     Entries fresh; /* since the last flush */
     size_t fresh_listed[FINDING_KIND_COUNT];
     Entries listed;
@@ -89,11 +89,16 @@ static int compare_tasks(const void *first, const void *second)
     uint64_t rows[2][10];
     for (size_t i = 0; i < 2; i++) {
         const Task *task = tasks[i];
-        const uint64_t row[] = {
-            address_of(task->call), task->stream,       address_of(task->object),
-            address_of(task->kernel), task->grid[0],    task->grid[1],
-            task->grid[2],          task->workgroup[0], task->workgroup[1],
-            task->workgroup[2]};
+        const uint64_t row[] = {address_of(task->call),
+                                task->stream,
+                                address_of(task->object),
+                                address_of(task->kernel),
+                                task->grid[0],
+                                task->grid[1],
+                                task->grid[2],
+                                task->workgroup[0],
+                                task->workgroup[1],
+                                task->workgroup[2]};
         memcpy(rows[i], row, sizeof rows[i]);
     }
     return COMPARE_ROWS(rows[0], rows[1]);

@@ -120,9 +120,9 @@ Finding hazard_describe(Symbolizer *symbolizer, const Hazard *hazard)
     for (size_t i = 0; i < COUNT_OF(hazard->sites); i++) {
         const Site *site = &hazard->sites[i];
         const Task *task = site->task;
-        finding.sites[i] =
-            task->kernel ? symbolize_instruction(symbolizer, task->object, site->pc, site->wave_size)
-                         : call_site(symbolizer, task);
+        finding.sites[i] = task->kernel ? symbolize_instruction(symbolizer, task->object, site->pc,
+                                                                site->wave_size)
+                                        : call_site(symbolizer, task);
         if (task->kernel && !finding.kernel)
             finding.kernel = symbol_readable(&symbolizer->arena, task->kernel);
     }

@@ -31,10 +31,9 @@ static void count_event(EventTally *tally, DeviceEvent event, const char *text, 
 
 static const Task *launch_of(const char *kernel, uint32_t stream)
 {
-    return finding_table_task(bench.table, (Task){.stream = stream,
-                                                  .kernel = kernel,
-                                                  .grid = {40, 32, 1},
-                                                  .workgroup = {16, 16, 1}});
+    return finding_table_task(
+        bench.table,
+        (Task){.stream = stream, .kernel = kernel, .grid = {40, 32, 1}, .workgroup = {16, 16, 1}});
 }
 
 static void new_table(void)
@@ -76,7 +75,8 @@ static Site site(size_t instruction, uint16_t wave, uint8_t lane)
 
 static void report(FindingKind kind, Site first, Site second)
 {
-    finding_table_report(bench.table, &(Hazard){kind, {first, second}, {LOCATION_LDS, 16}, NULL, 3});
+    finding_table_report(bench.table,
+                         &(Hazard){kind, {first, second}, {LOCATION_LDS, 16}, NULL, 3});
 }
 
 static Findings logged(void)
