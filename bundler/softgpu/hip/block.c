@@ -1,5 +1,6 @@
 #include "softgpu/hip/block.h"
 
+#include "softgpu/hip/call.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
 
@@ -11,6 +12,9 @@ static bool add(Allocation allocation, Block facts)
     *block = facts;
     block->id = ++runtime.blocks_made;
     allocation.owner = block;
+    allocation.call = call_current();
+    if (block->id <= runtime.buffer_names.count)
+        allocation.name = runtime.buffer_names.items[block->id - 1];
     if (memory_add(&runtime.memory, allocation))
         return true;
     free(block);

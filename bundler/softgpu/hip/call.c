@@ -8,8 +8,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { THREAD_LIMIT = 1024 };
-
 static void choose_target(void)
 {
     const char *text = getenv(DEVICE_TARGET_VARIABLE);
@@ -24,16 +22,6 @@ static void choose_target(void)
         runtime_stop("the CPU device runs %s, but not %s",
                      strings_join(&runtime.arena, architecture_names(&runtime.arena), ", "),
                      runtime.target.processor);
-}
-
-static void choose_threads(void)
-{
-    const char *text = getenv(DEVICE_THREADS_VARIABLE);
-    uint64_t count = 0;
-    if (text && (!string_to_u64(text, &count) || count < 1 || count > THREAD_LIMIT))
-        runtime_stop(DEVICE_THREADS_VARIABLE " must be a number from 1 to %d, not \"%s\"",
-                     THREAD_LIMIT, text);
-    runtime.threads = (unsigned)count;
 }
 
 static uint64_t usable_memory(void)
@@ -87,7 +75,7 @@ static void start(void)
     const char *watched = getenv(DEVICE_WATCH_VARIABLE);
     runtime.watched = strings_split(&runtime.arena, watched ? watched : "", "\n");
     choose_target();
-    choose_threads();
+    runtime_read_settings();
     runtime.memory_size = usable_memory();
     runtime_record(EVENT_OPENED, target_text(runtime.target).id);
 
@@ -111,12 +99,24 @@ ThreadErrors *thread_errors(void)
     return &errors;
 }
 
-bool call_begin(void)
+static const char **thread_call(void)
+{
+    static _Thread_local const char *name = "the runtime";
+    return &name;
+}
+
+const HostCall *call_current(void)
+{
+    return host_calls_note(&runtime.host_calls, *thread_call());
+}
+
+bool call_begin(const char *name)
 {
     runtime_lock();
     if (!runtime.started)
         start();
     queue_throttle();
+    *thread_call() = name;
     return runtime.visible;
 }
 

@@ -5,9 +5,11 @@
 
 /* The body of a HIP call. Evaluates `result` under the lock if there is a device, and records it as
  * the thread's last error. */
-#define HIP_CALL(result) call_end(call_begin() ? (result) : HIP_NO_DEVICE)
-bool call_begin(void);
+#define HIP_CALL(result) call_end(call_begin(__func__) ? (result) : HIP_NO_DEVICE)
+bool call_begin(const char *name);
 HipError call_end(HipError result);
+/* The one that this thread is in. Call it with the lock held. */
+const HostCall *call_current(void);
 
 typedef struct {
     HipError of_last_call;

@@ -157,7 +157,7 @@ EXPORT_AS(register_image, __hipRegisterTexture);
 static void register_managed(FatBinary *binary, void **pointer, const void *initial,
                              const char *name, size_t size)
 {
-    call_begin();
+    call_begin("__hipRegisterManagedVar");
     if (block_allocate(pointer, size, ALLOCATION_MANAGED, 0, "a __managed__ variable") || !*pointer)
         runtime_give_up("no memory for the managed variable %s", name);
     Block *block = allocation_at(*pointer)->owner;
