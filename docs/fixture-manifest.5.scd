@@ -69,6 +69,9 @@ gpu, may be in any letter case.
 *target* (required)
 	A target id, such as gfx950 or gfx90a:xnack-. *--target* replaces it.
 
+*sanitize*
+	The default of each check's *sanitize*.
+
 *toolchain*
 	*image* names the container image that holds the toolchain: a registry's
 	reference, or oci:DIR[:TAG] or docker-archive:FILE with a path from the
@@ -210,11 +213,34 @@ A check has these keys, and exactly one of the three kinds below.
 	any (the default), or gpu for a check that the CPU device must not run.
 	HSA_TOOLS_LIB in *env* implies gpu, since the CPU device loads no hooks.
 
+*tags*
+	A list of words for *--only* and *--skip*. A check that needs a GPU also has
+	the tag gpu.
+
 *timeout*
 	In seconds. The default is 300.
 
+*sanitize*
+	If true, the CPU device looks for races, missing waits and uninitialized
+	values, and a finding fails the check. The default is the manifest's, or
+	else false. See docs/sanitizer.md.
+
+*compute_units*
+	How many the CPU device reports, by default 32. A GPU keeps its own.
+
 *expect*
 	What must come of it. Its keys depend on the kind.
+
+The *expect* of a *run* or a *launch* takes these two besides its own:
+
+*fault*
+	If true, the check passes only if a kernel faults, traps or fails an
+	assertion. That ends the program, so it excludes *exit*, *reference* and
+	*buffers*.
+
+*findings*
+	A list of race, wait and uninitialized. The sanitizer must find each of these
+	kinds, and no other. It implies *sanitize*.
 
 Each kind takes *env*, a mapping of variables for the process that it starts. A
 value is text, or {*path_of*: FIXTURE}.
@@ -248,7 +274,7 @@ Its *expect* takes:
 *loads*
 	A list of the fixtures that it must load.
 
-*stdout*
+*stdout*, *stderr*
 	{*file*: PATH} for the whole output, or {*contains*: TEXT}.
 
 *reference*
@@ -273,15 +299,17 @@ Its *expect* takes:
 	The kernel's arguments in order, as scalars and buffers.
 
 A scalar is {TYPE: NUMBER}, with one of *i8*, *u8*, *i16*, *u16*, *i32*, *u32*,
-*i64*, *u64*, *f32* and *f64*. {*bytes*: HEX} passes any other value, such as a
-structure, with its bytes in memory's order.
+*i64*, *u64*, *f16*, *bf16*, *f32* and *f64*. A float is rounded once, to the
+nearest. {*bytes*: HEX} passes any other value, such as a structure, with its
+bytes in memory's order.
 
 A buffer is {*buffer*: NAME} with one of *file*, *size* (in bytes) and *count*
-(in elements of its *type*). Its type is one of the scalars', f16 or bf16.
+(in elements of its *type*). Its type is one of the scalars', or an 8-bit float:
+e4m3 or e5m2 as on gfx950 and gfx12, or e4m3fnuz or e5m2fnuz as on gfx942.
 Without a file it is zeroed, or filled by *random*: SEED. That is SplitMix64,
 with one draw x for each element, little-endian. An integer takes the low bits.
-A float of precision p is (x >> (64 - p)) / 2^p, where p is 11 for f16, 8 for
-bf16, 24 for f32 and 53 for f64.
+A float of precision p is (x >> (64 - p)) / 2^p, where p is 3 for e5m2, 4 for
+e4m3, 8 for bf16, 11 for f16, 24 for f32 and 53 for f64.
 
 Its *expect* takes *buffers*, a mapping from a buffer's name to {*sha256*: HEX},
 or to {*file*: PATH} with *type*, *abs* and *rel* as above. The type defaults to
@@ -337,6 +365,10 @@ Input past a limit is refused as soon as the limit is reached.
 :  200 bytes
 |  A path
 :  3,000 bytes and 128 levels, 255 bytes for each
+|  A check's tags
+:  64, of 200 bytes each
+|  Compute units
+:  1,024
 |  A timeout
 :  one week
 |  A gemm's batch

@@ -5,9 +5,11 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "check/cpu_device.h"
+#include "check/findings.h"
 #include "check/kinds.h"
 #include "check/pins.h"
 #include "check/placement.h"
+#include "check/supervision.h"
 
 #include <stdatomic.h>
 #include <sys/param.h>
@@ -41,8 +43,8 @@ typedef struct {
     Hardware *hardware;
     Map missing;
     Memo memo;
-    CheckResult *results;
-    atomic_size_t unfinished; /* checks */
+    LIST(CheckResult *) results; /* of the checks to run */
+    atomic_size_t unfinished;    /* checks */
 } Session;
 
 static bool has_fixtures(const Session *session, Execution *execution, Verdict *verdict)
@@ -111,6 +113,8 @@ static void conclude(Arena *arena, const Execution *execution, const Verdict *ve
     if (image && execution->system == &image->system)
         result->image =
             arena_string(arena, image->reference ? image->reference : image->system.name);
+    result->sanitized = execution->sanitized;
+    result->findings = findings_copy(arena, execution->events.findings);
     result->counted = execution->counted;
     result->dispatches = execution->dispatches;
     strings_add_all(arena, &result->unchecked, execution->unchecked);
@@ -181,7 +185,7 @@ static bool try_check(const Session *session, Execution *execution, CheckResult 
 static void run_one(void *context, size_t index)
 {
     Session *const session = context;
-    CheckResult *const result = &session->results[index];
+    CheckResult *const result = session->results.items[index];
     const double began = clock_seconds();
     /* Until something runs, it is known that nothing was dispatched. */
     AUTO(Execution) execution = {.options = session->options,
@@ -205,6 +209,7 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
     for (size_t i = 0; i < checks.count; i++) {
         CheckResult result = {.check = checks.items[i],
                               .status = CHECK_SKIPPED,
+                              .message = tag_filter_excludes(arena, options->tags, checks.items[i]),
                               .device = DEVICE_NONE,
                               .counted = true};
         LIST_ADD(arena, &result.files, manifest);
@@ -221,14 +226,13 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
     /* Remembered digests serve only for the user's own tree, and only where no check can write
      * them. */
     AUTO(Memo) memo = memo_open(options->isolated && !options->bundled ? options->cache : NULL);
-    Session session = {.arena = arena,
-                       .options = options,
-                       .hardware = &hardware,
-                       .memo = memo,
-                       .results = results->items,
-                       .unfinished = checks.count};
+    Session session = {.arena = arena, .options = options, .hardware = &hardware, .memo = memo};
+    for (size_t i = 0; i < results->count; i++)
+        if (!results->items[i].message)
+            LIST_ADD(arena, &session.results, &results->items[i]);
+    session.unfinished = session.results.count;
     for (size_t i = 0; i < options->missing.count; i++)
         map_add(arena, &session.missing, options->missing.items[i], NULL);
-    parallel_for(checks.count, options->jobs, run_one, &session);
+    parallel_for(session.results.count, options->jobs, run_one, &session);
     return interrupt_check(error);
 }

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/logger.h"
+#include "check/tags.h"
 #include "check/verdict.h"
 #include "check/wrapper.h"
 #include "image/image.h"
@@ -26,6 +27,8 @@ typedef struct {
     bool bundled;       /* the tree came out of a bundle */
     const char *cache;  /* the folder that remembers files' digests, or NULL */
 
+    TagFilter tags;
+    bool sanitize; /* every check, whatever it says */
     DeviceChoice device;
     const char *rocm;      /* --rocm, or NULL. No install is sought unless a GPU is to be used. */
     const System *system;  /* if set, checks run in it, and see its install */
@@ -55,8 +58,10 @@ typedef struct {
     const char *image;   /* the one that it ran in, or NULL */
     bool counted;        /* false where the device cannot observe dispatches */
     uint64_t dispatches;
-    Strings unchecked;     /* the expectations that the device cannot observe */
-    Strings refused;       /* the launches that the device refused, each with its reason */
+    Strings unchecked; /* the expectations that the device cannot observe */
+    Strings refused;   /* the launches that the device refused, each with its reason */
+    bool sanitized;
+    Findings findings;     /* expected or not */
     LIST(CheckFile) files; /* what defined it: the manifest, its inputs and its expected files */
     double seconds;
     const char *out; /* the ends of what a check that did not pass wrote; NULL if nothing */

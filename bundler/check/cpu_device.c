@@ -2,6 +2,7 @@
 
 #include "base/demangle.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "check/environment.h"
 #include "codeobj/sanitizer.h"
 #include "softgpu/architecture.h"
@@ -53,11 +54,16 @@ bool cpu_device_link(Arena *arena, const char *scratch, const char **link, Error
     return symlink(folder, *link) == 0 || FAIL_ERRNO(error, STATUS_UNABLE, "cannot make %s", *link);
 }
 
-void cpu_device_select(Arena *arena, Strings *environment, Target target, const char *folder,
-                       const char *event_file)
+void cpu_device_select(Arena *arena, Strings *environment, DeviceSettings settings,
+                       const char *folder, const char *event_file)
 {
     environment_prepend(arena, environment, "LD_LIBRARY_PATH", folder);
-    environment_set(arena, environment, DEVICE_TARGET_VARIABLE, target_text(target).id);
+    environment_set(arena, environment, DEVICE_TARGET_VARIABLE, target_text(settings.target).id);
+    if (settings.compute_units > 0)
+        environment_set(arena, environment, DEVICE_COMPUTE_UNITS_VARIABLE,
+                        arena_printf(arena, "%u", settings.compute_units));
+    if (settings.sanitize)
+        environment_set(arena, environment, DEVICE_SANITIZE_VARIABLE, "1");
     environment_set(arena, environment, DEVICE_EVENTS_VARIABLE, event_file);
 }
 
@@ -70,6 +76,14 @@ const char *unfinished_kernels_text(Arena *arena, const EventLog *events)
     return kernels.count == 1 ? arena_printf(arena, "while kernel %s was unfinished", first)
                               : arena_printf(arena, "while kernel %s and %zu more were unfinished",
                                              first, kernels.count - 1);
+}
+
+const char *unfinished_waves_text(Arena *arena, const EventLog *events)
+{
+    Text text = text_new(arena);
+    for (size_t i = 0; i < events->waves.count; i++)
+        text_printf(&text, "\n%s", events->waves.items[i]);
+    return text.data;
 }
 
 bool code_runs_on(const Container *code, const char *name, Target device, Verdict *verdict)

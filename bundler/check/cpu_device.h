@@ -14,12 +14,20 @@ MUST_CHECK bool cpu_device_folder(Arena *arena, const char **folder, Error *erro
 /* A link to it in `scratch`, since the dynamic linker cannot take a path with a space or colon. */
 MUST_CHECK bool cpu_device_link(Arena *arena, const char *scratch, const char **link, Error *error);
 
+typedef struct {
+    Target target;
+    uint32_t compute_units; /* 0 leaves it to the device */
+    bool sanitize;
+} DeviceSettings;
+
 /* Makes `environment` lead to the device. Both paths are as the program sees them. */
-void cpu_device_select(Arena *arena, Strings *environment, Target target, const char *folder,
-                       const char *event_file);
+void cpu_device_select(Arena *arena, Strings *environment, DeviceSettings settings,
+                       const char *folder, const char *event_file);
 
 /* "while kernel K was unfinished". NULL if none was, or if a kernel itself ended the program. */
 const char *unfinished_kernels_text(Arena *arena, const EventLog *events);
+/* Where those kernels' waves were, with a line break before each place. It may be empty. */
+const char *unfinished_waves_text(Arena *arena, const EventLog *events);
 
 /* Whether a file's device code, if it has any, runs on `device`. Else the verdict is
  * "wrong-target". This holds for a GPU just as well. */

@@ -15,7 +15,7 @@ uint64_t splitmix64(uint64_t *state)
     return mixed ^ (mixed >> 31);
 }
 
-/* Every float type here has IEEE 754's layout, which its size and precision determine. */
+/* IEEE 754's layout, which a type's size and precision determine. */
 typedef struct {
     unsigned fraction_bits;
     unsigned exponent_bits;
@@ -38,6 +38,8 @@ static uint64_t float_of(const ElementType *type, uint64_t numerator, int scale)
 {
     if (numerator == 0)
         return 0;
+    if (type->small)
+        return small_float_code(*type->small, ldexpf((float)numerator, scale), (SmallRounding){0});
     const FloatLayout layout = layout_of(type);
     const int zeros = __builtin_clzll(numerator);
     const int exponent = 63 - zeros + scale + layout.bias;
@@ -72,6 +74,8 @@ void element_store(const ElementType *type, int32_t value, uint8_t *bytes)
 
 static long double float_value(const ElementType *type, uint64_t bits)
 {
+    if (type->small)
+        return small_float_value(*type->small, (uint32_t)bits);
     const FloatLayout layout = layout_of(type);
     const uint64_t fraction = low_bits(bits, layout.fraction_bits);
     const int exponent = (int)low_bits(bits >> layout.fraction_bits, layout.exponent_bits);
@@ -127,7 +131,9 @@ static const char *number_text(Arena *arena, const ElementType *type, long doubl
 {
     if (type->class != ELEMENT_FLOAT)
         return arena_printf(arena, "%.0Lf", value);
-    return arena_printf(arena, "%.*Lg", (int)ceil(type->precision * log10(2)) + 1, value);
+    /* A small float is shown whole: 448, and not 4.5e+02. */
+    const int digits = type->small ? 5 : (int)ceil(type->precision * log10(2)) + 1;
+    return isnan(value) ? "nan" : arena_printf(arena, "%.*Lg", digits, value);
 }
 
 static const char *place_text(Arena *arena, ElementComparison comparison, uint64_t index)

@@ -3,7 +3,8 @@
 #include "base/demangle.h"
 #include "base/folder.h"
 #include "base/path.h"
-#include "check/cpu_device.h"
+#include "base/text.h"
+#include "check/findings.h"
 #include "check/linking.h"
 #include "softgpu/event_log.h"
 
@@ -32,19 +33,18 @@ static bool holds_code_for(const Linking *program, Target device, Verdict *verdi
            cpu_device_accepts(&code, program->name, device, verdict);
 }
 
-static bool prepare(Arena *arena, Target wanted, const char *scratch, const char *event_file,
-                    Process *process, Verdict *verdict)
+static bool prepare(Arena *arena, DeviceSettings settings, const char *scratch,
+                    const char *event_file, Process *process, Verdict *verdict)
 {
-    Target device;
     Linking linking = {
         .name = process->arguments.items[0], .run = run_unconfined, .context = arena};
-    if (!cpu_device_for(wanted, &device, verdict) ||
+    if (!cpu_device_for(settings.target, &settings.target, verdict) ||
         !find_program(arena, linking.name, &linking.file, &verdict->error) ||
         !cpu_device_link(arena, scratch, &linking.device, &verdict->error))
         return false;
     linking.path = linking.file;
-    cpu_device_select(arena, &process->environment, device, linking.device, event_file);
-    return holds_code_for(&linking, device, verdict) &&
+    cpu_device_select(arena, &process->environment, settings, linking.device, event_file);
+    return holds_code_for(&linking, settings.target, verdict) &&
            linking_prepare(arena, &linking, &process->environment, verdict);
 }
 
@@ -59,6 +59,11 @@ static void tell(Arena *arena, const EventLog *seen, const Logger *logger)
     for (size_t i = 0; i < seen->kernels.count; i++)
         log_line(logger, LOG_DETAIL, "%" PRIu64 " x %s", seen->kernels.items[i].count,
                  symbol_text(arena, seen->kernels.items[i].name));
+    const Strings findings = findings_lines(arena, seen->findings);
+    if (findings.count > 0)
+        log_line(logger, LOG_WARNING, "the sanitizer has %s\n%s",
+                 count_text(arena, seen->findings.listed.count + seen->findings.omitted, "finding"),
+                 strings_join(arena, findings, "\n"));
 }
 
 static bool judge(Arena *arena, const char *name, const EventLog *seen, int status,
@@ -69,10 +74,11 @@ static bool judge(Arena *arena, const char *name, const EventLog *seen, int stat
     if (seen->wrong_target)
         return FAIL(error, STATUS_UNABLE, "%s used code for another target, as said above", name);
     const char *const unfinished = unfinished_kernels_text(arena, seen);
+    const char *const waves = unfinished_waves_text(arena, seen);
     if (unfinished && status == 0)
-        return FAIL(error, STATUS_UNABLE, "%s ended %s", name, unfinished);
+        return FAIL(error, STATUS_UNABLE, "%s ended %s%s", name, unfinished, waves);
     if (unfinished)
-        log_line(logger, LOG_WARNING, "%s ended %s", name, unfinished);
+        log_line(logger, LOG_WARNING, "%s ended %s%s", name, unfinished, waves);
     if (seen->no_memory && status != 0)
         log_line(logger, LOG_WARNING, "%s", seen->no_memory);
     if (seen->dispatches == 0 && status == 0)
@@ -80,7 +86,8 @@ static bool judge(Arena *arena, const char *name, const EventLog *seen, int stat
     return true;
 }
 
-bool exec_on_cpu(Target target, Strings arguments, const Logger *logger, int *status, Error *error)
+bool exec_on_cpu(DeviceSettings settings, Strings arguments, const Logger *logger, int *status,
+                 Error *error)
 {
     AUTO(Arena) arena = {0};
     AUTO(Scratch) scratch = {0};
@@ -90,7 +97,7 @@ bool exec_on_cpu(Target target, Strings arguments, const Logger *logger, int *st
     Process process = {
         .arguments = arguments, .environment = process_environment(&arena), .attached = true};
     Verdict verdict = {0};
-    if (!prepare(&arena, target, scratch.path, event_file, &process, &verdict)) {
+    if (!prepare(&arena, settings, scratch.path, event_file, &process, &verdict)) {
         *error = verdict.error;
         return false;
     }
@@ -101,6 +108,7 @@ bool exec_on_cpu(Target target, Strings arguments, const Logger *logger, int *st
         !event_log_read(&arena, event_file, &seen, error))
         return false;
     tell(&arena, &seen, logger);
-    *status = outcome.exit_code;
-    return judge(&arena, arguments.items[0], &seen, *status, logger, error);
+    const bool hazardous = outcome.exit_code == 0 && seen.findings.listed.count > 0;
+    *status = hazardous ? EXEC_HAZARD_STATUS : outcome.exit_code;
+    return judge(&arena, arguments.items[0], &seen, outcome.exit_code, logger, error);
 }

@@ -9,6 +9,8 @@
 #include "softgpu/event_log.h"
 
 enum { CHECK_OUTPUT_LIMIT = 16 * 1024 * 1024 };
+/* The CPU device's log, in the stage's side folder. */
+#define EVENT_FILE "report"
 
 /* Where a check runs. */
 typedef struct {
@@ -36,6 +38,8 @@ typedef struct {
 
     Outcome outcome;
     EventLog events;        /* empty on a GPU */
+    const char *fault;      /* the one that the check expects, once it has happened */
+    bool sanitized;         /* it ran, on the CPU device and under the sanitizer */
     bool killed_for_memory; /* by the host */
     bool unlinkable;        /* its system lacks something that the program needs to start */
     bool counted;
@@ -49,20 +53,10 @@ void Execution_cleanup(Execution *execution);
 const char *execution_file(Execution *execution, const char *path);
 const char *execution_file_inside(Execution *execution, const char *path);
 
+bool execution_wants_sanitizer(const Execution *execution);
+
 /* Sets up the stage with the check's files, and the command with its device. */
 MUST_CHECK bool execution_open(Execution *execution, Verdict *verdict);
 
 /* Asks about the file that commands of an open execution see at `path`. */
 Linking execution_linking(Execution *execution, const char *name, const char *path);
-
-/* Runs a command once, under the wrapper. It rejects what no kind of check survives: a fault, a
- * timeout, a wrapper that did not start it, and whatever the CPU device could not run. A kernel's
- * trap is a fault unless it leads to `expected_exit`. */
-MUST_CHECK bool execution_run(Execution *execution, Strings arguments, int expected_exit,
-                              Verdict *verdict);
-
-/* Turns a failure that came of the host's lack of memory, threads or disk into "host". */
-void execution_detect_host_failure(Execution *execution, Verdict *verdict);
-
-/* "exited with status 3", "was ended by SIGSEGV (status 139)" */
-const char *execution_ending(Execution *execution);

@@ -73,7 +73,8 @@ static bool size_buffers(Execution *execution, PlanStep *step, Verdict *verdict)
     uint64_t total = 0;
     for (size_t i = 0; i < launch->arguments.count; i++) {
         const LaunchArgument *const argument = &launch->arguments.items[i];
-        PlanBuffer buffer = {.size = argument->is_buffer ? argument->buffer.size : 0};
+        PlanBuffer buffer = {.name = argument->buffer.name,
+                             .size = argument->is_buffer ? argument->buffer.size : 0};
         for (size_t j = 0; j < launch->expected.count; j++)
             buffer.output |= launch->expected.items[j].argument == i;
         if (argument->is_buffer && argument->buffer.fill == BUFFER_FILE) {
@@ -225,5 +226,6 @@ bool launch_check_execute(Execution *execution, Verdict *verdict)
     return size_buffers(execution, &step, verdict) && launcher_job_open(&job, execution, verdict) &&
            plan_step(execution, &job, step, verdict) &&
            draw_buffers(execution, job.plan.steps.items, &verdict->error) &&
-           launcher_job_run(execution, &job, verdict) && judge_buffers(execution, verdict);
+           launcher_job_run(execution, &job, verdict) &&
+           (execution->fault || judge_buffers(execution, verdict));
 }

@@ -3,6 +3,7 @@
 #include "base/draft.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "check/supervision.h"
 
 #include <string.h>
 #include <sys/param.h>
@@ -95,7 +96,8 @@ static bool read_marks(Execution *execution, LauncherJob *job, bool *started, Er
     return true;
 }
 
-static bool reject_status(Execution *execution, Verdict *verdict)
+/* Of a launcher that did not finish. A runtime may tell of a fault by nothing but an error code. */
+static bool judge_status(Execution *execution, Verdict *verdict)
 {
     static const struct {
         LauncherStatus status;
@@ -111,9 +113,13 @@ static bool reject_status(Execution *execution, Verdict *verdict)
     const char *const said =
         strstr((const char *)execution->outcome.err.data, LAUNCHER_MESSAGE_PREFIX);
     for (size_t i = 0; said && i < COUNT_OF(reasons); i++) {
-        const char *const message = said + strlen(LAUNCHER_MESSAGE_PREFIX);
-        if (execution->outcome.exit_code == (int)reasons[i].status)
-            return REJECT(verdict, reasons[i].reason, "%.*s", (int)strcspn(message, "\n"), message);
+        if (execution->outcome.exit_code != (int)reasons[i].status)
+            continue;
+        const char *const rest = said + strlen(LAUNCHER_MESSAGE_PREFIX);
+        const char *const message = arena_copy(&execution->arena, rest, strcspn(rest, "\n"));
+        if (reasons[i].reason == REASON_FAULT && execution->check->expects_fault)
+            execution->fault = message;
+        return execution->fault || REJECT(verdict, reasons[i].reason, "%s", message);
     }
     return REJECT(verdict, REASON_EXIT, "the %s %s%s",
                   execution->options->wrapper.words.count > 0 ? "wrapped launcher" : "launcher",
@@ -139,9 +145,10 @@ bool launcher_job_run(Execution *execution, LauncherJob *job, Verdict *verdict)
     bool started = false;
     if (!read_marks(execution, job, &started, &verdict->error) || !survived)
         return false;
-    return (execution->outcome.exit_code == LAUNCHER_DONE && started &&
-            job->marks.size == job->plan.steps.count) ||
-           reject_status(execution, verdict);
+    const bool done = execution->outcome.exit_code == LAUNCHER_DONE && started &&
+                      job->marks.size == job->plan.steps.count;
+    return (done || execution->fault || judge_status(execution, verdict)) &&
+           execution_judge_expected(execution, verdict);
 }
 
 bool launcher_job_output(Execution *execution, size_t buffer, Mapping *output, Verdict *verdict)

@@ -41,7 +41,8 @@ typedef struct {
 
 SideFile launcher_job_side_file(Execution *execution, const char *name);
 
-/* Runs the plan. It holds only if every step finished. */
+/* Runs the plan. It holds only if every step finished, or the check has the fault that it expects.
+ */
 MUST_CHECK bool launcher_job_run(Execution *execution, LauncherJob *job, Verdict *verdict);
 /* An output buffer, as the first step that differs left it. */
 MUST_CHECK bool launcher_job_output(Execution *execution, size_t buffer, Mapping *output,

@@ -27,6 +27,7 @@ typedef struct {
     Fixtures fixtures;
     Container *code; /* of each; empty for one that holds none, such as a script */
     LIST(Target) declared;
+    bool is_bound; /* to the one target of a list that the check is for */
 } Subjects;
 
 static void Subjects_cleanup(Subjects *subjects)
@@ -73,7 +74,9 @@ static bool subjects_open(Subjects *subjects, Execution *execution, Error *error
     for (size_t i = 0; i < check->loads.count; i++)
         LIST_ADD(arena, &subjects->fixtures, check->loads.items[i]);
 
-    const char *const preferred = execution->options->manifest->target;
+    const char *const preferred =
+        check->target ? check->target : execution->options->manifest->target;
+    subjects->is_bound = check->target && strings_contain(first->targets, check->target);
     if (strings_contain(first->targets, preferred) && !declare(arena, subjects, preferred, error))
         return false;
     subjects->code = ARENA_NEW(arena, Container, subjects->fixtures.count);
@@ -82,7 +85,7 @@ static bool subjects_open(Subjects *subjects, Execution *execution, Error *error
         Error ignored = {0}; /* whatever uses the file will say what is wrong with it */
         if (!container_open(&subjects->code[i], execution_file(execution, fixture->path), &ignored))
             Container_cleanup(&subjects->code[i]);
-        for (size_t j = 0; j < fixture->targets.count; j++)
+        for (size_t j = 0; !subjects->is_bound && j < fixture->targets.count; j++)
             if (!declare(arena, subjects, fixture->targets.items[j], error))
                 return false;
     }
@@ -177,6 +180,10 @@ static bool fits_gpu(const Subjects *subjects, Target *device, Verdict *verdict)
             device->xnack = declared.xnack;
         return true;
     }
+    if (subjects->is_bound)
+        return REJECT(verdict, REASON_WRONG_TARGET,
+                      "the check is for %s, and the device is %s; choose checks with --target",
+                      target_text(subjects->declared.items[0]).id, target_text(*device).id);
     /* A file that was copied may hold more targets than the manifest declares. */
     for (size_t i = 0; i < subjects->fixtures.count; i++)
         if (subjects->code[i].codes.count > 0)

@@ -36,6 +36,7 @@ static void put_pointers(Text *text, PlanPointers pointers)
 static void put_buffer(Text *text, const PlanBuffer *buffer)
 {
     put_number(text, buffer->size);
+    put_string(text, buffer->name);
     put_string(text, buffer->file);
     put_number(text, buffer->filler);
     put_pointers(text, buffer->pointers);
@@ -99,6 +100,7 @@ static PlanPointers take_pointers(Arena *arena, Cursor *cursor, uint64_t room, u
 static PlanBuffer take_buffer(Arena *arena, Cursor *cursor, uint64_t buffers)
 {
     PlanBuffer buffer = {.size = cursor_u64(cursor)};
+    buffer.name = take_string(arena, cursor);
     buffer.file = take_string(arena, cursor);
     buffer.filler = (uint8_t)cursor_u64(cursor);
     buffer.pointers = take_pointers(arena, cursor, buffer.size, buffers);

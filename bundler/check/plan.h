@@ -26,6 +26,7 @@ typedef LIST(PlanPointer) PlanPointers;
 /* Paths are as the launcher sees them, and may be NULL. */
 typedef struct {
     uint64_t size;
+    const char *name; /* for the device's messages; may be NULL */
     const char *file; /* what it starts as */
     uint8_t filler;   /* with no file, each of its bytes */
     PlanPointers pointers;
@@ -34,7 +35,7 @@ typedef struct {
     const char *expected; /* the bytes that an output should end with; with none it "differs" */
     /* If above 0, the output is that many arrays of one length. It reads as their sum, in f64. */
     uint32_t parts;
-    ElementType part_type; /* its name is not kept */
+    ElementType part_type; /* its name is not kept, and it is no small float */
 } PlanBuffer;
 
 /* Its buffers are made for it alone, so no step depends on what another left. */

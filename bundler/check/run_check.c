@@ -5,6 +5,7 @@
 #include "check/kinds.h"
 #include "check/linking.h"
 #include "check/output.h"
+#include "check/supervision.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,6 +14,7 @@
 typedef struct {
     int exit_code;
     Bytes out;
+    Bytes err;
     ReferenceOutput reference;
 } Expected;
 
@@ -28,7 +30,8 @@ static bool read_expected(Execution *execution, Expected *expected, Verdict *ver
 {
     const RunCheck *const run = &execution->check->run;
     *expected = (Expected){.exit_code = run->exit_code};
-    if (run->stdout_file && !read_file(execution, run->stdout_file, &expected->out, verdict))
+    if ((run->out.file && !read_file(execution, run->out.file, &expected->out, verdict)) ||
+        (run->err.file && !read_file(execution, run->err.file, &expected->err, verdict)))
         return false;
     if (!run->reference_file)
         return true;
@@ -80,7 +83,7 @@ static bool start(Execution *execution, int expected_exit, Verdict *verdict)
 
 static bool judge_exit(Execution *execution, int expected, const char *source, Verdict *verdict)
 {
-    if (execution->outcome.exit_code == expected)
+    if (execution->outcome.exit_code == expected || execution->check->expects_fault)
         return true;
     const char *const hidden = execution->events.hidden;
     return REJECT(verdict, REASON_EXIT, "%s %s, and %s expects %d%s%s",
@@ -119,35 +122,65 @@ static bool judge_device(Execution *execution, Verdict *verdict)
     Strings names = {0};
     for (size_t i = 0; i < execution->check->loads.count; i++)
         LIST_ADD(arena, &names, execution->check->loads.items[i]->name);
-    if (names.count > 0)
+    if (names.count > 0 && !execution->fault)
         execution->proof = arena_printf(arena, "loaded %s", strings_join(arena, names, ", "));
     return true;
 }
 
+/* What the program wrote to its standard output or error. */
+typedef struct {
+    const char *name;
+    Bytes text;
+} Stream;
+
+static bool is_whole(const Execution *execution, Stream stream, Verdict *verdict)
+{
+    return !execution->outcome.truncated || stream.text.size < CHECK_OUTPUT_LIMIT ||
+           REJECT(verdict, REASON_OUTPUT,
+                  "its %s went past the limit of %d MiB, so it cannot be compared", stream.name,
+                  CHECK_OUTPUT_LIMIT >> 20);
+}
+
+static bool has_no_difference(Stream stream, const char *file, const char *difference,
+                              Verdict *verdict)
+{
+    return !difference || REJECT(verdict, REASON_OUTPUT, "its %s differs from %s %s", stream.name,
+                                 file, difference);
+}
+
+static bool judge_stream(Execution *execution, Stream stream, ExpectedStream expected, Bytes wanted,
+                         Verdict *verdict)
+{
+    const char *const text = expected.contains;
+    if (text && !memmem(stream.text.data, stream.text.size, text, strlen(text)))
+        return is_whole(execution, stream, verdict) &&
+               REJECT(verdict, REASON_OUTPUT, "its %s does not contain \"%s\"", stream.name, text);
+    return !expected.file ||
+           (is_whole(execution, stream, verdict) &&
+            has_no_difference(stream, expected.file,
+                              output_difference(&execution->arena, stream.text, wanted), verdict));
+}
+
+static bool judge_reference(Execution *execution, Stream stream, const ReferenceOutput *reference,
+                            Verdict *verdict)
+{
+    const RunCheck *const run = &execution->check->run;
+    return !run->reference_file ||
+           (is_whole(execution, stream, verdict) &&
+            has_no_difference(stream, run->reference_file,
+                              reference_output_difference(&execution->arena, stream.text, reference,
+                                                          run->reference_tolerance),
+                              verdict));
+}
+
 static bool judge_output(Execution *execution, const Expected *expected, Verdict *verdict)
 {
-    Arena *const arena = &execution->arena;
     const RunCheck *const run = &execution->check->run;
-    const Bytes out = execution->outcome.out;
-    const bool cut = execution->outcome.truncated && out.size >= CHECK_OUTPUT_LIMIT;
-    const char *const text = run->stdout_contains;
-    const bool lacks_text = text && !memmem(out.data, out.size, text, strlen(text));
-    if (cut && (lacks_text || run->stdout_file || run->reference_file))
-        return REJECT(verdict, REASON_OUTPUT,
-                      "its standard output went past the limit of %d MiB, so it cannot be compared",
-                      CHECK_OUTPUT_LIMIT >> 20);
-    if (lacks_text)
-        return REJECT(verdict, REASON_OUTPUT, "its standard output does not contain \"%s\"", text);
-
-    const char *file = run->stdout_file;
-    const char *difference = file ? output_difference(arena, out, expected->out) : NULL;
-    if (!difference && run->reference_file) {
-        file = run->reference_file;
-        difference =
-            reference_output_difference(arena, out, &expected->reference, run->reference_tolerance);
-    }
-    return !difference || REJECT(verdict, REASON_OUTPUT, "its standard output differs from %s %s",
-                                 file, difference);
+    const Stream out = {"standard output", execution->outcome.out};
+    const Stream err = {"standard error", execution->outcome.err};
+    return judge_stream(execution, out, run->out, expected->out, verdict) &&
+           judge_reference(execution, out, &expected->reference, verdict) &&
+           judge_stream(execution, err, run->err, expected->err, verdict);
 }
 
 bool run_check_execute(Execution *execution, Verdict *verdict)
@@ -159,6 +192,7 @@ bool run_check_execute(Execution *execution, Verdict *verdict)
            (!reference ||
             judge_exit(execution, expected.reference.exit_code, reference, verdict)) &&
            judge_exit(execution, expected.exit_code, "the check", verdict) &&
+           execution_judge_expected(execution, verdict) &&
            (execution->placement.device != DEVICE_CPU || judge_device(execution, verdict)) &&
            judge_output(execution, &expected, verdict);
 }

@@ -12,6 +12,7 @@ const char *reason_name(Reason reason)
         [REASON_EXIT] = "exit",
         [REASON_FAULT] = "fault",
         [REASON_TIMEOUT] = "timeout",
+        [REASON_HAZARD] = "hazard",
         [REASON_DISPATCHES] = "dispatches",
         [REASON_LOADS] = "loads",
     };

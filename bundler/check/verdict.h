@@ -15,6 +15,7 @@ typedef enum {
     REASON_EXIT,
     REASON_FAULT,
     REASON_TIMEOUT,
+    REASON_HAZARD,
     REASON_DISPATCHES,
     REASON_LOADS,
 } Reason;

@@ -11,6 +11,25 @@ const Option option_device = {
             "skips them",
 };
 
+const Option option_only = {
+    .name = "only",
+    .value = "TAG",
+    .help = "run only the checks that have one of these tags; the others are skipped",
+    .repeats = true,
+};
+
+const Option option_skip = {
+    .name = "skip",
+    .value = "TAG",
+    .help = "skip the checks that have this tag; those that need a GPU have the tag gpu",
+    .repeats = true,
+};
+
+const Option option_sanitize = {
+    .name = "sanitize",
+    .help = "have the CPU device look for races, missing waits and uninitialized values",
+};
+
 const Option option_wrap = {
     .name = "wrap",
     .value = "COMMAND",
@@ -39,6 +58,26 @@ bool checking_is_off(const Invocation *invocation)
     return chosen_device(invocation) == DEVICE_NONE;
 }
 
+/* One value may also hold several, with commas. */
+static Strings given_tags(const Invocation *invocation, const Option *option)
+{
+    Arena *const arena = invocation->arena;
+    const Strings values = option_values(invocation, option);
+    Strings tags = {0};
+    for (size_t i = 0; i < values.count; i++) {
+        const Strings words = strings_split(arena, values.items[i], ", ");
+        if (words.count == 0)
+            LIST_ADD(arena, &tags, values.items[i]);
+        strings_add_all(arena, &tags, words);
+    }
+    return tags;
+}
+
+TagFilter checking_tags(const Invocation *invocation)
+{
+    return (TagFilter){given_tags(invocation, &option_only), given_tags(invocation, &option_skip)};
+}
+
 static bool read_wrapper(const Invocation *invocation, Wrapper *wrapper, Error *error)
 {
     const char *const command = option_value(invocation, &option_wrap);
@@ -64,6 +103,8 @@ static bool read_options(const Invocation *invocation, const CheckingRequest *re
         .recorded = result_digests(&invocation->result),
         .bundled = invocation->result.bundle != NULL,
         .cache = shared.cache,
+        .tags = checking_tags(invocation),
+        .sanitize = option_given(invocation, &option_sanitize),
         .device = chosen_device(invocation),
         .rocm = shared.rocm,
         .image = invocation->image,
@@ -75,22 +116,28 @@ static bool read_options(const Invocation *invocation, const CheckingRequest *re
     return read_wrapper(invocation, &options->wrapper, error);
 }
 
-bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error)
+bool checking_select(Invocation *invocation, CheckingRequest *request, Error *error)
 {
-    Arena *const arena = invocation->arena;
-    CheckOptions options;
+    const Manifest *const manifest = request->manifest;
+    const Strings names = {invocation->operands.items + 1, invocation->operands.count - 1};
     Shard shard;
-    Checks checks;
-    CheckResults results;
-    if (!read_options(invocation, request, &options, error) ||
-        !building_shard(invocation, &shard, error) ||
-        !manifest_select_checks(arena, request->manifest, request->wanted, shard, &checks, error) ||
-        !checks_run(arena, &options, checks, &results, error))
+    if (!building_shard(invocation, &shard, error) ||
+        !manifest_select_checks(invocation->arena, manifest, names, shard, &request->checks, error))
         return false;
-    if (checks.count == 0 && shard.count > 0 && request->manifest->checks.count > 0)
+    if (request->checks.count == 0 && shard.count > 0 && manifest->checks.count > 0)
         log_line(invocation->logger, LOG_WARNING,
                  "shard %" PRIu32 "/%" PRIu32 " has no checks: all fall to other shards",
                  shard.number, shard.count);
+    return tag_filter_check(checking_tags(invocation), manifest, invocation->logger, error);
+}
+
+bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error)
+{
+    CheckOptions options;
+    CheckResults results;
+    if (!read_options(invocation, request, &options, error) ||
+        !checks_run(invocation->arena, &options, request->checks, &results, error))
+        return false;
     result_add_checks(&invocation->result, results);
     return true;
 }

@@ -2,7 +2,9 @@
  * to the root. */
 #pragma once
 
+#include "manifest/element_type.h"
 #include "manifest/fixture.h"
+#include "softgpu/event_log.h"
 
 typedef enum { CHECK_RUN, CHECK_LAUNCH, CHECK_GEMM } CheckKind;
 
@@ -15,32 +17,23 @@ typedef struct {
     double relative;
 } Tolerance;
 
+/* Of standard output or error. At most one of the two is set. */
+typedef struct {
+    const char *file;
+    const char *contains;
+} ExpectedStream;
+
 typedef struct {
     Strings arguments; /* without the program's name; path_of is already a path under mount */
 
     int exit_code;
-    bool has_exit_code;      /* `exit` was written; else it is 0, or a reference's last line */
-    uint64_t dispatches;     /* at least so many */
-    const char *stdout_file; /* each of these three may be NULL */
-    const char *stdout_contains;
-    const char *reference_file;
+    bool has_exit_code;  /* `exit` was written; else it is 0, or a reference's last line */
+    uint64_t dispatches; /* at least so many */
+    ExpectedStream out;
+    ExpectedStream err;
+    const char *reference_file; /* may be NULL */
     Tolerance reference_tolerance;
 } RunCheck;
-
-typedef enum { ELEMENT_SIGNED, ELEMENT_UNSIGNED, ELEMENT_FLOAT } ElementClass;
-
-/* i8 u8 i16 u16 i32 u32 i64 u64 f16 bf16 f32 f64 */
-typedef struct {
-    const char *name;
-    ElementClass class;
-    unsigned size; /* in bytes */
-    /* Of a float: its significand's bits, with the hidden one (11, 8, 24 and 53). A random element
-     * is `(draw >> (64 - precision)) * 2^-precision`. */
-    unsigned precision;
-} ElementType;
-
-/* NULL if there is none of that name. */
-const ElementType *element_type_named(const char *name);
 
 typedef enum { BUFFER_ZEROED, BUFFER_FILE, BUFFER_RANDOM } BufferFill;
 
@@ -91,12 +84,20 @@ typedef struct {
 
 typedef struct {
     const char *name;
-    Position position;   /* of the name */
-    size_t index;        /* in Manifest.checks */
-    const char *about;   /* NULL if there is none */
-    bool needs_gpu;      /* by `needs: gpu`, or by HSA_TOOLS_LIB in its environment */
-    double timeout;      /* in seconds, above 0 */
-    Strings environment; /* NAME=VALUE; path_of is already a path under mount */
+    const char *stem; /* NAME, where a list of targets makes its name NAME@TARGET; else its name */
+    const char *target;     /* that TARGET, the only one that it runs as; else NULL */
+    Position position;      /* of the name */
+    size_t index;           /* in Manifest.checks */
+    const char *about;      /* NULL if there is none */
+    bool needs_gpu;         /* by `needs: gpu`, or by HSA_TOOLS_LIB in its environment */
+    double timeout;         /* in seconds, above 0 */
+    Strings environment;    /* NAME=VALUE; path_of is already a path under mount */
+    Strings tags;           /* as written */
+    uint32_t compute_units; /* that the CPU device reports; 0 if not given */
+    bool sanitize;          /* by its own key, the manifest's, or `findings` */
+
+    bool expects_fault;
+    bool expects_finding[FINDING_KIND_COUNT];
 
     /* What it tests: a program or a file to run, or anything but a program to load as a module. */
     const Fixture *subject;

@@ -149,6 +149,7 @@ static bool read_manifest(Arena *arena, Manifest *manifest, const char *location
            check_schema(top, error) && field_has_shape(top, SHAPE_MANIFEST, error) &&
            field_line(field_get(top, "name"), &manifest->name, error) &&
            field_text(field_get(top, "about"), &manifest->about, error) &&
+           field_bool(field_get(top, "sanitize"), &manifest->sanitize, error) &&
            read_root(&reader, top, location, error) &&
            read_mount(&reader, field_get(top, "mount"), error) &&
            read_target(&reader, field_get(top, "target"), error) &&

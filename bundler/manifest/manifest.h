@@ -50,6 +50,7 @@ typedef struct {
     const char *mount;  /* absolute and normalized */
     const char *target; /* the one in force, spelled canonically */
     ToolchainDemands toolchain;
+    bool sanitize; /* the default of its checks */
 
     Fixtures fixtures;    /* in the manifest's order */
     Fixtures build_order; /* the same, each after those that it needs */

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { LARGEST_GEMM_SIDE = 1024 * 1024, LARGEST_GEMM_BATCH = 65535 };
+enum { LARGEST_GEMM_SIDE = 1024 * 1024, LARGEST_GEMM_BATCH = 65535, MOST_TAGS = 64 };
 static const double default_timeout = 300;
 static const double longest_timeout = 7 * 24 * 60 * 60;
 
@@ -14,7 +14,7 @@ static void need(CheckReader *reading, const Fixture *fixture)
     fixture_set_add(reading->reader->arena, &reading->needs, fixture);
 }
 
-static bool read_need(CheckReader *reading, Field field, const Fixture **fixture, Error *error)
+bool read_need(CheckReader *reading, Field field, const Fixture **fixture, Error *error)
 {
     if (!read_reference(reading->reader, field, fixture, error))
         return false;
@@ -63,21 +63,6 @@ bool read_data_file(CheckReader *reading, Field field, const char **path, Error 
     return read_input(reader, field, path, error);
 }
 
-bool read_expected_file(CheckReader *reading, Field field, const char **path, Error *error)
-{
-    if (!read_input(reading->reader, field, path, error))
-        return false;
-    if (field.node)
-        LIST_ADD(reading->reader->arena, &reading->check->expected, *path);
-    return true;
-}
-
-bool read_tolerance(Field mapping, Tolerance *tolerance, Error *error)
-{
-    return field_amount(field_get(mapping, "abs"), &tolerance->absolute, error) &&
-           field_amount(field_get(mapping, "rel"), &tolerance->relative, error);
-}
-
 /* An argument or a variable's value: text, or {path_of: FIXTURE}. */
 static bool read_word(CheckReader *reading, Field field, const char **word, Error *error)
 {
@@ -115,46 +100,6 @@ static bool read_environment(CheckReader *reading, Field field, Error *error)
             check->needs_gpu = true;
     }
     return true;
-}
-
-static bool read_loads(CheckReader *reading, Field field, Error *error)
-{
-    if (!field_is_list(field, error))
-        return false;
-    FixtureSet loads = {0};
-    for (size_t i = 0; i < field_count(field); i++) {
-        const Fixture *fixture = NULL;
-        if (!read_need(reading, field_at(field, i), &fixture, error))
-            return false;
-        fixture_set_add(reading->reader->arena, &loads, fixture);
-    }
-    reading->check->loads = loads.list;
-    return true;
-}
-
-static bool read_run_expect(CheckReader *reading, Field expect, Error *error)
-{
-    RunCheck *const run = &reading->check->run;
-    const Field exit = field_get(expect, "exit");
-    const Field output = field_get(expect, "stdout");
-    const Field contains = field_get(output, "contains");
-    const Field reference = field_get(expect, "reference");
-    uint32_t exit_code = 0;
-    if (!field_has_shape(expect, SHAPE_RUN_EXPECT, error) ||
-        !field_u32(exit, 0, UINT8_MAX, &exit_code, error))
-        return false;
-    run->exit_code = (int)exit_code;
-    run->has_exit_code = exit.node != NULL;
-
-    return field_u64(field_get(expect, "dispatches"), 0, INT64_MAX, &run->dispatches, error) &&
-           read_loads(reading, field_get(expect, "loads"), error) &&
-           field_has_shape(output, SHAPE_STDOUT, error) &&
-           read_expected_file(reading, field_get(output, "file"), &run->stdout_file, error) &&
-           field_text(contains, &run->stdout_contains, error) &&
-           (!string_equal(run->stdout_contains, "") || field_mismatch(contains, "text", error)) &&
-           field_has_shape(reference, SHAPE_REFERENCE, error) &&
-           read_expected_file(reading, field_get(reference, "file"), &run->reference_file, error) &&
-           read_tolerance(reference, &run->reference_tolerance, error);
 }
 
 static bool read_run(CheckReader *reading, Field recipe, Field expect, Error *error)
@@ -230,6 +175,44 @@ static bool read_timeout(Field field, double *seconds, Error *error)
            field_mismatch(field, "a number of seconds, above 0 and up to a week", error);
 }
 
+static bool is_tag(const char *text)
+{
+    return *text != '-' && !strpbrk(text, ", ") && strlen(text) <= MANIFEST_NAME_LIMIT;
+}
+
+static bool read_tags(Arena *arena, Field field, Strings *tags, Error *error)
+{
+    if (!field_is_list(field, error))
+        return false;
+    if (field_count(field) > MOST_TAGS)
+        return FAIL_AT(error, field.node->position, "more than the limit of %d tags", MOST_TAGS);
+    for (size_t i = 0; i < field_count(field); i++) {
+        const Field item = field_at(field, i);
+        const char *tag = "";
+        if (!field_line(item, &tag, error))
+            return false;
+        if (!is_tag(tag))
+            return FAIL_AT(error, item.node->position,
+                           "\"%s\" cannot be a tag, which is one word of at most %d bytes, with no "
+                           "comma in it and no - before it",
+                           tag, MANIFEST_NAME_LIMIT);
+        LIST_ADD(arena, tags, tag);
+    }
+    return true;
+}
+
+static bool read_sanitize(const Manifest *manifest, Field entry, bool *sanitize, Error *error)
+{
+    const Field field = field_get(entry, "sanitize");
+    const bool implied = field_get(field_get(entry, "expect"), "findings").node != NULL;
+    *sanitize = manifest->sanitize || implied;
+    if (!field_bool(field, sanitize, error))
+        return false;
+    return *sanitize || !implied ||
+           FAIL_AT(error, field.node->position,
+                   "\"findings\" needs the sanitizer, which this turns off; keep one");
+}
+
 static bool read_check(Reader *reader, Field entry, Check *check, Error *error)
 {
     static bool (*const readers[])(CheckReader *, Field recipe, Field expect, Error *) = {
@@ -241,6 +224,10 @@ static bool read_check(Reader *reader, Field entry, Check *check, Error *error)
     if (!field_has_shape(entry, SHAPE_CHECK, error) ||
         !field_text(field_get(entry, "about"), &check->about, error) ||
         !field_choice(field_get(entry, "needs"), WORDS("any", "gpu"), &device, error) ||
+        !read_tags(reader->arena, field_get(entry, "tags"), &check->tags, error) ||
+        !read_sanitize(reader->manifest, entry, &check->sanitize, error) ||
+        !field_u32(field_get(entry, "compute_units"), 1, DEVICE_COMPUTE_UNIT_LIMIT,
+                   &check->compute_units, error) ||
         !read_timeout(field_get(entry, "timeout"), &check->timeout, error))
         return false;
     check->needs_gpu = device != 0;
@@ -264,7 +251,10 @@ bool read_checks(Reader *reader, Field checks, Error *error)
     for (size_t i = 0; i < field_count(checks); i++) {
         const Field entry = field_at(checks, i);
         Check *const check = ARENA_NEW(reader->arena, Check, 1);
-        *check = (Check){.name = entry.key->text, .position = entry.key->position, .index = i};
+        *check = (Check){.name = entry.key->text,
+                         .stem = entry.key->text,
+                         .position = entry.key->position,
+                         .index = i};
         if (!read_check(reader, entry, check, error))
             return false;
         LIST_ADD(reader->arena, &reader->manifest->checks, check);

@@ -3,30 +3,12 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LARGEST_BLOCK = 1024, MOST_ARGUMENTS = 1024 };
 static const uint64_t largest_buffer = UINT64_C(1) << 40;
-
-static const ElementType element_types[] = {
-    {"u8", ELEMENT_UNSIGNED, 1},   {"i8", ELEMENT_SIGNED, 1},     {"u16", ELEMENT_UNSIGNED, 2},
-    {"i16", ELEMENT_SIGNED, 2},    {"u32", ELEMENT_UNSIGNED, 4},  {"i32", ELEMENT_SIGNED, 4},
-    {"u64", ELEMENT_UNSIGNED, 8},  {"i64", ELEMENT_SIGNED, 8},    {"f16", ELEMENT_FLOAT, 2, 11},
-    {"bf16", ELEMENT_FLOAT, 2, 8}, {"f32", ELEMENT_FLOAT, 4, 24}, {"f64", ELEMENT_FLOAT, 8, 53},
-};
-static const ElementType *const byte_type = &element_types[0];
-
-const ElementType *element_type_named(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(element_types); i++)
-        if (string_equal(element_types[i].name, name))
-            return &element_types[i];
-    return NULL;
-}
 
 static bool read_type(Field field, const ElementType **type, Error *error)
 {
@@ -85,55 +67,13 @@ static bool read_geometry(Field recipe, LaunchCheck *launch, Error *error)
     return true;
 }
 
-static bool parse_integer(const char *text, const ElementType *type, uint64_t *bits)
-{
-    const bool negative = text[0] == '-';
-    uint64_t magnitude = 0;
-    if (!string_to_u64(text + (negative || text[0] == '+'), &magnitude))
-        return false;
-    *bits = negative ? -magnitude : magnitude;
-
-    const uint64_t all_ones = UINT64_MAX >> (64 - 8 * type->size);
-    if (type->class == ELEMENT_UNSIGNED)
-        return !negative && magnitude <= all_ones;
-    return magnitude <= all_ones / 2 + negative;
-}
-
-/* Each width has its own call, so that the decimal text is rounded only once. */
-static bool parse_float(const char *text, const ElementType *type, uint64_t *bits)
-{
-    static const char *const yaml_spellings[][2] = {
-        {".inf", "inf"}, {"+.inf", "inf"}, {"-.inf", "-inf"}, {".nan", "nan"}};
-    for (size_t i = 0; i < COUNT_OF(yaml_spellings); i++) {
-        if (strcasecmp(text, yaml_spellings[i][0]) == 0)
-            text = yaml_spellings[i][1];
-    }
-
-    char *end = NULL;
-    bool infinite = false;
-    errno = 0;
-    if (type->size == sizeof(float)) {
-        const float value = strtof(text, &end);
-        infinite = isinf(value);
-        memcpy(bits, &value, sizeof value);
-    } else {
-        const double value = strtod(text, &end);
-        infinite = isinf(value);
-        memcpy(bits, &value, sizeof value);
-    }
-    return end != text && !*end && !(infinite && errno == ERANGE);
-}
-
 static bool read_number(Arena *arena, Field field, Bytes *value, Error *error)
 {
-    const ElementType *type = byte_type;
-    if (!read_type((Field){field.key, field.key}, &type, error))
-        return false;
-
+    const ElementType *const type = element_type_named(field.key->text);
     const char *const text = field.node->text ? field.node->text : "";
     uint64_t bits = 0;
     const bool is_float = type->class == ELEMENT_FLOAT;
-    if (is_float ? !parse_float(text, type, &bits) : !parse_integer(text, type, &bits))
+    if (!element_parse(type, text, &bits))
         return field_mismatch(
             field, is_float ? "a number that it can hold" : "a whole number that it can hold",
             error);
@@ -178,7 +118,7 @@ static bool read_buffer(CheckReader *reading, Field field, LaunchBuffer *buffer,
                        "\"%s\" needs a \"type\" beside it, such as f32",
                        count.node ? "count" : "random");
 
-    const unsigned element = (buffer->type ? buffer->type : byte_type)->size;
+    const unsigned element = buffer->type ? buffer->type->size : 1;
     if (!field_u64(size, 1, largest_buffer, &buffer->size, error) ||
         !field_u64(count, 1, largest_buffer / element, &buffer->size, error))
         return false;
@@ -277,7 +217,7 @@ static bool read_expected_buffer(CheckReader *reading, Field field, ExpectedBuff
         return FAIL_AT(error, field.node->position,
                        "a tolerance needs numbers to compare: a \"file\" and their \"type\"");
     if (!expected->type)
-        expected->type = byte_type;
+        expected->type = element_type_named("u8");
     return true;
 }
 
@@ -291,7 +231,8 @@ bool read_launch(CheckReader *reading, Field recipe, Field expect, Error *error)
         !read_geometry(recipe, launch, error) ||
         !field_u32(field_get(recipe, "shared"), 0, INT32_MAX, &launch->shared, error) ||
         !read_arguments(reading, field_get(recipe, "args"), error) ||
-        !field_has_shape(expect, SHAPE_LAUNCH_EXPECT, error) || !field_is_mapping(buffers, error))
+        !field_has_shape(expect, SHAPE_LAUNCH_EXPECT, error) || !field_is_mapping(buffers, error) ||
+        !read_expected_conduct(reading, expect, error))
         return false;
 
     for (size_t i = 0; i < field_count(buffers); i++) {

@@ -85,6 +85,14 @@ MUST_CHECK bool read_launch(CheckReader *reading, Field recipe, Field expect, Er
 MUST_CHECK bool read_object(CheckReader *reading, Field field, Error *error);
 /* A file that the check reads: one of the root, or a fixture's. */
 MUST_CHECK bool read_data_file(CheckReader *reading, Field field, const char **path, Error *error);
+/* The name of a fixture, which the check then needs. */
+MUST_CHECK bool read_need(CheckReader *reading, Field field, const Fixture **fixture, Error *error);
+
+/* read_expect.c */
+
+MUST_CHECK bool read_run_expect(CheckReader *reading, Field expect, Error *error);
+/* The `fault` and `findings` of either kind's `expect`. */
+MUST_CHECK bool read_expected_conduct(CheckReader *reading, Field expect, Error *error);
 MUST_CHECK bool read_expected_file(CheckReader *reading, Field field, const char **path,
                                    Error *error);
 /* The `abs` and `rel` of a mapping. */

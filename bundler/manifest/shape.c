@@ -4,7 +4,8 @@
 
 const Shape shapes[SHAPE_COUNT] = {
     [SHAPE_MANIFEST] = {"manifest", .required = WORDS("schema", "name", "target", "fixtures"),
-                        .optional = WORDS("about", "root", "mount", "toolchain", "checks"),
+                        .optional =
+                            WORDS("about", "root", "mount", "toolchain", "sanitize", "checks"),
                         .ignored_prefix = "x-"},
     [SHAPE_TOOLCHAIN] = {"toolchain", .optional = WORDS("image", "clang", "assembles")},
     [SHAPE_PROBE] = {"probe", .required = WORDS("instruction"), .optional = WORDS("flags")},
@@ -27,22 +28,25 @@ const Shape shapes[SHAPE_COUNT] = {
 
     /* The kinds stand in the order of CheckKind. */
     [SHAPE_CHECK] = {"check", .one_of = WORDS("run", "launch", "gemm"),
-                     .optional = WORDS("about", "needs", "timeout", "expect")},
+                     .optional = WORDS("about", "needs", "tags", "timeout", "sanitize",
+                                       "compute_units", "expect")},
     [SHAPE_PATH_OF] = {"path_of", .required = WORDS("path_of")},
     [SHAPE_RUN] = {"run", .required = WORDS("program"), .optional = WORDS("args", "env", "inputs")},
     [SHAPE_RUN_EXPECT] = {"run_expect",
-                          .optional = WORDS("exit", "dispatches", "loads", "stdout", "reference")},
+                          .optional = WORDS("exit", "dispatches", "loads", "stdout", "stderr",
+                                            "reference", "fault", "findings")},
     [SHAPE_STDOUT] = {"stdout", .one_of = WORDS("file", "contains")},
     [SHAPE_REFERENCE] = {"reference", .required = WORDS("file"), .optional = WORDS("abs", "rel")},
     [SHAPE_LAUNCH] = {"launch", .required = WORDS("object", "kernel", "grid", "block"),
                       .optional = WORDS("shared", "args", "env")},
     /* An argument with "buffer" has the next shape; the key is here too for the suggestions. */
-    [SHAPE_SCALAR] = {"scalar", .one_of = WORDS("i8", "u8", "i16", "u16", "i32", "u32", "i64",
-                                                "u64", "f32", "f64", "bytes", "buffer")},
+    [SHAPE_SCALAR] = {"scalar",
+                      .one_of = WORDS("i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f16",
+                                      "bf16", "f32", "f64", "bytes", "buffer")},
     [SHAPE_BUFFER] = {"buffer", .required = WORDS("buffer"),
                       .one_of = WORDS("file", "size", "count"),
                       .optional = WORDS("type", "random")},
-    [SHAPE_LAUNCH_EXPECT] = {"launch_expect", .optional = WORDS("buffers")},
+    [SHAPE_LAUNCH_EXPECT] = {"launch_expect", .optional = WORDS("buffers", "fault", "findings")},
     [SHAPE_EXPECTED_BUFFER] = {"expected_buffer", .one_of = WORDS("sha256", "file"),
                                .optional = WORDS("type", "abs", "rel")},
     [SHAPE_GEMM] = {"gemm", .required = WORDS("object", "m", "n", "k"),

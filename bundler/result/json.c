@@ -1,5 +1,7 @@
 #include "result/json.h"
 
+#include "base/text.h"
+
 json_t *bundle_facts_json(const BundleFacts *bundle)
 {
     json_t *const json =
@@ -32,6 +34,26 @@ void fixture_row_set_json(json_t *object, const Row *row)
         json_object_set_new(object, "kept", json_texts(fixture->kept));
 }
 
+static void findings_set_json(json_t *object, Findings findings)
+{
+    json_object_set_new(object, "findings", allocated(json_array()));
+    for (size_t i = 0; i < findings.listed.count; i++) {
+        const Finding *const finding = &findings.listed.items[i];
+        json_t *const item = json_add_row(object, "findings");
+        json_set_text(item, "kind", finding_kind_name(finding->kind));
+        json_set_text(item, "kernel", finding->kernel);
+        json_set_text(item, "message", finding->message);
+        json_set_count(item, "count", finding->count);
+        for (size_t j = 0; j < COUNT_OF(finding->sites); j++) {
+            json_t *const site = json_add_row(item, "sites");
+            json_set_text(site, "instruction", finding->sites[j].instruction);
+            json_set_text(site, "source", finding->sites[j].source);
+        }
+    }
+    if (findings.omitted > 0)
+        json_set_count(object, "findings_omitted", findings.omitted);
+}
+
 static void check_row_set_json(json_t *object, const Row *row)
 {
     const CheckFacts *const check = &row->check;
@@ -52,6 +74,8 @@ static void check_row_set_json(json_t *object, const Row *row)
     json_object_set_new(object, "unchecked", json_texts(check->unchecked));
     if (check->refused.count > 0)
         json_object_set_new(object, "refused", json_texts(check->refused));
+    if (check->sanitized)
+        findings_set_json(object, check->findings);
     json_t *const files = allocated(json_object());
     for (size_t i = 0; i < check->files.count; i++)
         json_set_text(files, check->files.items[i].path, check->files.items[i].sha256);
@@ -109,6 +133,32 @@ static void read_fixture(Arena *arena, const json_t *object, const char *status,
     };
 }
 
+/* One of a kind that this release does not have is only counted. */
+static Findings read_findings(Arena *arena, const json_t *object)
+{
+    Findings findings = {.omitted = count_of(object, "findings_omitted")};
+    const json_t *const items = json_object_get(object, "findings");
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        const json_t *const item = json_array_get(items, i);
+        Finding finding = {.kernel = json_get_text(item, "kernel"),
+                           .message = json_text_or_empty(item, "message"),
+                           .count = count_of(item, "count")};
+        while (finding.kind < FINDING_KIND_COUNT &&
+               !string_equal(finding_kind_name(finding.kind), json_get_text(item, "kind")))
+            finding.kind++;
+        for (size_t j = 0; j < COUNT_OF(finding.sites); j++) {
+            const json_t *const site = json_array_get(json_object_get(item, "sites"), j);
+            finding.sites[j] = (FindingSite){json_text_or_empty(site, "instruction"),
+                                             json_get_text(site, "source")};
+        }
+        if (finding.kind < FINDING_KIND_COUNT)
+            LIST_ADD(arena, &findings.listed, finding);
+        else
+            findings.omitted++;
+    }
+    return findings;
+}
+
 static void read_check(Arena *arena, const json_t *object, const char *status, Row *row)
 {
     row->status = check_status_named(status);
@@ -123,6 +173,8 @@ static void read_check(Arena *arena, const json_t *object, const char *status, R
         .dispatches = count_of(object, "dispatches"),
         .unchecked = json_get_texts(arena, object, "unchecked"),
         .refused = json_get_texts(arena, object, "refused"),
+        .sanitized = json_is_array(json_object_get(object, "findings")),
+        .findings = read_findings(arena, object),
         .seconds = json_number_value(json_object_get(object, "seconds")),
         .out = json_get_text(object, "stdout"),
         .err = json_get_text(object, "stderr"),

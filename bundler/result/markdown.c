@@ -22,6 +22,17 @@ static Rows rows_to_show(Arena *arena, Rows all)
     return shown;
 }
 
+static Strings brief_details(Arena *arena, Row row, const char *error)
+{
+    enum { MOST_FINDINGS = 8 };
+    Findings *const findings = &row.check.findings;
+    if (findings->listed.count > MOST_FINDINGS) {
+        findings->omitted += findings->listed.count - MOST_FINDINGS;
+        findings->listed.count = MOST_FINDINGS;
+    }
+    return row_details(arena, &row, error);
+}
+
 static void add_table(Text *page, const char *heading, const char *noun, Rows all,
                       const char *(*third)(Arena *, const Row *), const char *error)
 {
@@ -35,7 +46,7 @@ static void add_table(Text *page, const char *heading, const char *noun, Rows al
         text_printf(page, "| %s | %s%s%s | %s | %s |\n%s", quote_markdown(arena, row->name), stress,
                     quote_markdown(arena, row_verdict(arena, row)), stress,
                     quote_markdown(arena, third(arena, row)),
-                    lines_in_one(arena, row_details(arena, row, error)),
+                    lines_in_one(arena, brief_details(arena, *row, error)),
                     i + 1 == rows.count ? "\n" : "");
     }
     if (rows.count < all.count)

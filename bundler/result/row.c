@@ -2,6 +2,7 @@
 
 #include "base/quote.h"
 #include "bundle/contents.h"
+#include "check/findings.h"
 
 #include <math.h>
 
@@ -91,6 +92,8 @@ const Row *row_of_check(Arena *arena, const CheckResult *checked)
         .dispatches = checked->dispatches,
         .unchecked = result_texts(arena, checked->unchecked),
         .refused = result_texts(arena, checked->refused),
+        .sanitized = checked->sanitized,
+        .findings = findings_copy(arena, checked->findings),
         .seconds = round(checked->seconds * 1000) / 1000,
         .out = result_text(arena, checked->out),
         .err = result_text(arena, checked->err),

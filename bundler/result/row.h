@@ -36,6 +36,8 @@ typedef struct {
     uint64_t dispatches;
     Strings unchecked;
     Strings refused;
+    bool sanitized;
+    Findings findings;
     LIST(FileFact) files;
     double seconds; /* to the millisecond */
     const char *out;

@@ -1,6 +1,7 @@
 #include "result/wording.h"
 
 #include "base/text.h"
+#include "check/findings.h"
 
 #include <string.h>
 
@@ -24,6 +25,8 @@ const char *row_evidence(Arena *arena, const Row *row)
         text_printf(&text, " %s", check->target);
     if (check->counted)
         text_printf(&text, ", %s", count_text(arena, check->dispatches, "dispatch"));
+    if (check->sanitized)
+        text_add(&text, ", sanitized");
     if (check->image)
         text_add(&text, ", in the image");
     return text.data;
@@ -83,6 +86,7 @@ Strings row_details(Arena *arena, const Row *row, const char *error)
     }
     if (row->message && !is_part_of(error, row->message))
         add_lines(arena, &lines, "", row->message);
+    strings_add_all(arena, &lines, findings_lines(arena, row->check.findings));
     strings_add_all(arena, &lines, row->check.refused);
     add_lines(arena, &lines,
               "this device cannot observe: ", strings_join(arena, row->check.unchecked, ", "));

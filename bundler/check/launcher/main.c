@@ -2,12 +2,14 @@
  * contract. */
 #include "base/draft.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "check/elements.h"
 #include "check/launcher/hip.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -241,13 +243,29 @@ static bool run_step(Launcher *launcher, const PlanStep *step, Error *error)
            fd_write(launcher->progress, PROGRESS_FILE, (Bytes){&mark, 1}, error);
 }
 
+static bool name_buffers(Launcher *launcher, Error *error)
+{
+    Text names = text_new(&launcher->arena);
+    for (size_t i = 0; i < launcher->plan.steps.count; i++) {
+        const PlanStep *const step = &launcher->plan.steps.items[i];
+        for (size_t j = 0; j < step->buffers.count; j++) {
+            const PlanBuffer *const buffer = &step->buffers.items[j];
+            if (buffer->size > 0)
+                text_printf(&names, "%s\n", buffer->name ? buffer->name : "unnamed");
+        }
+    }
+    return setenv(DEVICE_BUFFERS_VARIABLE, names.data, 1) == 0 ||
+           FAIL_ERRNO(error, STATUS_UNABLE, "cannot name the buffers");
+}
+
 static bool run(Launcher *launcher, const char *runtime, Error *error)
 {
     Arena *const arena = &launcher->arena;
     const Plan *const plan = &launcher->plan;
     if (!file_map(path_join(arena, launcher->folder, PLAN_FILE), &launcher->plan_file, error) ||
         !plan_decode(arena, launcher->plan_file.bytes, &launcher->plan, error) ||
-        !hip_open(&launcher->hip, runtime, error) || !find_device(launcher, error))
+        !name_buffers(launcher, error) || !hip_open(&launcher->hip, runtime, error) ||
+        !find_device(launcher, error))
         return false;
     launcher->progress = open(path_join(arena, launcher->folder, PROGRESS_FILE),
                               O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, MODE_FILE);

@@ -22,6 +22,7 @@ static const char manifest_head[] = "# `man fixture-manifest` describes every ke
                                     "name: saxpy\n";
 
 static const char manifest_body[] =
+    "sanitize: true  # on the CPU, also look for races, missing waits and uninitialized values\n"
     "\n"
     "fixtures:\n"
     "  saxpy:\n"

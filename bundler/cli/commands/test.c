@@ -5,32 +5,32 @@
 /* Chosen checks need only their own fixtures. */
 static bool build_for(Invocation *invocation, const CheckingRequest *request, Error *error)
 {
+    Arena *const arena = invocation->arena;
     const Manifest *const manifest = request->manifest;
-    Shard shard;
-    Checks checks;
+    const TagFilter tags = checking_tags(invocation);
+    Checks checks = {0};
+    for (size_t i = 0; i < request->checks.count; i++)
+        if (!tag_filter_excludes(arena, tags, request->checks.items[i]))
+            LIST_ADD(arena, &checks, request->checks.items[i]);
+    const bool whole = invocation->operands.count == 1 && checks.count == request->checks.count &&
+                       !option_given(invocation, &option_shard);
     Record record;
-    if (!building_shard(invocation, &shard, error) ||
-        !manifest_select_checks(invocation->arena, manifest, request->wanted, shard, &checks,
-                                error))
-        return false;
-    const bool whole = request->wanted.count == 0 && !option_given(invocation, &option_shard);
     return building_build(invocation, manifest,
-                          whole ? manifest->build_order
-                                : manifest_fixtures_for(invocation->arena, checks),
+                          whole ? manifest->build_order : manifest_fixtures_for(arena, checks),
                           &record, error);
 }
 
 static bool run(Invocation *invocation, Error *error)
 {
-    const Strings operands = invocation->operands;
+    const char *const file = invocation->operands.items[0];
     CheckingRequest request = {0};
-    if (!building_load(invocation, operands.items[0], &request.manifest, error))
+    if (!building_load(invocation, file, &request.manifest, error))
         return false;
     request.root = request.manifest->root;
-    strings_add_array(invocation->arena, &request.wanted, operands.items + 1, operands.count - 1);
     if (request.manifest->checks.count == 0)
-        log_line(invocation->logger, LOG_WARNING, "%s has no checks", operands.items[0]);
-    return build_for(invocation, &request, error) && checking_run(invocation, &request, error);
+        log_line(invocation->logger, LOG_WARNING, "%s has no checks", file);
+    return checking_select(invocation, &request, error) && build_for(invocation, &request, error) &&
+           checking_run(invocation, &request, error);
 }
 
 const Command command_test = {

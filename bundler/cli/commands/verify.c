@@ -33,14 +33,14 @@ static bool run_checks(Invocation *invocation, const Bundle *bundle, const Manif
                        Error *error)
 {
     const bool rebuilt = option_given(invocation, &option_rebuild);
-    const CheckingRequest request = {
+    CheckingRequest request = {
         .manifest = manifest,
         .root = bundle->tree,
-        .wanted = {invocation->operands.items + 1, invocation->operands.count - 1},
         .missing = bundle_absent_fixtures(invocation->arena, bundle, manifest),
         .remedy = rebuilt ? NULL : remedy_for(invocation, manifest),
     };
-    return checking_run(invocation, &request, error);
+    return checking_select(invocation, &request, error) &&
+           checking_run(invocation, &request, error);
 }
 
 static bool run(Invocation *invocation, Error *error)

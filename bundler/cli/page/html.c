@@ -1,6 +1,7 @@
 #include "cli/page/page.h"
 
 #include "base/quote.h"
+#include "check/findings.h"
 
 /* "396 MB (395981312 bytes)" */
 static const char *exact_size(Arena *arena, uint64_t size)
@@ -127,6 +128,23 @@ static void add_unpublished(const Page *page, Text *html)
     add_command(page, html, STEP_REBUILD);
 }
 
+static void add_findings(Arena *arena, Text *html, const Row *row)
+{
+    const Findings findings = row->check.findings;
+    for (size_t i = 0; i < findings.listed.count; i++) {
+        const Finding *const finding = &findings.listed.items[i];
+        html_add(html, "<div class=\"finding %s\"><p class=\"verdict\">%s</p><p>%s</p><ol>",
+                 row_grade(row) == GRADE_PASS ? "plain" : "bad", finding_title(arena, finding),
+                 finding->message);
+        for (size_t j = 0; j < COUNT_OF(finding->sites); j++)
+            html_add(html, "<li><code>%s</code></li>", finding_site_text(arena, finding->sites[j]));
+        html_add(html, "</ol></div>\n");
+    }
+    if (findings.omitted > 0)
+        html_add(html, "<p class=\"note\">%s</p>\n",
+                 omitted_findings_text(arena, findings.omitted));
+}
+
 /* `row` is NULL where no result was given. */
 static void add_check(const Page *page, Text *html, const Check *check, const Row *row)
 {
@@ -137,8 +155,12 @@ static void add_check(const Page *page, Text *html, const Check *check, const Ro
         html_add(html, "<span class=\"note\">%s</span>", row_evidence(page->arena, row));
     html_add(html, "</div>\n");
     add_about(html, check->about);
-    if (row)
-        add_row_details(page->arena, html, row);
+    if (row) {
+        Row rest = *row;
+        rest.check.findings = (Findings){0};
+        add_row_details(page->arena, html, &rest);
+        add_findings(page->arena, html, row);
+    }
     html_add(html, "</article>\n");
 }
 
