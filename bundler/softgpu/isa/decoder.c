@@ -86,6 +86,8 @@ static uint8_t result_words(const Op *op)
     Type type = op->operation->result;
     if (type <= TYPE_MASK)
         return 0;
+    if (op->operation->runs[SLOT_DESTINATION])
+        return op->operation->runs[SLOT_DESTINATION];
     return op->traits & PACKED && !type_is_half(type) ? 2 : (uint8_t)type_words(type);
 }
 
@@ -156,6 +158,8 @@ void decode(const InstructionSet *set, Bytes code, uint64_t pc, Allotment allotm
     *op = (Op){.pc = pc, .allotment = allotment};
     Decoder decoder = {set, {code}, op};
     set->architecture->family->decode(&decoder);
+    if (op->operation && op->instruction->refine)
+        op->instruction->refine(&decoder);
     op->size = (uint8_t)decoder.code.offset;
     if (op->kind == OP_VECTOR && op->operation)
         finish_vector(&decoder);

@@ -2,6 +2,7 @@
  * opcode tables, the numbering of registers and a kernel's start-up state. */
 #pragma once
 
+#include "softgpu/isa/matrix.h"
 #include "softgpu/isa/operation.h"
 
 typedef struct Decoder Decoder;
@@ -20,6 +21,9 @@ typedef struct {
     unsigned needs;              /* features of the processor */
     const Operation *saturating; /* what an integer instruction does with its clamp bit set */
     const char *const *variants; /* the row covers an opcode for each, up to a NULL */
+    /* Reads the fields that mean something else here than in the rest of the encoding. It is called
+     * once the family has decoded the instruction like any other. */
+    void (*refine)(Decoder *decoder);
     MatrixShape matrix;
 } Instruction;
 

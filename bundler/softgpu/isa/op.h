@@ -128,14 +128,6 @@ typedef struct {
     Source high[3]; /* the sources of a PACKED instruction's second half */
 } VectorFields;
 
-typedef struct {
-    MatrixShape shape;
-    uint8_t negated;         /* a bit for each of A, B and C */
-    uint8_t broadcast_size;  /* CBSZ: 2^n blocks share one block's A */
-    uint8_t broadcast_block; /* ABID: which one */
-    uint8_t b_pattern;       /* BLGP: how B's lanes are rearranged */
-} MatrixFields;
-
 /* A family numbers its counters of outstanding operations from 0. */
 enum { COUNTER_LIMIT = 8, ANY_COUNT = UINT8_MAX };
 
@@ -175,7 +167,10 @@ struct Op {
     Source sources[3];
     union {
         VectorFields vector;
-        MatrixFields matrix;
+        struct {
+            MatrixFields matrix;
+            Source scales[2]; /* of A and B, in their slots; or SOURCE_NONE */
+        };
         MemoryFields memory;
         WaitFields wait;
         Op *target; /* where a branch last went */

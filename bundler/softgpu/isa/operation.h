@@ -107,6 +107,7 @@ typedef struct Operation {
     Type sources[3];
     bool carries; /* it also gives a mask */
     LaneFunction *lanes;
+    uint8_t runs[4]; /* the vector registers of each source and the result, if not their type's */
 
     /* Transfers. */
     uint8_t size;       /* in bytes */
@@ -121,28 +122,3 @@ typedef struct Operation {
     /* The same as compiled for each faster host path, or NULL. */
     const struct Operation *on_path[HOST_PATH_COUNT];
 } Operation;
-
-typedef enum __attribute__((packed)) { OF_F32, OF_XF32, OF_F16, OF_BF16, OF_I8, OF_F64 } Element;
-
-/* D = A B + C, for one or more blocks of square D. */
-typedef struct {
-    uint8_t side; /* of D */
-    uint8_t depth;
-    uint8_t blocks;
-    Element element; /* of A and B */
-} MatrixShape;
-
-/* How many registers hold A or B. */
-static inline unsigned matrix_factor_words(MatrixShape shape)
-{
-    static const uint8_t sizes[] = {[OF_F32] = 4,  [OF_XF32] = 4, [OF_F16] = 2,
-                                    [OF_BF16] = 2, [OF_I8] = 1,   [OF_F64] = 8};
-    return (unsigned)shape.side * shape.depth * shape.blocks * sizes[shape.element] / sizeof(Row);
-}
-
-/* How many hold C or D. */
-static inline unsigned matrix_sum_words(MatrixShape shape)
-{
-    return (shape.element == OF_F64 ? 8U : 4U) * shape.side * shape.side * shape.blocks /
-           sizeof(Row);
-}

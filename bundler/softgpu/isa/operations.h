@@ -150,6 +150,3 @@ extern const Operation lanes_read_first_lane, lanes_read_lane, lanes_write_lane,
 /* vector/lds.c */
 extern const Operation lds_write_by_lane, lds_read_by_lane, lds_append, lds_consume,
     lds_transposed_8, lds_transposed_16;
-
-/* vector/matrix.c */
-extern const Operation matrix_to_f32, matrix_to_i32, matrix_to_f64;

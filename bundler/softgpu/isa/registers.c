@@ -145,19 +145,24 @@ static void bind_vector(Op *op)
         Source *high = &vector->high[i];
         bool is_same =
             high->kind == low->kind && high->index == low->index && high->slot == low->slot;
-        bind_source(op, low, words_of(op, low->type));
+        unsigned run = op->operation->runs[i];
+        bind_source(op, low, run ? run : words_of(op, low->type));
         bind_source(op, high, is_same ? 0 : type_words(high->type));
     }
 }
 
 static void bind_matrix(Op *op)
 {
-    MatrixShape shape = op->matrix.shape;
-    Source *c = &op->sources[2];
-    bind_destination(op, FILE_VGPR, matrix_sum_words(shape), false);
-    bind_source(op, &op->sources[0], matrix_factor_words(shape));
-    bind_source(op, &op->sources[1], matrix_factor_words(shape));
-    bind_source(op, c, c->kind == SOURCE_VECTOR ? matrix_sum_words(shape) : type_words(c->type));
+    const MatrixFields *matrix = &op->matrix;
+    bind_destination(op, FILE_VGPR, matrix->words[SLOT_DESTINATION],
+                     matrix->shape.sparse || op->traits & KEEPS_HALF);
+    for (unsigned i = 0; i < 3; i++) {
+        Source *source = &op->sources[i];
+        bind_source(op, source,
+                    source->kind == SOURCE_VECTOR ? matrix->words[i] : type_words(source->type));
+    }
+    for (unsigned i = 0; i < 2; i++)
+        bind_source(op, &op->scales[i], 1);
 }
 
 static unsigned base_words(const Op *op)
@@ -239,9 +244,9 @@ static uint16_t indexed(uint16_t index, unsigned slot, uint32_t m0)
     return (uint16_t)(index + (m0 >> (12 + slot) & 1 ? m0 & 0xff : 0));
 }
 
-static void index_sources(Source sources[3], uint32_t m0)
+static void index_sources(Source *sources, unsigned count, uint32_t m0)
 {
-    for (unsigned i = 0; i < 3; i++) {
+    for (unsigned i = 0; i < count; i++) {
         if (sources[i].kind == SOURCE_VECTOR)
             sources[i].index = indexed(sources[i].index, sources[i].slot, m0);
     }
@@ -249,9 +254,11 @@ static void index_sources(Source sources[3], uint32_t m0)
 
 void registers_index(Op *op, uint32_t m0)
 {
-    index_sources(op->sources, m0);
+    index_sources(op->sources, 3, m0);
     if (op->kind == OP_VECTOR)
-        index_sources(op->vector.high, m0);
+        index_sources(op->vector.high, 3, m0);
+    else
+        index_sources(op->scales, 2, m0);
     for (Operand *operand = op->operands; operand < op->operands + op->operand_count; operand++) {
         if (operand->file != FILE_VGPR && operand->file != FILE_AGPR)
             continue;

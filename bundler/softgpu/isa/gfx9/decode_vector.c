@@ -231,45 +231,12 @@ static void decode_vop3p_source(Decoder *decoder, unsigned i)
     op->sources[i] = source;
 }
 
-static void decode_matrix(Decoder *decoder)
-{
-    Op *op = decoder->op;
-    op->kind = OP_MATRIX;
-    for (uint8_t i = 0; i < 3; i++) {
-        op->sources[i] = long_source(decoder, i, op->operation->sources[i]);
-        op->sources[i].slot = i;
-    }
-    for (unsigned i = 0; i < 2; i++) {
-        decoder->illegal |= op->sources[i].kind != SOURCE_VECTOR;
-        if (flag(decoder, 59 + i))
-            move_to_agpr(&op->sources[i]);
-    }
-    if (flag(decoder, 15)) {
-        op->destination += UNBOUND_AGPR;
-        move_to_agpr(&op->sources[2]);
-    }
-
-    MatrixFields *matrix = &op->matrix;
-    matrix->shape = op->instruction->matrix;
-    if (matrix->shape.element != OF_F64) {
-        matrix->broadcast_size = (uint8_t)field(decoder, 8, 3);
-        matrix->broadcast_block = (uint8_t)field(decoder, 11, 4);
-        matrix->b_pattern = (uint8_t)field(decoder, 61, 3);
-    } else if (has_feature(decoder, FROM_CDNA3)) {
-        matrix->negated = (uint8_t)field(decoder, 61, 3);
-    }
-}
-
 void gfx9_decode_vop3p(Decoder *decoder)
 {
     if (!decoder_take_row(decoder, OP_VECTOR, VOP3P, field(decoder, 16, 7)))
         return;
     Op *op = decoder->op;
     op->destination = field(decoder, 0, 8);
-    if (op->instruction->matrix.side) {
-        decode_matrix(decoder);
-        return;
-    }
     for (unsigned i = 0; i < 3; i++)
         decode_vop3p_source(decoder, i);
     op->vector.clamp = flag(decoder, 15);

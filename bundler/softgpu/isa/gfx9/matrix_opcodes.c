@@ -1,10 +1,14 @@
 /* The dense matrix instructions. */
+#include "softgpu/isa/gfx9/decode_matrix.h"
 #include "softgpu/isa/gfx9/opcodes.h"
+#include "softgpu/isa/matrix_operations.h"
 
+#define MFMA(side, depth, blocks, element, sum)                                                    \
+    .refine = gfx9_refine_matrix, .matrix = {side, depth, blocks, {element, element}, sum}
 #define TO_F32(side, depth, blocks, element)                                                       \
-    &matrix_to_f32, .matrix = {side, depth, blocks, element}
-#define TO_I32(side, depth, blocks) &matrix_to_i32, .matrix = {side, depth, blocks, OF_I8}
-#define TO_F64(side, depth, blocks) &matrix_to_f64, .matrix = {side, depth, blocks, OF_F64}
+    &matrix_to_f32, MFMA(side, depth, blocks, element, OF_F32)
+#define TO_I32(side, depth, blocks) &matrix_to_i32, MFMA(side, depth, blocks, OF_I8, OF_I32)
+#define TO_F64(side, depth, blocks) &matrix_to_f64, MFMA(side, depth, blocks, OF_F64, OF_F64)
 
 static const Instruction matrix_rows[] = {
     {"v_mfma_f32_32x32x1f32", VOP3P, 64, TO_F32(32, 1, 2, OF_F32), .needs = CDNA2_ONLY},

@@ -3,6 +3,7 @@
  * A lane holds a few consecutive k of one row of A, or of one column of B. The lanes run through
  * that row or column number first, then the block, then the rest of k. A lane of D holds one
  * column, and four consecutive rows in consecutive registers (one, for f64). EXEC has no say. */
+#include "softgpu/isa/matrix_operations.h"
 #include "softgpu/isa/vector/lanewise.h"
 
 #include <float.h>
@@ -49,7 +50,7 @@ static void unpack(Item *item, const Row *rows, unsigned index, Element element,
             item->i32[lane] =
                 (uint32_t)sign_extend(rows[index / 4].lane[lane] >> 8 * (index % 4), 8);
         return;
-    case OF_F64:
+    default:
         EACH_LANE(lane)
             item->f64[lane] = get_F64(&rows[2 * index], lane);
         return;
@@ -78,7 +79,7 @@ typedef struct {
 static inline Place place_of(const MatrixShape *shape, unsigned side, unsigned value,
                              unsigned group)
 {
-    if (shape->element == OF_F64)
+    if (shape->factors[0] == OF_F64)
         return side == 4 ? (Place){group % 4, group / 4} : (Place){0, 4 * value + group};
     unsigned run = value / 4 * (WAVE_SIZE_LIMIT / side) + group;
     return (Place){run / (side / 4), 4 * (run % (side / 4)) + value % 4};
@@ -100,11 +101,11 @@ __attribute__((always_inline)) static inline void accumulate(const Product *prod
             for (unsigned item = 0; item < product->items; item++) {
                 const Item *a = &product->a[item];
                 const Item *b = &product->b[item];
-                if (shape->element == OF_F64) {
+                if (shape->factors[0] == OF_F64) {
                     for (size_t j = 0; j < side; j++)
                         sums->f64[first + j] =
                             fma(a->f64[a_lane], b->f64[b_lane + j], sums->f64[first + j]);
-                } else if (shape->element == OF_I8) {
+                } else if (shape->factors[0] == OF_I8) {
                     for (size_t j = 0; j < side; j++)
                         sums->i32[first + j] += a->i32[a_lane] * b->i32[b_lane + j];
                 } else {
@@ -130,15 +131,15 @@ static void accumulate_value(const Product *product, unsigned value, Item *sums)
 static void prepare(Product *product, const Wave *wave, const Op *op)
 {
     MatrixShape shape = op->matrix.shape;
-    bool flush = shape.element == OF_F32 ? !(wave->mode >> MODE_DENORMAL_SINGLE & DENORMAL_INPUTS)
+    bool flush = shape.factors[0] == OF_F32 ? !(wave->mode >> MODE_DENORMAL_SINGLE & DENORMAL_INPUTS)
                                          : op->traits & FLUSHES;
     product->shape = shape;
     product->fields = op->matrix;
-    product->words = matrix_sum_words(shape);
+    product->words = op->matrix.words[SLOT_DESTINATION];
     product->items = (unsigned)shape.side * shape.depth * shape.blocks / WAVE_SIZE_LIMIT;
     for (unsigned i = 0; i < product->items; i++) {
-        unpack(&product->a[i], &wave->vector[op->sources[0].index], i, shape.element, flush);
-        unpack(&product->b[i], &wave->vector[op->sources[1].index], i, shape.element, flush);
+        unpack(&product->a[i], &wave->vector[op->sources[0].index], i, shape.factors[0], flush);
+        unpack(&product->b[i], &wave->vector[op->sources[1].index], i, shape.factors[0], flush);
         if (product->fields.b_pattern)
             rearrange(&product->b[i], product->fields.b_pattern);
     }
@@ -165,7 +166,7 @@ static void multiply_32(const Product *product, bool flush, Row *result)
         Item sums;
         memcpy(&sums, &result[word], sizeof(Row));
         accumulate_value(product, word, &sums);
-        if (product->shape.element == OF_I8) {
+        if (product->shape.factors[0] == OF_I8) {
             memcpy(&result[word], &sums, sizeof(Row));
             continue;
         }
@@ -226,11 +227,11 @@ static Op *multiply(Wave *wave, Op *op)
         memmove(d, &wave->vector[c->index], product.words * sizeof(Row));
     }
 
-    if (product.shape.element == OF_F64)
+    if (product.shape.factors[0] == OF_F64)
         multiply_f64(&product, d);
     else if (!(wave->mode & MODE_F16_SATURATES))
         multiply_32(&product, op->traits & FLUSHES, d);
-    else if (product.shape.element == OF_I8)
+    else if (product.shape.factors[0] == OF_I8)
         multiply_saturating_i32(&product, d);
     else
         multiply_saturating_f32(&product, op->traits & FLUSHES, d);
