@@ -176,8 +176,9 @@ static int compare(const InstructionSet *set)
     while (fgets(line, sizeof line, stdin)) {
         if (!strstr(line, "; encoding: ["))
             continue;
-        Op op;
-        const char *fault = disagreement(set, line, &op);
+        Op ops[INSTRUCTION_OPS_LIMIT];
+        const char *fault = disagreement(set, line, ops);
+        const Op op = ops[0];
         if (fault)
             faults += printf("%s: %s\n", line, fault) > 0;
         if (op.instruction)

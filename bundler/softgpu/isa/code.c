@@ -48,18 +48,20 @@ static Op *go_on(Wave *wave, Op *op)
 
 static Op *decode_run(Code *code, uint64_t pc, uint64_t end, Allotment allotment)
 {
-    Op run[RUN_LIMIT + 1];
+    Op run[RUN_LIMIT + INSTRUCTION_OPS_LIMIT];
     size_t count = 0;
     do {
-        decode(code->set, (Bytes){pointer_to(pc), end - pc}, pc, allotment, &run[count]);
-        pc += run[count++].size;
+        count += decode(code->set, (Bytes){pointer_to(pc), end - pc}, pc, allotment, &run[count]);
+        pc += run[count - 1].size;
     } while (!(run[count - 1].traits & JUMPS) && count < RUN_LIMIT && pc + 4 <= end &&
              !*slot_of(code, pc, allotment));
     run[count] = (Op){.execute = go_on, .pc = pc, .allotment = allotment};
 
     Op *ops = memcpy(ARENA_NEW(&code->arena, Op, count + 1), run, (count + 1) * sizeof *run);
-    for (size_t i = 0; i < count; i++)
-        *slot_of(code, ops[i].pc, allotment) = &ops[i];
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || ops[i - 1].size > 0)
+            *slot_of(code, ops[i].pc, allotment) = &ops[i];
+    }
     code->count += count;
     return ops;
 }

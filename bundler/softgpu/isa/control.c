@@ -87,9 +87,26 @@ static Op *wait_for_counters(Wave *wave, Op *op)
     return op + 1;
 }
 
+static Op *signal_barrier(Wave *wave, Op *op)
+{
+    wave->barrier = BARRIER_SIGNALLED;
+    wave->workgroup->is_signalled = true;
+    return op + 1;
+}
+
+static Op *signal_barrier_first(Wave *wave, Op *op)
+{
+    wave->scc = !wave->workgroup->is_signalled;
+    return signal_barrier(wave, op);
+}
+
+/* To wait is also to signal. */
 static Op *wait_at_barrier(Wave *wave, Op *op)
 {
-    return wave_pause(wave, op, WAVE_AT_BARRIER);
+    if (wave->barrier != BARRIER_COMPLETE)
+        return wave_pause(wave, op, WAVE_AT_BARRIER);
+    wave->barrier = BARRIER_UNSIGNALLED;
+    return op + 1;
 }
 
 /* The operand is how many other waves take part. A wave that must wait does this op again. */
@@ -135,6 +152,22 @@ static Op *send_message(Wave *wave, Op *op)
     bool go_on = dispatch->interrupt(dispatch->context);
     wave->spin = 0; /* its polls were answered, so later workgroups need not overtake it */
     return go_on ? op + 1 : wave_stop(wave, op, STOP_HOST, NULL);
+}
+
+static Op *set_mode_field(Wave *wave, Op *op, unsigned shift)
+{
+    wave_set_mode(wave, (wave->mode & ~(15U << shift)) | ((uint32_t)op->immediate & 15) << shift);
+    return op + 1;
+}
+
+static Op *set_rounding(Wave *wave, Op *op)
+{
+    return set_mode_field(wave, op, MODE_ROUND_SINGLE);
+}
+
+static Op *set_denormals(Wave *wave, Op *op)
+{
+    return set_mode_field(wave, op, MODE_DENORMAL_SINGLE);
 }
 
 /* While vector registers are indexed, M0 holds the index, and which operands it applies to. */
@@ -188,6 +221,10 @@ const Operation control_call = {call, TYPE_U64};
 const Operation control_end_program = {end_program};
 const Operation control_wait_for_counters = {wait_for_counters};
 const Operation control_wait_at_barrier = {wait_at_barrier};
+const Operation control_signal_barrier = {signal_barrier};
+const Operation control_signal_barrier_first = {signal_barrier_first, .writes = IMPLICIT_SCC};
+const Operation control_set_rounding = {set_rounding};
+const Operation control_set_denormals = {set_denormals};
 const Operation control_let_others_run = {let_others_run};
 const Operation control_send_message = {send_message};
 const Operation control_raise_trap = {raise_trap};

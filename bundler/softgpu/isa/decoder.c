@@ -1,6 +1,7 @@
 #include "softgpu/isa/decoder.h"
 
 #include "softgpu/isa/access.h"
+#include "softgpu/isa/operations.h"
 
 uint32_t decoder_word(Decoder *decoder, unsigned index)
 {
@@ -45,6 +46,8 @@ bool decoder_take_row(Decoder *decoder, OpKind kind, unsigned encoding, unsigned
     op->execute = op->operation->execute;
     if (!op->execute)
         op->execute = on_path(decoder, transfers[kind])->execute;
+    if (row->operation == &control_wait_for_counters)
+        memset(op->wait.limits, ANY_COUNT, sizeof op->wait.limits);
     if (kind >= OP_SCALAR_MEMORY)
         op->memory =
             (MemoryFields){.address = NO_REGISTER, .index = NO_REGISTER, .base = NO_REGISTER};
@@ -75,10 +78,12 @@ static void resolve_clamp(Decoder *decoder)
     if (!op->vector.clamp || type_is_float(operation->result))
         return;
     op->vector.clamp = false;
-    if (op->instruction->saturating)
+    if (op->instruction->saturating) {
         op->operation = on_path(decoder, op->instruction->saturating);
-    else if (operation->result == TYPE_F16_PAIR || !type_is_float(operation->sources[0]))
-        decoder->unsupported = operation->result != TYPE_MASK;
+        op->execute = op->operation->execute;
+    } else if (operation->result == TYPE_F16_PAIR || !type_is_float(operation->sources[0])) {
+        decoder->unsupported |= operation->result != TYPE_MASK;
+    }
 }
 
 static uint8_t result_words(const Op *op)
@@ -136,8 +141,9 @@ static void finish_vector(Decoder *decoder)
         note_source(op, &vector->high[i]);
     }
 
-    /* Only a lane function has modifiers applied around it, and no other instruction takes any. */
-    if (!op->operation->lanes && op->operation->result != TYPE_NONE)
+    /* Only a lane function has modifiers applied around it. A swap finds its own halves. */
+    bool swaps_halves = op->traits & SWAPS && type_is_half(op->operation->result);
+    if (!op->operation->lanes && op->operation->result != TYPE_NONE && !swaps_halves)
         decoder->illegal |= vector->slow_reasons & SLOW_MODIFIED;
     if (op->traits & SWAPS)
         decoder->illegal |= op->sources[0].kind != SOURCE_VECTOR;
@@ -153,24 +159,65 @@ static Op *stop_unsupported(Wave *wave, Op *op)
     return wave_stop(wave, op, STOP_UNSUPPORTED, NULL);
 }
 
-void decode(const InstructionSet *set, Bytes code, uint64_t pc, Allotment allotment, Op *op)
+/* A scalar instruction that borrows the vector ALU's arithmetic, and its modes, for one lane. */
+static Op *execute_in_one_lane(Wave *wave, Op *op)
 {
-    *op = (Op){.pc = pc, .allotment = allotment};
-    Decoder decoder = {set, {code}, op};
-    set->architecture->family->decode(&decoder);
-    if (op->operation && op->instruction->refine)
-        op->instruction->refine(&decoder);
-    op->size = (uint8_t)decoder.code.offset;
-    if (op->kind == OP_VECTOR && op->operation)
-        finish_vector(&decoder);
+    uint16_t destination = op->destination;
+    uint64_t exec = wave_pair(wave, SGPR_EXEC);
+    op->destination = VGPR_TEMPORARY;
+    op->vector.mask_destination = SGPR_NULL;
+    wave_set_pair(wave, SGPR_EXEC, 1);
+    Op *next = op->operation->execute(wave, op);
+    wave_set_pair(wave, SGPR_EXEC, exec);
+    op->destination = destination;
+    if (op->vector.gives_mask)
+        wave->scc = wave->scalar[SGPR_NULL];
+    else
+        wave->scalar[destination] = wave->vector[VGPR_TEMPORARY].lane[0];
+    return next;
+}
 
-    bool illegal = decoder.illegal || !op->instruction || decoder.code.overrun;
-    if (illegal || decoder.unsupported) {
-        op->execute = illegal ? stop_illegal : stop_unsupported;
-        op->operation = NULL;
-        op->kind = OP_STOP;
-        op->traits = JUMPS;
-    } else {
-        registers_bind(op);
+static void finish(Decoder *decoder)
+{
+    Op *op = decoder->op;
+    if (op->instruction->refine)
+        op->instruction->refine(decoder);
+    bool is_borrowed = op->kind == OP_SCALAR && op->operation->lanes;
+    if (op->kind == OP_VECTOR || is_borrowed)
+        finish_vector(decoder);
+    if (is_borrowed)
+        op->execute = execute_in_one_lane;
+}
+
+void decoder_add_op(Decoder *decoder)
+{
+    const Op *last = decoder->op++;
+    *decoder->op = (Op){.pc = last->pc, .allotment = last->allotment};
+}
+
+size_t decode(const InstructionSet *set, Bytes code, uint64_t pc, Allotment allotment,
+              Op ops[INSTRUCTION_OPS_LIMIT])
+{
+    *ops = (Op){.pc = pc, .allotment = allotment};
+    Decoder decoder = {set, {code}, ops};
+    set->architecture->family->decode(&decoder);
+    size_t count = (size_t)(decoder.op - ops) + 1;
+    for (decoder.op = ops; decoder.op < ops + count; decoder.op++) {
+        decoder.illegal |= !decoder.op->instruction;
+        if (decoder.op->operation)
+            finish(&decoder);
     }
+
+    bool illegal = decoder.illegal || decoder.code.overrun;
+    if (illegal || decoder.unsupported) {
+        ops->execute = illegal ? stop_illegal : stop_unsupported;
+        ops->operation = NULL;
+        ops->kind = OP_STOP;
+        ops->traits = JUMPS;
+        count = 1;
+    }
+    for (size_t i = 0; i < count && ops[i].operation; i++)
+        registers_bind(&ops[i]);
+    ops[count - 1].size = (uint8_t)decoder.code.offset;
+    return count;
 }

@@ -6,9 +6,14 @@
 #include "softgpu/isa/registers.h"
 #include "softgpu/isa/set.h"
 
-/* Decodes the instruction that `code` starts with, which stands at `pc`. It cannot fail: what is
- * illegal, unsupported or cut short becomes an op that stops the wave that reaches it. */
-void decode(const InstructionSet *set, Bytes code, uint64_t pc, Allotment allotment, Op *op);
+/* Only an instruction that issues two operations at once has more than one. */
+enum { INSTRUCTION_OPS_LIMIT = 3 };
+
+/* Decodes the instruction that `code` starts with, which stands at `pc`, and returns how many ops
+ * it is. It cannot fail: what is illegal, unsupported or cut short becomes an op that stops the
+ * wave that reaches it. */
+size_t decode(const InstructionSet *set, Bytes code, uint64_t pc, Allotment allotment,
+              Op ops[INSTRUCTION_OPS_LIMIT]);
 
 /* The rest is for the families. */
 
@@ -17,9 +22,10 @@ enum { INSTRUCTION_WORDS_LIMIT = 4 };
 struct Decoder {
     const InstructionSet *set;
     Cursor code;
-    Op *op;
+    Op *op;                                  /* the last so far */
     uint32_t words[INSTRUCTION_WORDS_LIMIT]; /* those read so far */
     unsigned word_count;
+    unsigned literal_word; /* where a literal would be, or 0 if there can be none */
     bool illegal;
     bool unsupported;
 };
@@ -49,6 +55,9 @@ static inline bool has_feature(const Decoder *decoder, unsigned feature)
 {
     return decoder->set->architecture->features & feature;
 }
+
+/* Starts a further op of the same instruction. */
+void decoder_add_op(Decoder *decoder);
 
 /* Makes the op that row's. False if there is no more to decode: no such row, or no operation. */
 bool decoder_take_row(Decoder *decoder, OpKind kind, unsigned encoding, unsigned opcode);

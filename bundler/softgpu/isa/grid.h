@@ -44,6 +44,13 @@ typedef struct {
     } queue;
 } GridPage;
 
+/* What a kernel must do to order its accesses to memory. */
+typedef struct {
+    bool split;             /* a workgroup's waves may sit behind different first-level caches */
+    bool stores_show_scope; /* an atomic store's bits differ from a plain one's */
+    bool writes_back;       /* a release to the agent must write back the plain stores before it */
+} MemoryModel;
+
 enum { USER_SGPR_LIMIT = 32, GRID_BARRIER_COUNT = 64 };
 
 /* It may not move once prepared. All threads share it, and change only the last group of fields. */
@@ -58,6 +65,7 @@ struct Grid {
     KernelDescriptor descriptor;
     uint64_t entry;
     Allotment allotment; /* with the width of its waves */
+    MemoryModel model;
     uint32_t user_sgprs[USER_SGPR_LIMIT];
     uint32_t lds_size;     /* as allocated */
     uint32_t scratch_size; /* likewise, for each lane */

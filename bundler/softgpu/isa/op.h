@@ -108,12 +108,18 @@ enum {
 /* Data-parallel primitives: the first source comes from another lane. */
 typedef struct {
     bool enabled;
-    bool zero_missing;   /* a lane with no source gets 0, instead of being left out */
-    bool fetch_inactive; /* an inactive lane is a source like any other */
-    uint16_t control;
-    uint8_t rows;  /* which groups of 16 lanes are written */
-    uint8_t banks; /* which groups of 4 within each */
+    bool zero_missing;            /* a lane with no source gets 0, instead of being left out */
+    bool fetch_inactive;          /* an inactive lane is a source like any other */
+    uint64_t written;             /* the lanes that its masks of rows and banks leave */
+    int8_t from[WAVE_SIZE_LIMIT]; /* each lane's source, or -1 */
 } Dpp;
+
+/* Which registers of a move M0 is added to. */
+enum {
+    RELATIVE_SOURCE = 1 << 0,
+    RELATIVE_DESTINATION = 1 << 1,
+    RELATIVE_APART = 1 << 2, /* each half of M0 holds an index, the source's first */
+};
 
 typedef struct {
     uint16_t mask_destination; /* the scalar pair for a comparison or a carry */
@@ -124,12 +130,12 @@ typedef struct {
     uint8_t scale; /* the result times 1, 2, 4 or 1/2 */
     Part part;     /* of the destination */
     Rest rest;
-    Dpp dpp;
+    uint8_t relative;
     Source high[3]; /* the sources of a PACKED instruction's second half */
+    Dpp dpp;
 } VectorFields;
 
-/* A family numbers its counters of outstanding operations from 0. */
-enum { COUNTER_LIMIT = 8, ANY_COUNT = UINT8_MAX };
+enum { ANY_COUNT = UINT8_MAX };
 
 typedef struct {
     uint8_t limits[COUNTER_LIMIT]; /* ANY_COUNT for a counter that is not waited for */
@@ -160,7 +166,7 @@ typedef struct {
 
 struct Op {
     Execute *execute;
-    const Operation *operation;
+    unsigned traits;
     int32_t immediate; /* an offset, a constant or a predicate */
     uint16_t destination;
     uint16_t opcode;
@@ -175,12 +181,12 @@ struct Op {
         WaitFields wait;
         Op *target; /* where a branch last went */
     };
-    unsigned traits;
+    const Operation *operation;
     OpKind kind;
     unsigned encoding;              /* of its row: VOP2 even when written as VOP3 */
     const Instruction *instruction; /* NULL if it is illegal */
     uint64_t pc;
-    uint8_t size;     /* in bytes */
+    uint8_t size;     /* in bytes; 0 if the next op is of the same instruction */
     uint8_t counters; /* a bit for each that counts it until it is complete */
     bool in_order;    /* it completes after the earlier ones that do so on its counter */
     uint8_t operand_count;

@@ -23,7 +23,8 @@ static bool is_allotted(const Op *op, const Operand *operand)
 {
     unsigned first = number_of(op, operand);
     unsigned end = first + operand->count;
-    if (operand->file == FILE_SCC)
+    if (operand->file == FILE_SCC ||
+        (first == VGPR_TEMPORARY && op->allotment.first_agpr == 0 && !op->vector.relative))
         return true;
     if (operand->file != FILE_SGPR)
         return end <= allotted(op->allotment, operand->file);
@@ -84,7 +85,7 @@ static void check(Op *op)
 /* Lists an operand, of which `count` may be 0, and leaves its index in the wave at `place`. */
 static void bind(Op *op, uint16_t *place, Operand operand)
 {
-    if (*place == NO_REGISTER)
+    if (*place == NO_REGISTER || (operand.file == FILE_SGPR && *place == SGPR_NULL))
         return;
     if (*place >= UNBOUND_AGPR) {
         *place = (uint16_t)(*place - UNBOUND_AGPR + op->allotment.first_agpr);
@@ -124,8 +125,9 @@ static unsigned words_of(const Op *op, Type type)
 
 static void bind_scalar(Op *op)
 {
-    bind_destination(op, FILE_SGPR, words_of(op, op->operation->result), false);
-    for (uint8_t i = 0; i < 2; i++) {
+    Type result = op->operation->result;
+    bind_destination(op, FILE_SGPR, result == TYPE_MASK ? 0 : words_of(op, result), false);
+    for (uint8_t i = 0; i < 3; i++) {
         op->sources[i].slot = i;
         bind_source(op, &op->sources[i], words_of(op, op->sources[i].type));
     }
@@ -198,7 +200,8 @@ static unsigned implicit_reads(const Op *op)
     unsigned reads = op->operation->reads | (op->traits & READS_VCC ? IMPLICIT_VCC : 0);
     if (op->kind == OP_VECTOR || op->kind > OP_SCALAR_MEMORY)
         reads |= IMPLICIT_EXEC;
-    if (op->kind > OP_SCALAR_MEMORY && op->memory.to_lds)
+    if ((op->kind > OP_SCALAR_MEMORY && op->memory.to_lds) ||
+        (op->kind == OP_VECTOR && op->vector.relative))
         reads |= IMPLICIT_M0;
     for (unsigned i = 0; i < 3; i++) {
         SourceKind kind = op->sources[i].kind;
@@ -213,6 +216,8 @@ static void list_implicit(Op *op)
 {
     unsigned reads = implicit_reads(op);
     unsigned writes = op->operation->writes | (op->traits & WRITES_EXEC ? IMPLICIT_EXEC : 0);
+    if (op->kind == OP_SCALAR && op->operation->result == TYPE_MASK)
+        writes |= IMPLICIT_SCC;
     uint8_t mask = (uint8_t)words_of(op, TYPE_MASK);
     /* In the order of their bits. */
     const Operand all[] = {{0, 1, FILE_SCC}, {SGPR_VCC, mask}, {SGPR_EXEC, mask}, {SGPR_M0, 1}};
@@ -238,33 +243,42 @@ void registers_bind(Op *op)
     check(op);
 }
 
-/* M0 holds the index, and a bit for each slot that it applies to. */
-static uint16_t indexed(uint16_t index, unsigned slot, uint32_t m0)
+/* What M0 adds to the register in a slot. While indexing is on, it has a bit for each slot. */
+static unsigned displacement(const Op *op, unsigned slot, uint32_t m0)
 {
-    return (uint16_t)(index + (m0 >> (12 + slot) & 1 ? m0 & 0xff : 0));
+    unsigned relative = op->kind == OP_VECTOR ? op->vector.relative : 0;
+    if (!relative)
+        return m0 >> (12 + slot) & 1 ? m0 & 0xff : 0;
+    bool is_destination = slot == SLOT_DESTINATION;
+    if (!(relative & (is_destination ? RELATIVE_DESTINATION : RELATIVE_SOURCE)))
+        return 0;
+    if (relative & RELATIVE_APART)
+        return (is_destination ? m0 >> 16 : m0) & 0x3ff;
+    return LESSER(m0, INT16_MAX);
 }
 
-static void index_sources(Source *sources, unsigned count, uint32_t m0)
+static void index_sources(const Op *op, Source *sources, unsigned count, uint32_t m0)
 {
     for (unsigned i = 0; i < count; i++) {
         if (sources[i].kind == SOURCE_VECTOR)
-            sources[i].index = indexed(sources[i].index, sources[i].slot, m0);
+            sources[i].index = (uint16_t)(sources[i].index + displacement(op, sources[i].slot, m0));
     }
 }
 
 void registers_index(Op *op, uint32_t m0)
 {
-    index_sources(op->sources, 3, m0);
+    index_sources(op, op->sources, 3, m0);
     if (op->kind == OP_VECTOR)
-        index_sources(op->vector.high, 3, m0);
+        index_sources(op, op->vector.high, 3, m0);
     else
-        index_sources(op->scales, 2, m0);
+        index_sources(op, op->scales, 2, m0);
     for (Operand *operand = op->operands; operand < op->operands + op->operand_count; operand++) {
         if (operand->file != FILE_VGPR && operand->file != FILE_AGPR)
             continue;
-        operand->index = indexed(operand->index, operand->slot, m0);
+        operand->index = (uint16_t)(operand->index + displacement(op, operand->slot, m0));
         if (operand->slot == SLOT_DESTINATION)
             op->destination = operand->index;
     }
+    op->execute = op->operation->execute;
     check(op);
 }

@@ -10,8 +10,14 @@ enum { UNBOUND_AGPR = 1024 };
  * If one is beyond the op's allotment, the op becomes one that stops the wave. */
 void registers_bind(Op *op);
 
-/* Moves the operands of a vector or matrix op as M0 says while indexing is on, and checks them
- * anew. Give it a copy. */
+/* Whether M0 moves the op's vector operands: while indexing is on, or in a relative move. */
+static inline bool registers_are_indexed(const Wave *wave, const Op *op)
+{
+    return (op->kind == OP_VECTOR && op->vector.relative) ||
+           (wave->mode & MODE_INDEXED && (op->kind == OP_VECTOR || op->kind == OP_MATRIX));
+}
+
+/* Moves them so, and checks them anew. Give it a copy. */
 void registers_index(Op *op, uint32_t m0);
 
 bool registers_are_allotted(const Op *op);

@@ -6,13 +6,8 @@
 
 typedef uint32_t ScalarNONE, ScalarU32;
 typedef int32_t ScalarI32;
-typedef uint64_t ScalarU64, ScalarMASK;
+typedef uint64_t ScalarU64;
 typedef int64_t ScalarI64;
-
-static inline unsigned words_of(const Wave *wave, Type type)
-{
-    return type == TYPE_MASK ? wave->size / 32U : type_words(type);
-}
 
 /* Defines an operation by two expressions of `a`, `b` and `scc`: its result, and then the new SCC,
  * which may also use `result`. In SOP1, `b` is the destination's old value. */
@@ -25,7 +20,7 @@ static inline unsigned words_of(const Wave *wave, Type type)
         (void)a, (void)b, (void)scc;                                                               \
         Scalar##Result result = (Scalar##Result)(value);                                           \
         if (TYPE_##Result != TYPE_NONE)                                                            \
-            wave_write(wave, op->destination, words_of(wave, TYPE_##Result), (uint64_t)result);    \
+            wave_write(wave, op->destination, type_words(TYPE_##Result), (uint64_t)result);        \
         wave->scc = (condition);                                                                   \
         return op + 1;                                                                             \
     }                                                                                              \
@@ -41,24 +36,26 @@ static inline unsigned words_of(const Wave *wave, Type type)
 /* SCC says whether the result has any bit set. */
 #define LOGICAL(name, Result, A, B, value) SCALAR(name, Result, A, B, value, result != 0)
 #define COMPARE(name, A, B, condition) SCALAR(name, NONE, A, B, 0, condition)
-#define ON_EXEC(name, value)                                                                       \
-    SCALAR_USING(IMPLICIT_EXEC, IMPLICIT_EXEC | IMPLICIT_SCC, name, MASK, MASK, NONE, value,       \
-                 wave_exec(wave) != 0)
-/* EXEC becomes an expression of `a` and `exec`, and the result is its old value. */
-#define SAVE_EXEC(name, value) ON_EXEC(name, exchange_exec(wave, value))
-#define EXEC wave_exec(wave)
+/* EXEC, or its low half, becomes an expression of `a` and `exec`. The result is its old value if
+ * `saves`, and otherwise the new one. */
+#define ON_EXEC_OF(Type, saves, name, value)                                                       \
+    static inline uint64_t name##_apply(Wave *wave, uint64_t a)                                    \
+    {                                                                                              \
+        uint64_t exec = read_exec(wave, TYPE_##Type);                                              \
+        wave_write(wave, SGPR_EXEC, type_words(TYPE_##Type), value);                               \
+        return (saves) ? exec : read_exec(wave, TYPE_##Type);                                      \
+    }                                                                                              \
+    SCALAR_USING(IMPLICIT_EXEC, IMPLICIT_EXEC | IMPLICIT_SCC, name, Type, Type, NONE,              \
+                 name##_apply(wave, a), read_exec(wave, TYPE_##Type) != 0)
+#define ON_EXEC(saves, name, value)                                                                \
+    ON_EXEC_OF(U32, saves, name##_32, value);                                                      \
+    ON_EXEC_OF(U64, saves, name##_64, value)
+#define SAVE_EXEC(name, value) ON_EXEC(true, name, value)
+#define WRITE_EXEC(name, value) ON_EXEC(false, name, value)
 
-static uint64_t exchange_exec(Wave *wave, uint64_t lanes)
+static inline uint64_t read_exec(const Wave *wave, Type type)
 {
-    uint64_t old = wave_exec(wave);
-    wave_set_mask(wave, SGPR_EXEC, lanes);
-    return old;
-}
-
-static uint64_t set_exec(Wave *wave, uint64_t lanes)
-{
-    wave_set_mask(wave, SGPR_EXEC, lanes);
-    return wave_exec(wave);
+    return type == TYPE_U64 ? wave_pair(wave, SGPR_EXEC) : wave->scalar[SGPR_EXEC];
 }
 
 static uint64_t ones(uint32_t width)
@@ -120,6 +117,11 @@ SCALAR(scalar_min_i32, I32, I32, I32, LESSER(a, b), a < b);
 SCALAR(scalar_min_u32, U32, U32, U32, LESSER(a, b), a < b);
 SCALAR(scalar_max_i32, I32, I32, I32, GREATER(a, b), a > b);
 SCALAR(scalar_max_u32, U32, U32, U32, GREATER(a, b), a > b);
+SCALAR(scalar_max_or_equal_i32, I32, I32, I32, GREATER(a, b), a >= b);
+SCALAR(scalar_max_or_equal_u32, U32, U32, U32, GREATER(a, b), a >= b);
+PLAIN(scalar_add_64, U64, U64, U64, a + b);
+PLAIN(scalar_sub_64, U64, U64, U64, a - b);
+PLAIN(scalar_mul_64, U64, U64, U64, (a * b));
 PLAIN(scalar_mul_32, U32, U32, U32, (a * b));
 PLAIN(scalar_mul_hi_u32, U32, U32, U32, ((uint64_t)a * b) >> 32);
 PLAIN(scalar_mul_hi_i32, I32, I32, I32, ((int64_t)a * b) >> 32);
@@ -139,6 +141,7 @@ PLAIN(scalar_extend_8, I32, U32, NONE, sign_extend(a, 8));
 PLAIN(scalar_extend_16, I32, U32, NONE, sign_extend(a, 16));
 PLAIN(scalar_pack_low_low, U32, U32, U32, (a & 0xffff) | b << 16);
 PLAIN(scalar_pack_low_high, U32, U32, U32, (a & 0xffff) | (b & 0xffff0000));
+PLAIN(scalar_pack_high_low, U32, U32, U32, a >> 16 | b << 16);
 PLAIN(scalar_pack_high_high, U32, U32, U32, a >> 16 | (b & 0xffff0000));
 
 LOGICAL(scalar_not_32, U32, U32, NONE, ~a);
@@ -214,18 +217,18 @@ COMPARE(scalar_bit_set_32, U32, U32, a >> (b & 31) & 1);
 COMPARE(scalar_bit_clear_64, U64, U32, !(a >> (b & 63) & 1));
 COMPARE(scalar_bit_set_64, U64, U32, a >> (b & 63) & 1);
 
-SAVE_EXEC(scalar_and_exec, (a & EXEC));
-SAVE_EXEC(scalar_or_exec, a | EXEC);
-SAVE_EXEC(scalar_xor_exec, a ^ EXEC);
-SAVE_EXEC(scalar_and_not_exec, a & ~EXEC);
-SAVE_EXEC(scalar_or_not_exec, a | ~EXEC);
-SAVE_EXEC(scalar_nand_exec, ~(a &EXEC));
-SAVE_EXEC(scalar_nor_exec, ~(a | EXEC));
-SAVE_EXEC(scalar_xnor_exec, ~(a ^ EXEC));
-SAVE_EXEC(scalar_not_and_exec, (~a & EXEC));
-SAVE_EXEC(scalar_not_or_exec, ~a | EXEC);
-ON_EXEC(scalar_write_not_and_exec, set_exec(wave, ~a &EXEC));
-ON_EXEC(scalar_write_and_not_exec, set_exec(wave, a & ~EXEC));
+SAVE_EXEC(scalar_and_exec, (a & exec));
+SAVE_EXEC(scalar_or_exec, a | exec);
+SAVE_EXEC(scalar_xor_exec, a ^ exec);
+SAVE_EXEC(scalar_and_not_exec, a & ~exec);
+SAVE_EXEC(scalar_or_not_exec, a | ~exec);
+SAVE_EXEC(scalar_nand_exec, ~(a &exec));
+SAVE_EXEC(scalar_nor_exec, ~(a | exec));
+SAVE_EXEC(scalar_xnor_exec, ~(a ^ exec));
+SAVE_EXEC(scalar_not_and_exec, (~a & exec));
+SAVE_EXEC(scalar_not_or_exec, ~a | exec);
+WRITE_EXEC(scalar_write_not_and_exec, (~a & exec));
+WRITE_EXEC(scalar_write_and_not_exec, a & ~exec);
 
 /* The register that M0 moves `index` on to. False if the wave does not have it. */
 static bool find_relative(const Wave *wave, const Op *op, unsigned index, uint64_t *moved)
@@ -258,6 +261,19 @@ static Op *move_to_relative(Wave *wave, Op *op)
     return op + 1;
 }
 
+/* Each half of M0 holds an index, the source's first. */
+static Op *move_both_relative(Wave *wave, Op *op)
+{
+    uint32_t from = op->sources[0].index + (wave->scalar[SGPR_M0] & 0x3ff);
+    uint32_t to = op->destination + (wave->scalar[SGPR_M0] >> 16 & 0x3ff);
+    if (GREATER(from, to) >= op->allotment.sgprs)
+        return registers_fault(wave, op, FILE_SGPR, GREATER(from, to), 1);
+    wave->scalar[to] = wave->scalar[from];
+    return op + 1;
+}
+
+const Operation scalar_both_relative = {
+    move_both_relative, TYPE_U32, {TYPE_U32}, .reads = IMPLICIT_M0};
 const Operation scalar_from_relative_32 = {
     move_from_relative, TYPE_U32, {TYPE_U32}, .reads = IMPLICIT_M0};
 const Operation scalar_from_relative_64 = {

@@ -9,9 +9,12 @@ static void add_row(InstructionSet *set, const Instruction *row)
         return;
     for (unsigned rest = row->encodings; rest; rest &= rest - 1) {
         const Instruction **slots = &set->rows[__builtin_ctz(rest)][row->opcode];
-        slots[0] = row;
-        for (size_t i = 0; row->variants && row->variants[i]; i++)
-            slots[i] = row;
+        if (!row->variants)
+            slots[0] = row;
+        for (size_t i = 0; row->variants && row->variants[i]; i++) {
+            if (*row->variants[i])
+                slots[i] = row;
+        }
     }
 }
 

@@ -15,8 +15,10 @@ enum {
     SGPR_M0 = 124,
     SGPR_EXEC = 126,
     SGPR_COUNT = 128,
+    SGPR_NULL = SGPR_COUNT, /* takes the results that are dropped, and is never an operand */
     VGPR_COUNT = 512,
-    NAMED_VGPR_LIMIT = 256, /* an instruction can name so many VGPRs, and as many AGPRs */
+    VGPR_TEMPORARY = VGPR_COUNT - 1, /* within an instruction, of a wave that has no AGPRs */
+    NAMED_VGPR_LIMIT = 256,          /* an instruction can name so many VGPRs, and as many AGPRs */
     /* Some code reads a whole operand's worth where it needs less, so both files have spares. */
     SPARE_REGISTERS = 16,
 };
@@ -44,6 +46,13 @@ typedef enum {
     WAVE_STOPPED,
 } WaveState;
 
+/* How far a wave is through a barrier that it signals first and waits for later. */
+typedef enum __attribute__((packed)) {
+    BARRIER_UNSIGNALLED,
+    BARRIER_SIGNALLED,
+    BARRIER_COMPLETE, /* all have signalled, and it has yet to wait */
+} BarrierPhase;
+
 /* What the waves of one workgroup share. */
 typedef struct Workgroup {
     Grid *grid;
@@ -55,6 +64,9 @@ typedef struct Workgroup {
     uint32_t size[3];
     uint8_t *lds;
     uint32_t lds_size;
+    bool is_signalled; /* its barrier, by some wave */
+    uint64_t number;   /* in the grid's order */
+    void *observed;    /* the observer's own */
 } Workgroup;
 
 /* What a register holds of a value from beyond the allotment. See stray.h. */
@@ -75,6 +87,8 @@ struct Wave {
     uint32_t mode;
     uint8_t slow_reasons;
     bool scc;
+    BarrierPhase barrier;
+    bool spins;            /* it has been WAVE_WAITING since it started or last left a barrier */
     uint64_t awaited;      /* how many arrivals at a grid's barrier let it go on; 0 if at none */
     uint32_t spin;         /* grows while it polls memory */
     uint32_t stray_count;  /* of registers; `strays` means nothing while it is 0 */
@@ -152,6 +166,22 @@ static inline void wave_write(Wave *wave, unsigned index, unsigned words, uint64
         wave_set_pair(wave, index, value);
     else
         wave->scalar[index] = (uint32_t)value;
+}
+
+/* Whether its workgroup's barrier no longer waits for it, though it has not ended. */
+static inline bool wave_has_arrived(const Wave *wave)
+{
+    return wave->state == WAVE_AT_BARRIER ||
+           (wave->barrier == BARRIER_SIGNALLED && wave->state < WAVE_ENDED);
+}
+
+/* Call it for each wave of a workgroup, once all have arrived or ended. */
+static inline void wave_complete_barrier(Wave *wave)
+{
+    wave->workgroup->is_signalled = false;
+    wave->barrier = wave->state == WAVE_AT_BARRIER ? BARRIER_UNSIGNALLED : BARRIER_COMPLETE;
+    if (wave->state == WAVE_AT_BARRIER)
+        wave->state = WAVE_READY;
 }
 
 void wave_set_size(Wave *wave, unsigned size);

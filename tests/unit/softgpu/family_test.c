@@ -16,7 +16,7 @@ static const Instruction rows[] = {
     {"add", ENCODING, ADD, &vector_add_32},
     {"left", ENCODING, LEFT, &vector_left_32},
     {"below", ENCODING, BELOW, &vector_compare_u32},
-    {"and_exec", ENCODING, AND_EXEC, &scalar_and_exec},
+    {"and_exec", ENCODING, AND_EXEC, &scalar_and_exec_32},
     {"skip_if_none", ENCODING, SKIP_IF_NONE, &control_branch_on_no_exec},
     {"read_lane", ENCODING, READ_LANE, &lanes_read_lane, SCALAR_RESULT},
     {"store", ENCODING, STORE, &store_32},

@@ -63,9 +63,9 @@ void gfx9_decode_smem(Decoder *decoder)
     if (has_immediate)
         op->immediate = signed_field(decoder, 32, 21);
     if (flag(decoder, 14))
-        op->sources[0] = gfx9_source(decoder, field(decoder, 57, 7), TYPE_U32);
+        op->sources[0] = decode_source(decoder, field(decoder, 57, 7), TYPE_U32);
     else if (!has_immediate)
-        op->sources[0] = gfx9_source(decoder, field(decoder, 32, 7), TYPE_U32);
+        op->sources[0] = decode_source(decoder, field(decoder, 32, 7), TYPE_U32);
 }
 
 void gfx9_decode_ds(Decoder *decoder)
@@ -123,7 +123,7 @@ void gfx9_decode_mubuf(Decoder *decoder)
     bool has_index = flag(decoder, 13);
     op->immediate = field(decoder, 0, 12);
     op->destination = data_register(decoder, 40, 55);
-    op->sources[0] = gfx9_source(decoder, field(decoder, 56, 8), TYPE_U32);
+    op->sources[0] = decode_source(decoder, field(decoder, 56, 8), TYPE_U32);
     memory->index = has_index ? address : NO_REGISTER;
     memory->address = flag(decoder, 12) ? (uint16_t)(address + has_index) : NO_REGISTER;
     memory->base = 4 * field(decoder, 48, 5);

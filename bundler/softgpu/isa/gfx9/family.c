@@ -13,20 +13,6 @@ static const OpcodeTable *const tables[] = {
     &gfx9_lds_opcodes,           &gfx9_matrix_opcodes,   NULL,
 };
 
-static const char *encoding_name(unsigned encoding)
-{
-    switch (encoding) {
-    case FLAT:
-        return "flat";
-    case GLOBAL:
-        return "global";
-    case SCRATCH:
-        return "scratch";
-    default:
-        return "buffer";
-    }
-}
-
 static Buffer read_buffer(const uint32_t words[4])
 {
     return (Buffer){
@@ -35,6 +21,7 @@ static Buffer read_buffer(const uint32_t words[4])
         .swizzled = words[1] >> 31,
         .records = words[2],
         .index_stride = 8U << (words[3] >> 21 & 3),
+        .element_size = 4,
         .adds_lane = words[3] >> 23 & 1,
     };
 }
@@ -44,6 +31,8 @@ const Family gfx9_family = {
     .encoding_name = encoding_name,
     .decode = gfx9_decode,
     .read_buffer = read_buffer,
+    .counter_capacities = {[VM_CNT] = 63, [EXP_CNT] = 7, [LGKM_CNT] = 15},
+    .lds_counter = LGKM_CNT,
     .start_grid = gfx9_start_grid,
     .start_wave = gfx9_start_wave,
 };

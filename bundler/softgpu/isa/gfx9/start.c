@@ -68,6 +68,10 @@ static bool preload_arguments(Grid *grid, unsigned first, Stop *stop)
 bool gfx9_start_grid(Grid *grid, Stop *stop)
 {
     grid->allotment = allotment_of(&grid->descriptor);
+    bool is_cdna3 = grid->architecture->features & FROM_CDNA3;
+    grid->model = (MemoryModel){.split = grid->descriptor.resources_3 >> 16 & 1,
+                                .stores_show_scope = is_cdna3,
+                                .writes_back = is_cdna3};
     return preload_arguments(grid, fill_requested_sgprs(grid), stop);
 }
 

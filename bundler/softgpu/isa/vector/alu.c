@@ -1,6 +1,5 @@
 /* Runs a lane function: fetches its sources, applies the modifiers and modes on both sides of it,
  * and writes the active lanes. */
-#include "softgpu/isa/dpp.h"
 #include "softgpu/isa/vector/lanewise.h"
 
 #include <fenv.h>
@@ -121,14 +120,14 @@ static uint64_t take_from_other_lanes(const Dpp *dpp, const Row *from, unsigned 
 {
     uint64_t written = 0;
     EACH_LANE(lane) {
-        int other = dpp_source_lane(dpp->control, (int)lane);
-        bool found = other >= 0 && has_lane(active, (unsigned)other);
+        int other = dpp->from[lane];
+        bool found = other >= 0 && (dpp->fetch_inactive || has_lane(active, (unsigned)other));
         for (unsigned word = 0; word < words; word++)
             to[word].lane[lane] = found ? from[word].lane[other] : 0;
-        if ((found || dpp->zero_missing) && dpp->rows >> lane / 16 & dpp->banks >> lane / 4 % 4 & 1)
+        if (found || dpp->zero_missing)
             written |= UINT64_C(1) << lane;
     }
-    return written & active;
+    return written & dpp->written & active;
 }
 
 static double get_float(const Row *rows, unsigned lane, Type type)

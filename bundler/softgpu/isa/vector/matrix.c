@@ -131,8 +131,9 @@ static void accumulate_value(const Product *product, unsigned value, Item *sums)
 static void prepare(Product *product, const Wave *wave, const Op *op)
 {
     MatrixShape shape = op->matrix.shape;
-    bool flush = shape.factors[0] == OF_F32 ? !(wave->mode >> MODE_DENORMAL_SINGLE & DENORMAL_INPUTS)
-                                         : op->traits & FLUSHES;
+    bool flush = shape.factors[0] == OF_F32
+                     ? !(wave->mode >> MODE_DENORMAL_SINGLE & DENORMAL_INPUTS)
+                     : op->traits & FLUSHES;
     product->shape = shape;
     product->fields = op->matrix;
     product->words = op->matrix.words[SLOT_DESTINATION];

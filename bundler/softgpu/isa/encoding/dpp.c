@@ -1,6 +1,4 @@
-#include "softgpu/isa/dpp.h"
-
-#include "softgpu/dispatch.h"
+#include "softgpu/isa/encoding/dpp.h"
 
 /* Below the first, a control is a permutation of four lanes. Those of rows end in a count. */
 enum {
@@ -16,6 +14,7 @@ enum {
     ROW_BROADCAST_15 = 0x142,
     ROW_BROADCAST_31 = 0x143,
     ROW_BROADCAST = 0x150,
+    ROW_EXCLUSIVE_OR = 0x160,
 };
 
 enum { ROW_LANES = 16, NONE = -1, INVALID = -2 };
@@ -33,13 +32,17 @@ static int counted_source(unsigned control, int lane)
         return lane - place + (place + ROW_LANES - count) % ROW_LANES;
     case ROW_BROADCAST:
         return lane - place + count;
+    case ROW_EXCLUSIVE_OR:
+        return lane ^ count;
     default:
         return INVALID;
     }
 }
 
-int dpp_source_lane(unsigned control, int lane)
+static int source_lane(unsigned control, int lane)
 {
+    if (control & DPP_ANY_OF_EIGHT)
+        return (lane & ~7) + (int)(control >> 3 * (lane & 7) & 7);
     if (control < ROW_SHIFT_LEFT)
         return (lane & ~3) + (int)(control >> 2 * (lane & 3) & 3);
     switch (control) {
@@ -64,7 +67,25 @@ int dpp_source_lane(unsigned control, int lane)
     }
 }
 
-bool dpp_is_valid(unsigned control)
+bool dpp_is_valid_in_gfx9(unsigned control)
 {
-    return dpp_source_lane(control, 0) != INVALID;
+    return control < ROW_EXCLUSIVE_OR && source_lane(control, 0) != INVALID;
+}
+
+/* No lane reads from another row. */
+bool dpp_is_valid_in_rdna(unsigned control)
+{
+    return (control < WAVE_SHIFT_LEFT || control >= ROW_BROADCAST || control == ROW_MIRROR ||
+            control == ROW_HALF_MIRROR) &&
+           source_lane(control, 0) != INVALID;
+}
+
+Dpp dpp_of(unsigned control, unsigned rows, unsigned banks)
+{
+    Dpp dpp = {.enabled = true};
+    for (int lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
+        dpp.from[lane] = (int8_t)source_lane(control, lane);
+        dpp.written |= (uint64_t)(rows >> lane / ROW_LANES & banks >> lane / 4 % 4 & 1) << lane;
+    }
+    return dpp;
 }
