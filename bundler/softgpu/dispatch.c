@@ -1,8 +1,10 @@
 #include "softgpu/dispatch.h"
 
+#include "base/clock.h"
 #include "base/parallel.h"
 #include "softgpu/isa/worker.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +13,7 @@ enum { INSTRUCTIONS_BEFORE_THREADS = 8000 };
 
 typedef struct Engine {
     InstructionSet set;
+    double started;
     unsigned worker_count;
     Worker workers[];
 } Engine;
@@ -50,7 +53,8 @@ static bool start_engine(Machine *machine, Stop *stop)
     instruction_set_fill(&engine->set, machine->architecture, path);
     engine->worker_count = count;
     for (unsigned i = 0; i < count; i++)
-        engine->workers[i].code = (Code){&engine->set, machine->memory};
+        engine->workers[i].code = (Code){&engine->set, machine->memory, !machine->observer};
+    engine->started = clock_seconds();
     machine->engine = engine;
     return true;
 }
@@ -59,6 +63,39 @@ static void work_to_the_end(void *context, size_t index)
 {
     Engine *engine = context;
     worker_run(&engine->workers[index], UINT64_MAX);
+}
+
+static bool has_work_left(const Engine *engine, const Grid *grid)
+{
+    for (unsigned i = 0; i < grid->worker_count; i++) {
+        if (!engine->workers[i].done)
+            return true;
+    }
+    return false;
+}
+
+static void survey(const Engine *engine, const Grid *grid)
+{
+    AUTO(Arena) arena = {0};
+    Waves waves = {0};
+    for (unsigned i = 0; i < grid->worker_count; i++)
+        worker_list_waves(&engine->workers[i], &arena, &waves);
+    grid->dispatch->survey(grid->dispatch, waves.items, waves.count);
+}
+
+/* The time between surveys grows with the machine's age, so their number grows with its logarithm.
+ */
+static void work_together(Engine *engine, Grid *grid)
+{
+    for (;;) {
+        double now = clock_seconds();
+        if (grid->dispatch->survey)
+            grid->pause_at = now + fmax(0.1, (now - engine->started) / 32);
+        parallel_for(grid->worker_count, grid->worker_count, work_to_the_end, engine);
+        if (!has_work_left(engine, grid))
+            return;
+        survey(engine, grid);
+    }
 }
 
 bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
@@ -77,7 +114,7 @@ bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
     for (unsigned i = 0; i < count; i++)
         worker_begin(&engine->workers[i], &grid);
     if (count > 0 && !worker_run(&engine->workers[0], INSTRUCTIONS_BEFORE_THREADS))
-        parallel_for(count, count, work_to_the_end, engine);
+        work_together(engine, &grid);
 
     uint64_t first_stopped = atomic_load(&grid.first_stopped);
     for (unsigned i = 0; i < count; i++) {

@@ -8,7 +8,7 @@ enum {
     WAVE_SIZE_LIMIT = 64, /* a kernel's waves have so many lanes, or half as many */
     WORKGROUP_SIZE_LIMIT = 1024,
     SCRATCH_SIZE_LIMIT = 256 * 1024, /* for each work-item */
-    /* So many workgroups of a dispatch can wait for one another, as in a cooperative launch. */
+    /* At least so many workgroups of a dispatch can wait for one another. */
     RESIDENT_WORKGROUP_LIMIT = 1024,
 };
 
@@ -16,7 +16,9 @@ enum {
  * `shared_base` and `private_base`. No host address is that high. */
 enum { SHARED_APERTURE = 0x10000000, PRIVATE_APERTURE = 0x20000000 };
 
-typedef struct {
+struct Wave;
+
+typedef struct Dispatch {
     /* Of the 64-byte kernel descriptor, NAME.kd. It and the code that it points to are in the map.
      */
     uint64_t descriptor;
@@ -37,6 +39,11 @@ typedef struct {
      * stops it with STOP_HOST. May be NULL. */
     bool (*interrupt)(void *context);
     void *context;
+
+    /* Called while a long dispatch rests, with every wave that has started and not ended: after a
+     * tenth of a second, and then ever more rarely. May be NULL. */
+    void (*survey)(const struct Dispatch *dispatch, const struct Wave *const *waves, size_t count);
+    void *survey_context;
 } Dispatch;
 
 typedef enum {
@@ -83,6 +90,7 @@ typedef struct {
     const struct Observer *observer; /* or NULL */
     bool sramecc_off;                /* then a 16-bit load keeps the register's other half */
     unsigned threads;                /* at most; 0 for every processor that the process may use */
+    unsigned resident_limit;         /* raises RESIDENT_WORKGROUP_LIMIT */
     uint64_t instruction_limit;      /* for each thread in a dispatch; 0 for none */
     uint64_t instructions;           /* wave instructions executed so far */
     struct Engine *engine;           /* decoded code and spare waves, kept between dispatches */

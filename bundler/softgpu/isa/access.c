@@ -41,22 +41,3 @@ bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned
     wave_fault(wave, op, (Fault){SPACE_GLOBAL, access, address, size, lane, detail});
     return false;
 }
-
-uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second,
-                           unsigned denormals)
-{
-    if (operation->size == 8) {
-        _Atomic uint64_t *wide = place;
-        uint64_t old = atomic_load(wide);
-        while (!atomic_compare_exchange_weak(wide, &old,
-                                             operation->combine(old, first, second, denormals)))
-            continue;
-        return old;
-    }
-    _Atomic uint32_t *word = place;
-    uint32_t old = atomic_load(word);
-    while (!atomic_compare_exchange_weak(
-        word, &old, (uint32_t)operation->combine(old, first, second, denormals)))
-        continue;
-    return old;
-}

@@ -23,10 +23,6 @@ static inline void access_announce(const Wave *wave, const Op *op, MemoryAccess 
     OBSERVE(wave->observer, access, wave, op, &access);
 }
 
-/* Applies an atomic operation at an aligned place that other threads use. Returns the old value. */
-uint64_t access_atomically(const Operation *operation, void *place, uint64_t first, uint64_t second,
-                           unsigned denormals);
-
 static inline Buffer buffer_at(const Wave *wave, unsigned first_register)
 {
     return wave->workgroup->set->architecture->family->read_buffer(&wave->scalar[first_register]);

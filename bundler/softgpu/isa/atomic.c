@@ -2,11 +2,56 @@
 #include "softgpu/isa/number.h"
 #include "softgpu/isa/operations.h"
 
+#include <stdatomic.h>
+
+static inline uint64_t lane_bits(const Row *rows, size_t size, unsigned lane)
+{
+    return rows[0].lane[lane] | (size == 8 ? (uint64_t)rows[1].lane[lane] << 32 : 0);
+}
+
+typedef uint64_t NewValue(uint64_t old, uint64_t first, uint64_t second, unsigned denormals);
+
+/* Defines exchange_BITS, which gives the old value. */
+#define EXCHANGE(bits)                                                                             \
+    __attribute__((always_inline)) static inline uint64_t exchange_##bits(                         \
+        _Atomic uint##bits##_t *place, bool shared, NewValue *new_value, uint64_t first,           \
+        uint64_t second, unsigned denormals)                                                       \
+    {                                                                                              \
+        uint##bits##_t old = atomic_load_explicit(place, memory_order_relaxed);                    \
+        uint##bits##_t value;                                                                      \
+        do                                                                                         \
+            value = (uint##bits##_t)new_value(old, first, second, denormals);                      \
+        while (shared && !atomic_compare_exchange_weak(place, &old, value));                       \
+        if (!shared)                                                                               \
+            atomic_store_explicit(place, value, memory_order_relaxed);                             \
+        return old;                                                                                \
+    }
+
+EXCHANGE(32)
+EXCHANGE(64)
+
+__attribute__((always_inline)) static inline void combine_each(Atomics atomics, bool shared,
+                                                               size_t size, NewValue *new_value)
+{
+    for (uint64_t lanes = atomics.lanes; lanes; lanes &= lanes - 1) {
+        unsigned lane = (unsigned)__builtin_ctzll(lanes);
+        void *place = atomics.base + atomics.offsets->lane[lane];
+        uint64_t first = lane_bits(atomics.data[0], size, lane);
+        uint64_t second = lane_bits(atomics.data[1], size, lane);
+        uint64_t old =
+            size == 8 ? exchange_64(place, shared, new_value, first, second, atomics.denormals)
+                      : exchange_32(place, shared, new_value, first, second, atomics.denormals);
+        atomics.old[0].lane[lane] = (uint32_t)old;
+        if (size == 8)
+            atomics.old[1].lane[lane] = (uint32_t)(old >> 32);
+    }
+}
+
 /* Defines an operation whose new value is an expression of `old` and `count` operands, `a` and `b`.
  * It may also use `denormals`. */
 #define ATOMIC_OF(count, name, Value, expression)                                                  \
-    static uint64_t name##_combine(uint64_t old_bits, uint64_t first, uint64_t second,             \
-                                   unsigned denormals)                                             \
+    static inline uint64_t name##_value(uint64_t old_bits, uint64_t first, uint64_t second,        \
+                                        unsigned denormals)                                        \
     {                                                                                              \
         Value old, a, b;                                                                           \
         memcpy(&old, &old_bits, sizeof old);                                                       \
@@ -17,6 +62,13 @@
         uint64_t bits = 0;                                                                         \
         memcpy(&bits, &result, sizeof result);                                                     \
         return bits;                                                                               \
+    }                                                                                              \
+    static void name##_combine(const Atomics *atomics)                                             \
+    {                                                                                              \
+        if (atomics->shared)                                                                       \
+            combine_each(*atomics, true, sizeof(Value), name##_value);                             \
+        else                                                                                       \
+            combine_each(*atomics, false, sizeof(Value), name##_value);                            \
     }                                                                                              \
     const Operation name = {.access = ACCESS_ATOMIC,                                               \
                             .size = sizeof(Value),                                                 \
@@ -60,6 +112,8 @@ ATOMIC_2(atomic_compare_store_32, uint32_t, old == a ? b : old);
 ATOMIC(atomic_add_32, uint32_t, old + a);
 ATOMIC(atomic_subtract_32, uint32_t, old - a);
 ATOMIC(atomic_subtract_from_32, uint32_t, a - old);
+ATOMIC(atomic_subtract_clamped_32, uint32_t, old - LESSER(old, a));
+ATOMIC(atomic_subtract_if_able_32, uint32_t, old >= a ? old - a : old);
 ATOMIC(atomic_increment_32, uint32_t, old >= a ? 0 : old + 1);
 ATOMIC(atomic_decrement_32, uint32_t, old == 0 || old > a ? a : old - 1);
 ATOMIC_2(atomic_wrap_32, uint32_t, old >= a ? old - a : old + b);
@@ -89,6 +143,14 @@ ATOMIC(atomic_or_64, uint64_t, old | a);
 ATOMIC(atomic_xor_64, uint64_t, old ^ a);
 ATOMIC_2(atomic_mask_or_64, uint64_t, (old & ~a) | b);
 
+ATOMIC(atomic_min_number_f32, float, isnan(a) ? old : isnan(old) ? a : f32_min(old, a));
+ATOMIC(atomic_max_number_f32, float, isnan(a) ? old : isnan(old) ? a : f32_max(old, a));
+ATOMIC(atomic_min_number_f64, double, isnan(a) ? old : isnan(old) ? a : f64_min(old, a));
+ATOMIC(atomic_max_number_f64, double, isnan(a) ? old : isnan(old) ? a : f64_max(old, a));
+ATOMIC_2(atomic_compare_swap_f32, float,
+         f32_input(f32_input(old, denormals) == f32_input(b, denormals) ? a : old, denormals));
+ATOMIC_2(atomic_compare_swap_f64, double,
+         f64_input(f64_input(old, denormals) == f64_input(b, denormals) ? a : old, denormals));
 ATOMIC(atomic_add_f32, float, add_floats(old, a, denormals));
 ATOMIC(atomic_min_f32, float, f32_min(old, a));
 ATOMIC(atomic_max_f32, float, f32_max(old, a));

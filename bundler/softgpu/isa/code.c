@@ -1,6 +1,7 @@
 #include "softgpu/isa/code.h"
 
 #include "softgpu/isa/decoder.h"
+#include "softgpu/isa/operations.h"
 #include "softgpu/isa/wave.h"
 
 /* Code is decoded so far ahead at most, since much of a kernel may never run. */
@@ -9,7 +10,7 @@ enum { RUN_LIMIT = 96, FIRST_CAPACITY = 1024 };
 void Code_cleanup(Code *code)
 {
     Arena_cleanup(&code->arena);
-    *code = (Code){code->set, code->memory};
+    *code = (Code){code->set, code->memory, code->skips_idle};
 }
 
 static bool is_at(const Op *op, uint64_t pc, Allotment allotment)
@@ -46,6 +47,12 @@ static Op *go_on(Wave *wave, Op *op)
     return code_jump(wave, op, op->pc);
 }
 
+static bool is_idle(const Op *op)
+{
+    return op->operation == &nothing || op->operation == &control_wait_for_counters;
+}
+
+/* Its first op is kept whatever it is, since jumps look for it. */
 static Op *decode_run(Code *code, uint64_t pc, uint64_t end, Allotment allotment)
 {
     Op run[RUN_LIMIT + INSTRUCTION_OPS_LIMIT];
@@ -53,6 +60,8 @@ static Op *decode_run(Code *code, uint64_t pc, uint64_t end, Allotment allotment
     do {
         count += decode(code->set, (Bytes){pointer_to(pc), end - pc}, pc, allotment, &run[count]);
         pc += run[count - 1].size;
+        count -= code->skips_idle && count > 1 && is_idle(&run[count - 1]) &&
+                 registers_are_allotted(&run[count - 1]);
     } while (!(run[count - 1].traits & JUMPS) && count < RUN_LIMIT && pc + 4 <= end &&
              !*slot_of(code, pc, allotment));
     run[count] = (Op){.execute = go_on, .pc = pc, .allotment = allotment};

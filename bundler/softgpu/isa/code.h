@@ -6,10 +6,11 @@
 #include "softgpu/isa/op.h"
 #include "softgpu/isa/set.h"
 
-/* Fill in the first two fields and zero the rest. */
+/* Fill in the first three fields and zero the rest. */
 typedef struct Code {
     const InstructionSet *set;
     const Memory *memory;
+    bool skips_idle; /* leaves out hints and waits, which only an observer could tell */
     Arena arena;
     Op **table; /* open addressing, by pc and allotment */
     size_t capacity;

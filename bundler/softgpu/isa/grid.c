@@ -98,6 +98,8 @@ bool grid_prepare(Grid *grid, const Machine *machine, const Dispatch *dispatch, 
         .observer = machine->observer,
         .sramecc_off = machine->sramecc_off,
         .instruction_limit = machine->instruction_limit,
+        .resident_limit = GREATER(machine->resident_limit, RESIDENT_WORKGROUP_LIMIT),
+        .pause_at = INFINITY,
         .first_stopped = UINT64_MAX,
     };
     if (!memory_find_range(grid->memory, dispatch->descriptor, sizeof grid->descriptor))
@@ -120,6 +122,7 @@ bool grid_prepare(Grid *grid, const Machine *machine, const Dispatch *dispatch, 
 uint32_t grid_start_workgroup(const Grid *grid, uint64_t number, Workgroup *workgroup)
 {
     const Dispatch *dispatch = grid->dispatch;
+    workgroup->number = number;
     for (unsigned axis = 0; axis < 3; axis++) {
         uint32_t whole = dispatch->workgroup[axis];
         uint64_t count = grid->workgroups[axis];
@@ -142,6 +145,8 @@ void grid_start_wave(const Grid *grid, Wave *wave)
     wave->awaited = 0;
     wave->stray_count = 0;
     wave->spin = 0;
+    wave->spins = false;
+    wave->barrier = BARRIER_UNSIGNALLED;
     wave->scratch_size = grid->scratch_size;
     wave_set_size(wave, grid->allotment.lanes);
     /* Real hardware leaves what was there. Zeros keep a kernel that reads it repeatable. */

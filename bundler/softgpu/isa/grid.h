@@ -74,6 +74,8 @@ struct Grid {
     uint64_t workgroup_count;
     uint64_t instruction_limit;
     unsigned worker_count;
+    size_t resident_limit; /* for each worker */
+    double pause_at;       /* by clock_seconds, for a survey */
 
     _Alignas(64) _Atomic uint64_t next_workgroup;
     _Alignas(64) _Atomic uint64_t first_stopped;   /* UINT64_MAX while none has */

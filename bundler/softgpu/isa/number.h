@@ -106,31 +106,53 @@ static inline double f64_floor(double value)
     return copysign(floor(value), value);
 }
 
+/* Defines NAME_sum_to_odd. An inexact sum gets its last bit set, which keeps all that a second
+ * rounding needs, if that is to at least two bits fewer. */
+#define SUM_TO_ODD(name, Real, Bits)                                                               \
+    static inline Real name##_sum_to_odd(Real a, Real b)                                           \
+    {                                                                                              \
+        Real sum = a + b;                                                                          \
+        Real from_b = sum - a;                                                                     \
+        Real error = (a - (sum - from_b)) + (b - from_b);                                          \
+        Bits bits = name##_bits(sum);                                                              \
+        Bits odd = (bits - ((bits ^ name##_bits(error)) >> (8 * sizeof bits - 1))) | 1;            \
+        return name##_of(islessgreater(error, (Real)0) ? odd : bits);                              \
+    }
+
+SUM_TO_ODD(f32, float, uint32_t)
+SUM_TO_ODD(f64, double, uint64_t)
+
 /* The two results of frexp. Infinities and NaN are their own significand, and have a scale of 0. */
+
+static inline double f64_normalized(double value)
+{
+    return fabs(value) < 0x1p-1022 ? value * 0x1p64 : value;
+}
+
+static inline bool f64_has_scale(double value)
+{
+    return (value != 0) & (fabs(value) < INFINITY);
+}
 
 static inline double f64_significand(double value)
 {
-    int scale;
-    return frexp(value, &scale);
+    uint64_t bits = (f64_bits(f64_normalized(value)) & 0x800fffffffffffff) | f64_bits(0.5);
+    return f64_has_scale(value) ? f64_of(bits) : value;
 }
 
 static inline int32_t f64_scale(double value)
 {
-    int scale;
-    return isfinite(frexp(value, &scale)) ? scale : 0;
+    int32_t scale = f64_exponent(f64_normalized(value)) - (fabs(value) < 0x1p-1022 ? 1086 : 1022);
+    return f64_has_scale(value) ? scale : 0;
 }
 
-/* The angle is reduced exactly, so that these are zero where they should be. */
-
-static inline double sine_of_turns(double turns)
+/* As ldexp. Only the last of the three products can be inexact without being out of range. */
+static inline double f64_scaled(double value, int32_t scale)
 {
-    double angle = turns == 0 ? turns : turns - roundeven(turns);
-    return sin(2 * M_PI * (fabs(angle) > 0.25 ? copysign(0.5, angle) - angle : angle));
-}
-
-static inline double cosine_of_turns(double turns)
-{
-    return sin(2 * M_PI * (0.25 - fabs(turns - roundeven(turns))));
+    int32_t all = clamp_i32(scale, -2200, 2200);
+    int32_t last = clamp_i32(all, -1022, 1023);
+    int32_t second = clamp_i32(all - last, -1022, 1023);
+    return value * power_of_two(all - last - second) * power_of_two(second) * power_of_two(last);
 }
 
 /* A denormal becomes a zero of its sign. */
@@ -168,6 +190,20 @@ static inline uint32_t f16_bits(double value)
     uint32_t denormal = f32_bits(f32_of(magnitude) * 0x1p-88F + 0x1p23F) & 0x3ff;
     uint32_t bits = (magnitude < 225U << 23 ? denormal : normal) | (scaled >> 16 & 0x8000);
     return magnitude > 0x7f800000 ? 0x7e00 : bits;
+}
+
+/* The same for an f32, in arithmetic that is half as wide. */
+static inline uint32_t f16_bits_of_f32(float value)
+{
+    /* Scaled up, it overflows as an f32 exactly where and how it would as an f16. */
+    float bounded = value * 0x1p112F * 0x1p-112F;
+    int32_t least = 113 << 23;
+    int32_t exponent = clamp_i32((int32_t)(f32_bits(bounded) & 0x7f800000), least, 144 << 23);
+    uint32_t sign = f32_bits(value) & 0x80000000;
+    /* Adding this pushes every bit that an f16 lacks off the end. */
+    float pusher = f32_of((uint32_t)(exponent + (13 << 23)) | sign);
+    uint32_t bits = (uint32_t)((exponent - least) >> 13) + (f32_bits(bounded + pusher) & 0xfff);
+    return isnan(value) ? 0x7e00 : bits | sign >> 16;
 }
 
 /* Of both halves. */

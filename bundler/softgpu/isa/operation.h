@@ -87,14 +87,27 @@ typedef enum {
 
 /* Does one decoded instruction. Returns the next, or NULL having set the wave's state. */
 typedef Op *Execute(Wave *wave, Op *op);
-/* Computes all lanes, active or not. A mask is a row of 0 and ~0; a carry follows the result. */
-typedef void LaneFunction(Row *restrict result, const Row *a, const Row *b, const Row *c,
-                          uint64_t extra);
+/* Computes the first `count` lanes, 32 or 64, active or not, and gives the mask of a comparison or
+ * a carry. A source that is a mask comes as `extra`. The result may be in a source's rows. */
+typedef uint64_t LaneFunction(Row *result, const Row *a, const Row *b, const Row *c, uint64_t extra,
+                              unsigned count);
 
 /* Which denormals are kept, and not flushed to zero. */
 enum { DENORMAL_INPUTS = 1, DENORMAL_OUTPUTS = 2, DENORMAL_ALL = 3 };
-/* An atomic's new value. `second` is its second operand, if it has two. */
-typedef uint64_t Combine(uint64_t old, uint64_t first, uint64_t second, unsigned denormals);
+
+/* An atomic operation in each of some lanes, at an aligned place. */
+typedef struct {
+    uint8_t *base;
+    const Row *offsets;
+    uint64_t lanes;
+    const Row *data[2]; /* its operands */
+    Row *old;           /* gets what was there */
+    unsigned denormals;
+    bool shared; /* other threads may use those places */
+} Atomics;
+
+/* Does them in the order of the lanes. */
+typedef void Combine(const Atomics *atomics);
 
 /* Registers that an operation uses without its instruction naming them. */
 enum { IMPLICIT_SCC = 1, IMPLICIT_VCC = 2, IMPLICIT_EXEC = 4, IMPLICIT_M0 = 8 };

@@ -65,7 +65,7 @@ static const Operand *first_unallotted(const Op *op)
     return NULL;
 }
 
-static Op *stop_unallotted(Wave *wave, Op *op)
+Op *registers_stop_unallotted(Wave *wave, Op *op)
 {
     const Operand *operand = first_unallotted(op);
     return registers_fault(wave, op, operand->file, number_of(op, operand), operand->count);
@@ -79,7 +79,7 @@ bool registers_are_allotted(const Op *op)
 static void check(Op *op)
 {
     if (!registers_are_allotted(op))
-        op->execute = stop_unallotted;
+        op->execute = registers_stop_unallotted;
 }
 
 /* Lists an operand, of which `count` may be 0, and leaves its index in the wave at `place`. */

@@ -21,6 +21,8 @@ static inline bool registers_are_indexed(const Wave *wave, const Op *op)
 void registers_index(Op *op, uint32_t m0);
 
 bool registers_are_allotted(const Op *op);
+/* What an op executes if they are not. */
+Execute registers_stop_unallotted;
 
 /* Stops the wave, since `op` uses `count` registers from the one of that number. */
 Op *registers_fault(Wave *wave, const Op *op, RegisterFile file, uint64_t first, unsigned count);

@@ -3,7 +3,8 @@
 
 VECTOR_SOURCES := $(filter bundler/softgpu/isa/vector/%,$(SOURCES))
 # Their loops are written for the vectoriser, and nothing reads errno or the exception flags.
-VECTOR_FLAGS := -fno-math-errno -fno-trapping-math $(if $(filter -O2,$(CFLAGS)),-O3 -g1)
+VECTOR_FLAGS := -fno-math-errno -fno-trapping-math \
+	$(if $(filter -O2,$(CFLAGS)),-O3 -g1 -fno-tree-loop-distribute-patterns)
 PATH_FLAGS.avx2 := -mavx2 -mfma -mbmi -mbmi2
 PATH_FLAGS.avx512 := $(PATH_FLAGS.avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq \
 	-mprefer-vector-width=512

@@ -15,7 +15,7 @@ static unsigned redirect_stray(Op *op, const Op *decoded)
         return 0;
     unsigned number = op->sources[0].index;
     Op move = *op;
-    move.execute = decoded->execute;
+    move.execute = op->operation->execute;
     move.sources[0].index = move.operands[SOURCE].index = 0;
     if (!registers_are_allotted(&move))
         return 0;
@@ -23,33 +23,32 @@ static unsigned redirect_stray(Op *op, const Op *decoded)
     return number;
 }
 
-/* One instruction, with all that most waves never need. No instruction can bypass it. */
-static Op *step(Wave *wave, Op *decoded)
+static inline Op *execute_watched(Wave *wave, Op *op)
 {
-    if (decoded->kind == OP_STOP)
-        return decoded->execute(wave, decoded);
-    Op indexed;
-    Op *op = decoded;
-    unsigned stray = 0;
-    if (wave->mode & MODE_INDEXED && (op->kind == OP_VECTOR || op->kind == OP_MATRIX)) {
-        indexed = *decoded;
-        op = &indexed;
-        registers_index(op, wave->scalar[SGPR_M0]);
-        if (!registers_are_allotted(op))
-            stray = redirect_stray(op, decoded);
-    }
     /* Such an op only stops the wave, and its operands may be anywhere. */
-    if (!registers_are_allotted(op))
+    if (op->kind == OP_STOP || op->execute == registers_stop_unallotted)
         return op->execute(wave, op);
-
     OBSERVE(wave->observer, instruction, wave, op);
     if (wave->stray_count && !stray_follow(wave, op))
         return NULL;
-    Op *next = op->execute(wave, op);
-    if (stray)
-        stray_note(wave, decoded, FILE_VGPR, op->destination, 1, stray);
+    return op->execute(wave, op);
+}
+
+__attribute__((noinline)) static Op *execute_indexed(Wave *wave, Op *decoded)
+{
+    Op op = *decoded;
+    registers_index(&op, wave->scalar[SGPR_M0]);
+    unsigned stray = registers_are_allotted(&op) ? 0 : redirect_stray(&op, decoded);
+    Op *next = execute_watched(wave, &op);
+    if (next && stray)
+        stray_note(wave, decoded, FILE_VGPR, op.destination, 1, stray);
     /* An indexed op neither jumps nor pauses. */
-    return next && op == &indexed ? decoded + 1 : next;
+    return next ? decoded + 1 : NULL;
+}
+
+Op *wave_step(Wave *wave, Op *op)
+{
+    return registers_are_indexed(wave, op) ? execute_indexed(wave, op) : execute_watched(wave, op);
 }
 
 uint32_t wave_run(Wave *wave, uint32_t limit)
@@ -57,8 +56,12 @@ uint32_t wave_run(Wave *wave, uint32_t limit)
     uint32_t count = 0;
     while (wave->state == WAVE_READY && count < limit) {
         Op *op = wave->next;
-        if (wave->observer || wave->stray_count || wave->mode & MODE_INDEXED) {
-            op = step(wave, op);
+        if (wave->observer) {
+            do
+                op = wave_step(wave, op);
+            while (++count < limit && op);
+        } else if (wave->stray_count || wave->mode & MODE_INDEXED) {
+            op = wave_step(wave, op);
             count++;
         } else {
             do

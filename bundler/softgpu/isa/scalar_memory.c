@@ -1,13 +1,18 @@
 /* Scalar loads and stores, and the clocks, which share their encoding. */
 #include "softgpu/isa/access.h"
+#include "softgpu/isa/number.h"
 #include "softgpu/isa/operations.h"
 
 #include <time.h>
 
-/* How many of `size` bytes at `offset` are inside the buffer, in whole words. */
+static const Row no_offsets;
+
+/* How many of `size` bytes at `offset` are inside the buffer, in whole words or a narrower whole.
+ */
 static uint32_t bytes_in_range(Buffer buffer, uint64_t offset, uint32_t size)
 {
-    uint64_t end = (uint64_t)buffer.records * (buffer.stride ? buffer.stride : 1) & ~UINT64_C(3);
+    uint64_t unit = LESSER(size, 4);
+    uint64_t end = (uint64_t)buffer.records * (buffer.stride ? buffer.stride : 1) & -unit;
     if (offset >= end)
         return 0;
     return end - offset < size ? (uint32_t)(end - offset) : size;
@@ -20,13 +25,27 @@ static Op *apply_atomic(Wave *wave, Op *op, uint64_t address)
         return wave_fault(wave, op,
                           (Fault){SPACE_GLOBAL, ACCESS_ATOMIC, address, op->operation->size,
                                   first_lane(wave_exec(wave)), "an atomic must be aligned"});
-    uint64_t old =
-        access_atomically(op->operation, pointer_to(address), wave_pair(wave, op->memory.data[0]),
-                          wave_pair(wave, op->memory.data[1]), DENORMAL_ALL);
+    Row data[2][2];
+    for (unsigned i = 0; i < 4; i++)
+        data[i / 2][i % 2].lane[0] = wave->scalar[op->memory.data[i / 2] + i % 2];
+    Row rows[2];
+    op->operation->combine(&(Atomics){
+        pointer_to(address), &no_offsets, 1, {data[0], data[1]}, rows, DENORMAL_ALL, true});
+    uint64_t old = rows[0].lane[0] | (words == 2 ? (uint64_t)rows[1].lane[0] << 32 : 0);
     if (!op->memory.returns)
         return op + 1;
     wave_write(wave, op->destination, words, old);
     return wave_poll(wave, op, address ^ old);
+}
+
+static void load(const Op *op, uint32_t *registers, const uint8_t *from, uint32_t size)
+{
+    if (size >= 4) {
+        memcpy(registers, from, size);
+        return;
+    }
+    uint32_t value = size == 1 ? from[0] : from[0] | (uint32_t)from[1] << 8;
+    *registers = op->traits & SIGNED ? (uint32_t)sign_extend(value, 8 * size) : value;
 }
 
 static Op *transfer(Wave *wave, Op *op)
@@ -36,23 +55,23 @@ static Op *transfer(Wave *wave, Op *op)
     uint64_t offset = (uint32_t)wave_read(wave, &op->sources[0], 1) + (uint64_t)op->immediate;
     uint64_t base = wave_pair(wave, op->memory.base);
     uint32_t size = operation->size;
+    const uint64_t aligned = -(uint64_t)LESSER(size, 4);
     if (op->traits & BUFFERED) {
         Buffer buffer = buffer_at(wave, op->memory.base);
         base = buffer.base;
-        size = bytes_in_range(buffer, offset & ~UINT64_C(3), size);
+        size = bytes_in_range(buffer, offset & aligned, size);
         if (operation->access == ACCESS_ATOMIC && size < operation->size)
             size = 0;
         if (op->memory.returns)
-            memset((char *)registers + size, 0, operation->size - size);
+            memset((char *)registers + size, 0, GREATER(operation->size, 4U) - size);
         if (size == 0)
             return op + 1;
     }
 
-    uint64_t address = (base + offset) & ~UINT64_C(3);
+    uint64_t address = (base + offset) & aligned;
     Window window;
     if (!access_window(wave, op, address, size, first_lane(wave_exec(wave)), &window))
         return NULL;
-    static const Row no_offsets;
     access_announce(
         wave, op,
         (MemoryAccess){SPACE_GLOBAL, operation->access, size, 0, 1, address, &no_offsets});
@@ -61,7 +80,7 @@ static Op *transfer(Wave *wave, Op *op)
     if (operation->access == ACCESS_WRITE)
         memcpy(pointer_to(address), registers, size);
     else
-        memcpy(registers, pointer_to(address), size);
+        load(op, registers, pointer_to(address), size);
     return op->memory.coherent ? wave_poll(wave, op, address ^ registers[0]) : op + 1;
 }
 

@@ -1,5 +1,7 @@
 #include "softgpu/isa/worker.h"
 
+#include "base/clock.h"
+#include "softgpu/isa/number.h"
 #include "softgpu/isa/run.h"
 
 #include <fenv.h>
@@ -10,6 +12,10 @@ enum {
     WAVE_LIMIT = WORKGROUP_SIZE_LIMIT / (WAVE_SIZE_LIMIT / 2),
     TURN = 1 << 14,       /* instructions */
     WHOLE_TURN_USED = 64, /* how much that counts as a sign of waiting */
+    /* So many instructions' worth of workgroups are claimed at once, so that the threads seldom
+     * meet at the counter and each walks through memory in long stretches. */
+    CLAIM = 1 << 15,
+    BETWEEN_CLOCKS = 1 << 18, /* instructions */
     /* After a stop, earlier workgroups that still wait are given up after so many rounds. */
     STALLED_ROUND_LIMIT = 1000,
 };
@@ -24,7 +30,6 @@ typedef struct {
 typedef struct Resident {
     struct Resident *next;
     Workgroup workgroup;
-    uint64_t number;
     bool waited;
     uint32_t wave_count;
     Wave *waves[WAVE_LIMIT];
@@ -70,7 +75,8 @@ void Worker_cleanup(Worker *worker)
 void worker_begin(Worker *worker, Grid *grid)
 {
     worker->grid = grid;
-    worker->instructions = 0;
+    worker->instructions = worker->started = worker->claimed = worker->unclaimed = 0;
+    worker->has_waited = worker->done = false;
     worker->stopped = UINT64_MAX;
     worker->stalled_rounds = 0;
 }
@@ -87,7 +93,7 @@ static void record_stop(Worker *worker, uint64_t number, const Stop *stop)
         continue;
 }
 
-static bool start_resident(Worker *worker, Resident *resident)
+static bool start_resident(Worker *worker, Resident *resident, uint64_t number)
 {
     Grid *grid = worker->grid;
     Workgroup *workgroup = &resident->workgroup;
@@ -96,7 +102,7 @@ static bool start_resident(Worker *worker, Resident *resident)
     if (!workgroup->lds)
         return false;
     resident->waited = false;
-    resident->wave_count = grid_start_workgroup(grid, resident->number, workgroup);
+    resident->wave_count = grid_start_workgroup(grid, number, workgroup);
 
     Op *entry = code_at(&worker->code, grid->entry, grid->allotment);
     for (uint32_t i = 0; i < resident->wave_count; i++) {
@@ -112,24 +118,39 @@ static bool start_resident(Worker *worker, Resident *resident)
         wave->scratch = scratch;
         grid_start_wave(grid, wave);
     }
+    OBSERVE(grid->observer, start_workgroup, workgroup);
     return true;
 }
 
-/* Starts the grid's next workgroup at `place`, the end of the list. False if there is none. */
+/* Workgroups that wait for one another are claimed singly, since a claim holds up the others. */
+static void claim(Worker *worker)
+{
+    Grid *grid = worker->grid;
+    uint64_t count = 1;
+    if (!worker->has_waited && worker->instructions > 0) {
+        uint64_t left = grid->workgroup_count - LESSER(worker->unclaimed, grid->workgroup_count);
+        uint64_t worth = CLAIM * worker->started / worker->instructions;
+        count += LESSER(worth, left / (4 * grid->worker_count));
+    }
+    worker->claimed = atomic_fetch_add(&grid->next_workgroup, count);
+    worker->unclaimed = worker->claimed + count;
+}
+
+/* Starts its next workgroup at `place`, the end of the list. False if there is none. */
 static bool admit(Worker *worker, Resident **place)
 {
     Grid *grid = worker->grid;
-    if (atomic_load(&grid->first_stopped) != UINT64_MAX)
+    if (worker->claimed == worker->unclaimed)
+        claim(worker);
+    uint64_t number = worker->claimed;
+    if (number >= grid->workgroup_count || number > atomic_load(&grid->first_stopped))
         return false;
-    uint64_t number = atomic_fetch_add(&grid->next_workgroup, 1);
-    if (number >= grid->workgroup_count)
-        return false;
+    worker->claimed++;
+    worker->started++;
 
     Resident *resident = worker->spare ? worker->spare : calloc(1, sizeof *resident);
     worker->spare = NULL;
-    if (resident)
-        resident->number = number;
-    if (!resident || !start_resident(worker, resident)) {
+    if (!resident || !start_resident(worker, resident, number)) {
         free_residents(resident);
         record_stop(
             worker, number,
@@ -144,6 +165,7 @@ static bool admit(Worker *worker, Resident **place)
 static void retire(Worker *worker, Resident **place)
 {
     Resident *resident = *place;
+    OBSERVE(worker->grid->observer, end_workgroup, &resident->workgroup);
     *place = resident->next;
     resident->next = NULL;
     worker->running_count--;
@@ -173,24 +195,25 @@ static bool advance(Worker *worker, Resident *resident)
         if (wave->state == WAVE_READY)
             take_turn(worker, wave);
         if (wave->state == WAVE_STOPPED) {
-            record_stop(worker, resident->number, &stop);
+            record_stop(worker, resident->workgroup.number, &stop);
             alive = 0;
             break;
         }
         if (wave->state == WAVE_WAITING) {
             wave->state = WAVE_READY;
-            resident->waited = true;
+            wave->spins = resident->waited = worker->has_waited = true;
         }
         alive += wave->state != WAVE_ENDED;
-        at_barrier += wave->state == WAVE_AT_BARRIER;
+        at_barrier += wave_has_arrived(wave);
     }
     resident->workgroup.stop = NULL;
 
-    if (alive > 0 && at_barrier == alive)
+    if (alive > 0 && at_barrier == alive) {
         OBSERVE(worker->grid->observer, barrier, &resident->workgroup);
-    for (uint32_t i = 0; at_barrier == alive && i < resident->wave_count; i++) {
-        if (resident->waves[i]->state == WAVE_AT_BARRIER)
-            resident->waves[i]->state = WAVE_READY;
+        for (uint32_t i = 0; i < resident->wave_count; i++) {
+            wave_complete_barrier(resident->waves[i]);
+            resident->waves[i]->spins = false;
+        }
     }
     return alive > 0;
 }
@@ -202,8 +225,8 @@ static void admit_more(Worker *worker)
     for (; *end; end = &(*end)->next)
         (*end)->waited = false;
     size_t before = worker->running_count;
-    while (worker->running_count < 2 * before && worker->running_count < RESIDENT_WORKGROUP_LIMIT &&
-           admit(worker, end))
+    while (worker->running_count < 2 * before &&
+           worker->running_count < worker->grid->resident_limit && admit(worker, end))
         end = &(*end)->next;
     if (worker->running_count > before)
         return;
@@ -218,8 +241,9 @@ static void run_round(Worker *worker)
     bool all_waited = true;
     for (Resident **place = &worker->running; *place;) {
         Resident *resident = *place;
-        bool is_abandoned = resident->number > atomic_load(&worker->grid->first_stopped) ||
-                            worker->stalled_rounds > STALLED_ROUND_LIMIT;
+        bool is_abandoned =
+            resident->workgroup.number > atomic_load(&worker->grid->first_stopped) ||
+            worker->stalled_rounds > STALLED_ROUND_LIMIT;
         if (is_abandoned || !advance(worker, resident)) {
             retire(worker, place);
             all_waited = false;
@@ -238,12 +262,26 @@ bool worker_run(Worker *worker, uint64_t instructions)
     fenv_t environment;
     fegetenv(&environment);
     fesetenv(FE_DFL_ENV);
-    bool done = false;
-    while (!done && worker->instructions < instructions) {
-        done = !worker->running && !admit(worker, &worker->running);
-        if (!done)
+    for (uint64_t last_look = 0; !worker->done && worker->instructions < instructions;) {
+        worker->done = !worker->running && !admit(worker, &worker->running);
+        if (!worker->done)
             run_round(worker);
+        if (worker->instructions >= last_look + BETWEEN_CLOCKS) {
+            last_look = worker->instructions;
+            if (clock_seconds() >= worker->grid->pause_at)
+                break;
+        }
     }
     fesetenv(&environment);
-    return done;
+    return worker->done;
+}
+
+void worker_list_waves(const Worker *worker, Arena *arena, Waves *waves)
+{
+    for (const Resident *resident = worker->running; resident; resident = resident->next) {
+        for (uint32_t i = 0; i < resident->wave_count; i++) {
+            if (resident->waves[i]->state < WAVE_ENDED)
+                LIST_ADD(arena, waves, resident->waves[i]);
+        }
+    }
 }

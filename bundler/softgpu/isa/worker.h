@@ -1,8 +1,8 @@
 /* One thread's share of a dispatch.
  *
- * Workers take workgroups in the grid's order. A worker runs one to its end, wave by wave, before
- * it takes the next; but when all that it holds seem to be waiting, it takes more and gives each a
- * turn, as a GPU would have had them running all along. */
+ * Workers claim workgroups in the grid's order, several at once if they are short. A worker runs
+ * one to its end, wave by wave, before it takes the next; but when all that it holds seem to be
+ * waiting, it takes more and gives each a turn, as a GPU would have had them running all along. */
 #pragma once
 
 #include "softgpu/isa/code.h"
@@ -18,6 +18,11 @@ typedef struct {
     /* Since worker_begin: */
     Grid *grid;
     uint64_t instructions;
+    uint64_t started;   /* how many workgroups */
+    uint64_t claimed;   /* the next that it has claimed and not started */
+    uint64_t unclaimed; /* and the one after those */
+    bool has_waited;
+    bool done;
     uint64_t stopped; /* the first of its workgroups that did, or UINT64_MAX */
     Stop stop;        /* why */
     uint32_t stalled_rounds;
@@ -26,5 +31,11 @@ typedef struct {
 void Worker_cleanup(Worker *worker);
 
 void worker_begin(Worker *worker, Grid *grid);
-/* Works until nothing is left for it, which gives true, or it has done about `instructions`. */
+/* Works until nothing is left for it, which gives true; or it has done about `instructions`, or the
+ * grid's `pause_at` has come. */
 bool worker_run(Worker *worker, uint64_t instructions);
+
+typedef LIST(const Wave *) Waves;
+
+/* Adds those that have started and not ended. */
+void worker_list_waves(const Worker *worker, Arena *arena, Waves *waves);

@@ -1,28 +1,16 @@
-/* Runs a lane function: fetches its sources, applies the modifiers and modes on both sides of it,
- * and writes the active lanes. */
+#include "softgpu/isa/vector/gather.h"
 #include "softgpu/isa/vector/lanewise.h"
 
 #include <fenv.h>
 
-/* Two for a value and one for a carry. */
-enum { RESULT_ROWS = 3 };
-
-static uint64_t extra_of(const Wave *wave, const Op *op)
-{
-    return op->traits & READS_VCC ? wave_pair(wave, SGPR_VCC) : (uint64_t)op->immediate;
-}
-
-static inline void commit(Wave *wave, const Op *op, const Row *result, uint64_t lanes)
-{
-    const VectorFields *vector = &op->vector;
-    rows_write(&wave->vector[op->destination], result, vector->words, lanes);
-    if (!vector->gives_mask)
-        return;
-    uint64_t mask = row_signs(&result[vector->words]) & lanes;
-    wave_set_mask(wave, vector->mask_destination, mask);
-    if (op->traits & WRITES_EXEC)
-        wave_set_mask(wave, SGPR_EXEC, mask);
-}
+/* One op on its way. Only the first `count` lanes of its rows mean anything. */
+typedef struct {
+    const Wave *wave;
+    const Op *op;
+    unsigned count;
+    uint8_t modes;  /* the reasons for the slow path that come of the wave's MODE */
+    uint64_t lanes; /* that are to be written */
+} Step;
 
 static const struct {
     uint8_t shift;
@@ -33,44 +21,47 @@ static const struct {
     [PART_HIGH] = {16, 16},
 };
 
-static void take_part(Row *row, Part part, bool extend)
+static void take_part(Row *to, const Row *from, Part part, bool extend, unsigned count)
 {
     if (part >= PART_LOW_TWICE) {
         unsigned low = part == PART_LOW_TWICE ? 0 : 16;
         unsigned high = part == PART_HIGH_TWICE ? 16 : 0;
-        EACH_LANE(lane)
-            row->lane[lane] = (row->lane[lane] >> low & 0xffff) | row->lane[lane] >> high << 16;
+        EACH_LANE_BELOW(lane, count)
+            to->lane[lane] = (from->lane[lane] >> low & 0xffff) | from->lane[lane] >> high << 16;
         return;
     }
     unsigned shift = parts[part].shift;
     unsigned width = parts[part].width;
-    uint32_t kept = extend ? UINT32_MAX : UINT32_MAX >> (32 - width);
-    EACH_LANE(lane)
-        row->lane[lane] = (uint32_t)sign_extend(row->lane[lane] >> shift, width) & kept;
+    uint32_t kept = UINT32_MAX >> (32 - width);
+    uint32_t sign = extend ? 1U << (width - 1) : 0;
+    EACH_LANE_BELOW(lane, count)
+        to->lane[lane] = ((from->lane[lane] >> shift & kept) ^ sign) - sign;
 }
 
-static void place_part(Row *result, const Row *old, Part part, Rest rest)
+static void place_part(Row *result, const Row *old, Part part, Rest rest, unsigned count)
 {
     unsigned shift = parts[part].shift;
     unsigned width = parts[part].width;
     uint32_t own = UINT32_MAX >> (32 - width) << shift;
     uint32_t written = rest == REST_SIGN ? UINT32_MAX : own;
     uint32_t kept = rest == REST_KEPT ? ~own : 0;
-    EACH_LANE(lane) {
+    EACH_LANE_BELOW(lane, count) {
         uint32_t value = (uint32_t)sign_extend(result->lane[lane], width) << shift;
         result->lane[lane] = (value & written) | (old->lane[lane] & kept);
     }
 }
 
-static void change_signs(Row *rows, Type type, unsigned modifiers)
+static inline void change_signs(Row *to, const Row *from, const Source *source, unsigned count)
 {
-    uint32_t sign = type_is_half(type) || type_is_pair(type) ? 0x8000 : 0x80000000;
-    uint32_t cleared = modifiers & MODIFY_ABS ? sign : 0;
+    unsigned modifiers = source->modifiers;
+    uint32_t sign = type_is_half(source->type) || type_is_pair(source->type) ? 0x8000 : 0x80000000;
+    uint32_t kept = modifiers & MODIFY_ABS ? ~sign : UINT32_MAX;
     uint32_t flipped =
         (modifiers & MODIFY_NEGATE ? sign : 0) | (modifiers & MODIFY_NEGATE_HIGH ? 0x80000000 : 0);
-    Row *top = &rows[type_words(type) - 1];
-    EACH_LANE(lane)
-        top->lane[lane] = (top->lane[lane] & ~cleared) ^ flipped;
+    if (type_words(source->type) == 2)
+        row_copy(to++, from++, count);
+    EACH_LANE_BELOW(lane, count)
+        to->lane[lane] = (from->lane[lane] & kept) ^ flipped;
 }
 
 /* The two bits of a field of MODE that has one for f32 and then one for f64 and f16. */
@@ -84,171 +75,214 @@ static bool flushes(const Wave *wave, Type type, unsigned direction)
     return type_has_mode(type) && !(mode_for(wave, type, MODE_DENORMAL_SINGLE) & direction);
 }
 
-static void flush(Row *rows, Type type)
+static void flush(Row *to, const Row *from, Type type, unsigned count)
 {
     if (type == TYPE_F32) {
-        EACH_LANE(lane)
-            rows->lane[lane] = f32_bits(f32_flush(f32_of(rows->lane[lane])));
+        EACH_LANE_BELOW(lane, count)
+            to->lane[lane] = f32_bits(f32_flush(f32_of(from->lane[lane])));
     } else if (type == TYPE_F64) {
-        EACH_LANE(lane)
-            put_U64(rows, lane, f64_bits(f64_flush(get_F64(rows, lane))));
+        EACH_LANE_BELOW(lane, count)
+            put_U64(to, lane, f64_bits(f64_flush(get_F64(from, lane))));
     } else {
-        EACH_LANE(lane)
-            rows->lane[lane] = f16_flush_pair(rows->lane[lane]);
+        EACH_LANE_BELOW(lane, count)
+            to->lane[lane] = f16_flush_pair(from->lane[lane]);
     }
 }
 
-static void modify(const Wave *wave, const Source *source, Row *rows)
+static void widen(const Wave *wave, Row *to, const Row *from, unsigned count)
 {
-    if (source->part != PART_WHOLE)
-        take_part(rows, source->part, source->modifiers & MODIFY_EXTEND);
-    if (source->modifiers & MODIFY_WIDEN) {
-        if (flushes(wave, TYPE_F16, DENORMAL_INPUTS))
-            flush(rows, TYPE_F16);
-        EACH_LANE(lane)
-            rows->lane[lane] = f32_bits(f16_of(rows->lane[lane]));
+    if (flushes(wave, TYPE_F16, DENORMAL_INPUTS))
+        flush(to, from, TYPE_F16, count), from = to;
+    EACH_LANE_BELOW(lane, count)
+        to->lane[lane] = f32_bits(f16_of(from->lane[lane]));
+}
+
+/* Gives each `value` of a float type the value of an expression of it. */
+#define EACH_FLOAT(to, from, type, count, expression)                                              \
+    do {                                                                                           \
+        if ((type) == TYPE_F64)                                                                    \
+            EACH_FLOAT_OF(F64, to, from, count, expression)                                        \
+        else if ((type) == TYPE_F32)                                                               \
+            EACH_FLOAT_OF(F32, to, from, count, expression)                                        \
+        else                                                                                       \
+            EACH_FLOAT_OF(F16, to, from, count, expression)                                        \
+    } while (0)
+#define EACH_FLOAT_OF(Type, to, from, count, expression)                                           \
+    {EACH_LANE_BELOW(lane, count){Lane##Type value = get_##Type(from, lane);                       \
+    put_##Type(to, lane, expression);                                                              \
+    }                                                                                              \
     }
-    if (source->modifiers)
-        change_signs(rows, source->type, source->modifiers);
-    if (flushes(wave, source->type, DENORMAL_INPUTS))
-        flush(rows, source->type);
-}
 
-/* Returns the lanes that are still to be written. */
-static uint64_t take_from_other_lanes(const Dpp *dpp, const Row *from, unsigned words, Row *to,
-                                      uint64_t active)
+static void quiet_nans(Row *to, const Row *from, Type type, unsigned count)
 {
-    uint64_t written = 0;
-    EACH_LANE(lane) {
-        int other = dpp->from[lane];
-        bool found = other >= 0 && (dpp->fetch_inactive || has_lane(active, (unsigned)other));
-        for (unsigned word = 0; word < words; word++)
-            to[word].lane[lane] = found ? from[word].lane[other] : 0;
-        if (found || dpp->zero_missing)
-            written |= UINT64_C(1) << lane;
-    }
-    return written & dpp->written & active;
-}
-
-static double get_float(const Row *rows, unsigned lane, Type type)
-{
-    if (type == TYPE_F64)
-        return get_F64(rows, lane);
-    return type == TYPE_F32 ? get_F32(rows, lane) : get_F16(rows, lane);
-}
-
-static void put_float(Row *rows, unsigned lane, Type type, double value)
-{
-    if (type == TYPE_F64)
-        put_F64(rows, lane, value);
-    else if (type == TYPE_F32)
-        put_F32(rows, lane, (float)value);
-    else
-        put_F16(rows, lane, (float)value);
+    EACH_FLOAT(to, from, type, count, value);
 }
 
 /* The hardware scales only outside IEEE mode, and only while it flushes. Then -0 becomes 0. */
-static void scale_and_clamp(const Wave *wave, const Op *op, Row *result)
+static void scale_and_clamp(const Step *step, Row *result)
 {
-    static const double factors[] = {1, 2, 4, 0.5};
-    Type type = op->operation->result;
-    bool scales =
-        op->vector.scale && !(wave->mode & MODE_IEEE) && flushes(wave, type, DENORMAL_OUTPUTS);
-    EACH_LANE(lane) {
-        double value = get_float(result, lane, type);
-        if (scales)
-            value = value == 0 ? 0 : value * factors[op->vector.scale];
-        if (op->vector.clamp && (!isnan(value) || wave->mode & MODE_CLAMP_NAN))
-            value = value > 0 ? LESSER(value, 1) : 0;
-        put_float(result, lane, type, value);
-    }
+    static const float factors[] = {1, 2, 4, 0.5F};
+    const Wave *wave = step->wave;
+    const VectorFields *vector = &step->op->vector;
+    Type type = step->op->operation->result;
+    float factor = factors[vector->scale];
+    if (vector->scale && !(wave->mode & MODE_IEEE) && flushes(wave, type, DENORMAL_OUTPUTS))
+        EACH_FLOAT(result, result, type, step->count, value == 0 ? 0 : value * factor);
+    float of_nan = wave->mode & MODE_CLAMP_NAN ? 0 : NAN;
+    if (vector->clamp)
+        EACH_FLOAT(result, result, type, step->count,
+                   isnan(value) ? of_nan : LESSER(GREATER(value, 0), 1));
 }
 
-static void quiet_nans(Row *rows, Type type)
+static void take_from_other_lanes(Step *step, Row *to, const Row *from, unsigned words)
 {
-    EACH_LANE(lane) {
-        if (isnan(get_float(rows, lane, type)))
-            put_float(rows, lane, type, NAN);
+    const Dpp *dpp = &step->op->vector.dpp;
+    Row offsets;
+    Row missing;
+    Row active = {0};
+    row_fill(&missing, UINT32_MAX);
+    row_merge(&active, &missing, dpp->fetch_inactive ? ALL_LANES : step->lanes);
+    EACH_LANE_BELOW(lane, step->count) {
+        offsets.lane[lane] = 4 * (uint32_t)GREATER(dpp->from[lane], 0);
+        missing.lane[lane] = dpp->from[lane] < 0 ? UINT32_MAX : 0;
     }
+    Row found;
+    row_permute(&found, &active, &offsets, step->count);
+    EACH_LANE_BELOW(lane, step->count)
+        found.lane[lane] &= ~missing.lane[lane];
+    for (unsigned word = 0; word < words; word++) {
+        row_permute(&to[word], &from[word], &offsets, step->count);
+        EACH_LANE_BELOW(lane, step->count)
+            to[word].lane[lane] &= found.lane[lane];
+    }
+    step->lanes &= dpp->written;
+    if (!dpp->zero_missing)
+        step->lanes &= row_signs_below(&found, step->count);
 }
 
-/* Returns the lanes that are to be written. */
-static uint64_t compute_slowly(const Wave *wave, const Op *op, const Source *sources, Row *result)
+/* Each change goes from wherever the source is by then to `own`. */
+static ALWAYS_INLINE const Row *fetch(Step *step, const Source *source, bool is_first, Row own[2])
+{
+    const Wave *wave = step->wave;
+    const unsigned count = step->count;
+    const Type type = source->type;
+    if (type <= TYPE_MASK)
+        return NULL;
+    const Row *rows = source_rows_below(wave, source, type_words(type), own, count);
+    if (is_first && step->op->vector.dpp.enabled && source->kind == SOURCE_VECTOR)
+        take_from_other_lanes(step, own, rows, type_words(type)), rows = own;
+    if (source->part != PART_WHOLE)
+        take_part(own, rows, source->part, source->modifiers & MODIFY_EXTEND, count), rows = own;
+    if (source->modifiers & MODIFY_WIDEN)
+        widen(wave, own, rows, count), rows = own;
+    if (source->modifiers >= MODIFY_ABS)
+        change_signs(own, rows, source, count), rows = own;
+    if (step->modes && flushes(wave, type, DENORMAL_INPUTS))
+        flush(own, rows, type, count), rows = own;
+    if (step->modes & SLOW_NOT_IEEE)
+        quiet_nans(own, rows, type, count), rows = own;
+    return rows;
+}
+
+static uint64_t call(const Step *step, Row *result, const Row *const rows[3])
+{
+    const Operation *operation = step->op->operation;
+    return operation->lanes(result, rows[0], rows[1], rows[2],
+                            lanes_extra(step->wave, step->op, operation->sources[2]), step->count);
+}
+
+static uint64_t call_rounding(const Step *step, Row *result, const Row *const rows[3],
+                              int direction)
+{
+    if (direction != FE_TONEAREST)
+        fesetround(direction);
+    uint64_t mask = call(step, result, rows);
+    if (direction != FE_TONEAREST)
+        fesetround(FE_TONEAREST);
+    return mask;
+}
+
+static uint32_t finite_or(uint32_t bits, uint32_t other, uint32_t half)
+{
+    return ((bits & half & 0x7fff7fff) == (half & 0x7c007c00) ? other : bits) & half;
+}
+
+/* Rounded toward zero, an overflow gives the largest f16, while a true infinity stays. */
+static void saturate_f16(const Step *step, Row *result, const Row *const rows[3])
+{
+    Row bounded;
+    call_rounding(step, &bounded, rows, FE_TOWARDZERO);
+    EACH_LANE_BELOW(lane, step->count)
+        result->lane[lane] = finite_or(result->lane[lane], bounded.lane[lane], 0xffff) |
+                             finite_or(result->lane[lane], bounded.lane[lane], 0xffff0000);
+}
+
+static uint64_t call_in_mode(const Step *step, Row *result, const Row *const rows[3])
 {
     static const int directions[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-    uint64_t lanes = wave_exec(wave);
-    bool quiets = op->vector.slow_reasons & wave->slow_reasons & SLOW_NOT_IEEE;
-    Row copies[3][2];
-    const Row *rows[3];
-    for (unsigned i = 0; i < 3; i++) {
-        const Source *source = &sources[i];
-        unsigned words = type_words(source->type);
-        rows[i] = source_rows(wave, source, copies[i]);
-        if (i == 0 && op->vector.dpp.enabled && source->kind == SOURCE_VECTOR)
-            lanes = take_from_other_lanes(&op->vector.dpp, rows[i], words, copies[i], lanes);
-        else if (source->type <= TYPE_MASK ||
-                 (!source->modifiers && source->part == PART_WHOLE && !quiets &&
-                  !flushes(wave, source->type, DENORMAL_INPUTS)))
-            continue;
-        else if (rows[i] != copies[i])
-            memcpy(copies[i], rows[i], words * sizeof(Row));
-        modify(wave, source, copies[i]);
-        if (quiets)
-            quiet_nans(copies[i], source->type);
-        rows[i] = copies[i];
-    }
-
-    Type type = op->operation->result;
+    const Wave *wave = step->wave;
+    Type type = step->op->operation->result;
     unsigned rounding = type_has_mode(type) ? mode_for(wave, type, MODE_ROUND_SINGLE) : 0;
-    if (rounding)
-        fesetround(directions[rounding]);
-    op->operation->lanes(result, rows[0], rows[1], rows[2], extra_of(wave, op));
-    if (rounding)
-        fesetround(FE_TONEAREST);
-
-    if ((op->vector.clamp || op->vector.scale) && type_is_float(type))
-        scale_and_clamp(wave, op, result);
-    if (flushes(wave, type, DENORMAL_OUTPUTS))
-        flush(result, type);
-    return lanes;
-}
-
-__attribute__((noinline)) static Op *execute_slowly(Wave *wave, Op *op)
-{
-    Type type = op->operation->result;
+    uint64_t mask = call_rounding(step, result, rows, directions[rounding]);
     if (wave->mode & MODE_F16_SATURATES && (type == TYPE_F16 || type == TYPE_F16_PAIR))
-        return wave_stop(wave, op, STOP_UNSUPPORTED, "MODE.FP16_OVFL is set");
-
-    Row result[RESULT_ROWS];
-    uint64_t lanes = compute_slowly(wave, op, op->sources, result);
-    if (op->traits & PACKED)
-        compute_slowly(wave, op, op->vector.high, &result[1]);
-    if (op->traits & PACKED && type_is_half(type)) {
-        EACH_LANE(lane)
-            result[0].lane[lane] |= result[1].lane[lane] << 16;
-    }
-    if (op->vector.part != PART_WHOLE)
-        place_part(result, &wave->vector[op->destination], op->vector.part, op->vector.rest);
-    commit(wave, op, result, lanes);
-    return op + 1;
+        saturate_f16(step, result, rows);
+    return mask;
 }
 
-static inline void compute(const Wave *wave, const Op *op, const Source *sources, Row *result)
+static uint64_t compute(Step *step, const Source *sources, Row *result)
 {
-    Row spare[3][2];
-    op->operation->lanes(result, source_rows(wave, &sources[0], spare[0]),
-                         source_rows(wave, &sources[1], spare[1]),
-                         source_rows(wave, &sources[2], spare[2]), extra_of(wave, op));
+    const Op *op = step->op;
+    Row own[3][2];
+    const Row *const rows[] = {fetch(step, &sources[0], true, own[0]),
+                               fetch(step, &sources[1], false, own[1]),
+                               fetch(step, &sources[2], false, own[2])};
+    uint64_t mask = step->modes ? call_in_mode(step, result, rows) : call(step, result, rows);
+    Type type = op->operation->result;
+    if ((op->vector.clamp || op->vector.scale) && type_is_float(type))
+        scale_and_clamp(step, result);
+    if (step->modes && flushes(step->wave, type, DENORMAL_OUTPUTS))
+        flush(result, result, type, step->count);
+    return mask;
+}
+
+/* Whether the result can go straight to its registers: all of them change, and nothing reads their
+ * old values once it has begun. */
+static bool is_in_place(const Step *step)
+{
+    const Op *op = step->op;
+    const VectorFields *vector = &op->vector;
+    if (step->lanes != first_lanes(step->count) || vector->part != PART_WHOLE ||
+        vector->dpp.enabled || step->modes)
+        return false;
+    for (unsigned i = 0; op->traits & PACKED && i < 3; i++) {
+        if (vector->high[i].kind == SOURCE_VECTOR && vector->high[i].index == op->destination)
+            return false;
+    }
+    return true;
 }
 
 Op *execute_lanes(Wave *wave, Op *op)
 {
-    if (op->vector.slow_reasons & wave->slow_reasons)
-        return execute_slowly(wave, op);
-    Row result[RESULT_ROWS];
-    compute(wave, op, op->sources, result);
-    if (op->traits & PACKED)
-        compute(wave, op, op->vector.high, &result[1]);
-    commit(wave, op, result, wave_exec(wave));
+    const VectorFields *vector = &op->vector;
+    const uint64_t lanes = wave_exec(wave);
+    Step step = {wave, op, lanes_reach(lanes),
+                 vector->slow_reasons & wave->slow_reasons & (uint8_t)~SLOW_MODIFIED, lanes};
+    Row spare[2];
+    Row *destination = &wave->vector[op->destination];
+    Row *result = is_in_place(&step) ? destination : spare;
+    uint64_t mask = compute(&step, op->sources, result);
+    if (op->traits & PACKED && vector->words == 2) {
+        compute(&step, vector->high, &result[1]);
+    } else if (op->traits & PACKED) {
+        compute(&step, vector->high, &spare[1]);
+        EACH_LANE_BELOW(lane, step.count)
+            result->lane[lane] |= spare[1].lane[lane] << 16;
+    }
+    if (vector->part != PART_WHOLE)
+        place_part(result, destination, vector->part, vector->rest, step.count);
+    if (result != destination)
+        rows_write(destination, result, vector->words, step.lanes);
+    if (vector->gives_mask)
+        commit_mask(wave, op, mask & step.lanes);
     return op + 1;
 }

@@ -36,10 +36,16 @@ static inline uint32_t look_up(uint64_t table, uint32_t a, uint32_t b, uint32_t 
     return result;
 }
 
+UNARY(vector_move_16, U16, U16, a);
 UNARY(vector_move_32, U32, U32, a);
 UNARY(vector_move_64, U64, U64, a);
+TERNARY(vector_choose_16, U16, U16, U16, MASK, c ? b : a);
 TERNARY(vector_choose, U32, U32, U32, MASK, c ? b : a);
 
+UNARY(vector_not_16, U16, U16, ~a);
+BINARY(vector_and_16, U16, U16, U16, (a & b));
+BINARY(vector_or_16, U16, U16, U16, a | b);
+BINARY(vector_xor_16, U16, U16, U16, a ^ b);
 UNARY(vector_not_32, U32, U32, ~a);
 BINARY(vector_and_32, U32, U32, U32, (a & b));
 BINARY(vector_or_32, U32, U32, U32, a | b);
@@ -47,6 +53,7 @@ BINARY(vector_xor_32, U32, U32, U32, a ^ b);
 BINARY(vector_xnor_32, U32, U32, U32, ~(a ^ b));
 TERNARY(vector_and_or, U32, U32, U32, U32, (a & b) | c);
 TERNARY(vector_or3, U32, U32, U32, U32, a | b | c);
+TERNARY(vector_xor3, U32, U32, U32, U32, a ^ b ^ c);
 TERNARY(vector_insert, U32, U32, U32, U32, (a & b) | (~a & c));
 TERNARY(vector_any_logic_32, U32, U32, U32, U32, look_up(extra, a, b, c));
 TERNARY(vector_any_logic_16, U16, U16, U16, U16, look_up(extra, a, b, c));

@@ -10,47 +10,64 @@ typedef struct {
     const Row *offsets;
     const Row *indices;
     bool indexed;
+    unsigned count; /* of lanes */
 } Addressing;
-
-static const Row *optional_row(const Wave *wave, uint16_t index)
-{
-    static const Row zeros;
-    return index == NO_REGISTER ? &zeros : &wave->vector[index];
-}
 
 /* Scratch through a descriptor. The scalar offset counts the bytes of all lanes. */
 static bool move_private(Move *move, const Addressing *addressing)
 {
     uint64_t wave_offset = addressing->buffer.base - SCRATCH_ADDRESS + addressing->scalar_offset;
     uint32_t start = (uint32_t)(wave_offset / move->wave->size + addressing->immediate);
-    Row offsets;
-    EACH_LANE(lane)
-        offsets.lane[lane] = start + addressing->offsets->lane[lane];
-    return move_in_scratch(move, &offsets, wave_exec(move->wave));
+    return move_in_scratch(move, start, addressing->offsets, wave_exec(move->wave));
 }
+
+/* Addresses, with room for their rows. */
+typedef struct {
+    Addresses addresses;
+    Row rows[2];
+} Places;
 
 /* These return the lanes whose `size` bytes are in range, `skip` bytes further on. */
 
-static uint64_t find_raw(const Addressing *addressing, uint32_t skip, uint32_t size,
-                         Row *restrict addresses)
+static uint64_t find_raw(const Addressing *addressing, uint32_t skip, uint32_t size, Places *places)
 {
     uint64_t start = addressing->scalar_offset + addressing->immediate + skip;
-    uint64_t base = addressing->buffer.base + start;
+    places->addresses =
+        (Addresses){addressing->buffer.base + start, addressing->offsets, &zero_row};
     uint32_t last = (uint32_t)(addressing->buffer.records - start - size);
     Row inside;
-    EACH_LANE(lane) {
-        uint32_t offset = addressing->offsets->lane[lane];
-        addresses[0].lane[lane] = (uint32_t)base + offset;
-        addresses[1].lane[lane] = (uint32_t)(base >> 32) + ((uint32_t)base + offset < offset);
-        put_MASK(&inside, lane, offset <= last);
+    EACH_LANE_BELOW(lane, addressing->count)
+        put_MASK(&inside, lane, addressing->offsets->lane[lane] <= last);
+    bool any = start + size <= addressing->buffer.records;
+    return any ? row_signs_below(&inside, addressing->count) : 0;
+}
+
+static bool is_in_range(const Addressing *addressing, uint64_t index, uint64_t end)
+{
+    const Buffer *buffer = &addressing->buffer;
+    switch (buffer->range) {
+    case RANGE_BY_USE:
+        if (addressing->indexed && buffer->stride)
+            return index < buffer->records;
+        return end <= buffer->records || (buffer->adds_lane && !addressing->indexed);
+    case RANGE_RECORD:
+        return index < buffer->records && end <= buffer->stride;
+    case RANGE_INDEX:
+        return index < buffer->records;
+    case RANGE_OFFSET:
+        return end + addressing->scalar_offset <= buffer->records;
+    case RANGE_NOTHING:
+        break;
     }
-    return start + size <= addressing->buffer.records ? row_signs(&inside) : 0;
+    return true;
 }
 
 static uint64_t find_structured(const Addressing *addressing, uint32_t skip, uint32_t size,
-                                Row *restrict addresses)
+                                Places *places)
 {
     const Buffer *buffer = &addressing->buffer;
+    places->addresses =
+        (Addresses){buffer->base + addressing->scalar_offset, &places->rows[0], &places->rows[1]};
     uint64_t inside = 0;
     EACH_LANE(lane) {
         uint64_t index = (uint64_t)addressing->indices->lane[lane] + (buffer->adds_lane ? lane : 0);
@@ -58,43 +75,46 @@ static uint64_t find_structured(const Addressing *addressing, uint32_t skip, uin
         uint64_t place = index * buffer->stride + offset;
         if (buffer->swizzled) {
             uint64_t together = buffer->index_stride;
-            place = (index / together * buffer->stride + offset / 4 * 4) * together +
-                    index % together * 4 + offset % 4;
+            uint64_t within = offset % buffer->element_size;
+            place = (index / together * buffer->stride + offset - within) * together +
+                    index % together * buffer->element_size + within;
         }
-        put_U64(addresses, lane, buffer->base + addressing->scalar_offset + place);
-        bool by_record = addressing->indexed && buffer->stride;
-        bool fits = by_record ? index < buffer->records : offset + size <= buffer->records;
-        inside |= (uint64_t)(fits || (buffer->adds_lane && !addressing->indexed)) << lane;
+        put_U64(places->rows, lane, place);
+        inside |= (uint64_t)is_in_range(addressing, index, offset + size) << lane;
     }
     return inside;
 }
 
-static uint64_t find(const Addressing *addressing, uint32_t skip, uint32_t size, Row *addresses)
+static uint64_t find(const Addressing *addressing, uint32_t skip, uint32_t size, Places *places)
 {
     const Buffer *buffer = &addressing->buffer;
-    bool raw = !addressing->indexed && !buffer->adds_lane && !buffer->swizzled;
-    return (raw ? find_raw : find_structured)(addressing, skip, size, addresses);
+    bool raw = !addressing->indexed && !buffer->adds_lane && !buffer->swizzled &&
+               (buffer->range == RANGE_BY_USE || buffer->range == RANGE_OFFSET);
+    return (raw ? find_raw : find_structured)(addressing, skip, size, places);
 }
 
 static bool move_in_buffer(Move *move, const Addressing *addressing)
 {
     uint64_t active = wave_exec(move->wave);
     uint32_t size = move->size;
-    Row addresses[2];
-    uint64_t whole = find(addressing, 0, size, addresses) & active;
+    Places places;
+    uint64_t whole = find(addressing, 0, size, &places) & active;
     bool divisible = size > 4 && move->op->operation->access != ACCESS_ATOMIC;
     if (divisible && addressing->buffer.swizzled)
         whole = 0;
-    if (whole != active && move->op->memory.returns)
-        memset(move->rows, 0, sizeof move->rows);
-    if (!move_in_global(move, addresses, whole))
+    if (whole != active && move->op->memory.returns) {
+        move_hold_back(move);
+        for (uint32_t skip = 0; skip < size; skip += 4)
+            row_fill(&move->rows[skip / 4], 0);
+    }
+    if (!move_in_global(move, &places.addresses, whole))
         return false;
 
     /* The range is checked for each word on its own. */
     move->size = 4;
     for (uint32_t skip = 0; divisible && whole != active && skip < size; skip += 4) {
-        if (!move_in_global(move, addresses,
-                            find(addressing, skip, 4, addresses) & active & ~whole))
+        uint64_t inside = find(addressing, skip, 4, &places) & active & ~whole;
+        if (!move_in_global(move, &places.addresses, inside))
             return false;
         move->loaded++;
         move->data[0]++;
@@ -111,6 +131,7 @@ static Op *transfer(Wave *wave, Op *op)
         .offsets = optional_row(wave, op->memory.address),
         .indices = optional_row(wave, op->memory.index),
         .indexed = op->memory.index != NO_REGISTER,
+        .count = wave->size,
     };
     Move move;
     move_start(&move, wave, op);

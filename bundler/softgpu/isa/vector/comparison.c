@@ -33,7 +33,7 @@ static inline uint32_t class_of(uint32_t bits, uint32_t normal)
     return bits >> 31 ? 5 - rank : 6 + rank;
 }
 
-BINARY(vector_class_f16, MASK, F16_BITS, U32, b >> class_of(a << 16, 1U << 26) & 1);
+BINARY(vector_class_f16, MASK, F16_BITS, U16, b >> class_of(a << 16, 1U << 26) & 1);
 BINARY(vector_class_f32, MASK, U32, U32, b >> class_of(a, 1U << 23) & 1);
 BINARY(vector_class_f64, MASK, U64, U32,
        b >> class_of((uint32_t)(a >> 32) | ((uint32_t)a != 0), 1U << 20) & 1);

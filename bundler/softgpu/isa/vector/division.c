@@ -3,72 +3,73 @@
 #include "softgpu/isa/vector/lanewise.h"
 
 #include <float.h>
+#include <tgmath.h>
 
-typedef struct {
-    double least_normal;
-    double step;          /* the factor by which operands are scaled */
-    double huge_ratio;    /* of the operands' leading powers of two */
-    double tiny_dividend; /* below it, the remainder could be denormal */
-} Format;
-
-static const Format single_format = {FLT_MIN, 0x1p64, 0x1p96, 0x1p-103};
-static const Format double_format = {DBL_MIN, 0x1p128, 0x1p768, 0x1p-969};
-
-static inline double leading_power(double value, const Format *format)
-{
-    return GREATER(f64_of(f64_bits(value) & 0x7ff0000000000000), format->least_normal / 2);
-}
-
-static inline bool quotient_is_huge(double divisor, double dividend, const Format *format)
-{
-    return leading_power(dividend, format) >= leading_power(divisor, format) * format->huge_ratio;
-}
-
-static inline bool quotient_is_denormal(double divisor, double dividend, const Format *format)
-{
-    return fabs(dividend) / format->least_normal < fabs(divisor);
-}
-
-/* Whether only one operand is scaled, so that the quotient has to be scaled back. */
-static inline bool scales_quotient(double divisor, double dividend, const Format *format)
-{
-    return (divisor != 0) & (dividend != 0) &
-           either(quotient_is_huge(divisor, dividend, format),
-                  quotient_is_denormal(divisor, dividend, format));
-}
-
-/* `operand` is the divisor or the dividend. */
-static inline double scaled(double operand, double divisor, double dividend, const Format *format)
-{
-    double up = operand * format->step;
-    double down = operand / format->step;
-    bool reciprocal_is_denormal = fabs(divisor) > 1 / format->least_normal;
-    if (divisor == 0 || dividend == 0)
-        return NAN;
-    if (quotient_is_huge(divisor, dividend, format))
-        return operand == divisor ? up : operand;
-    if (quotient_is_denormal(divisor, dividend, format)) {
-        if (reciprocal_is_denormal)
-            return operand == divisor ? down : operand;
-        return operand == dividend ? up : operand;
+/* Defines the steps that are alike in f32 and f64, free of branches. `step` is the factor by which
+ * operands are scaled, `huge` a ratio of their leading powers of two, and `tiny` the dividend below
+ * which the remainder could be denormal. */
+#define STEPS(name, Real, Bits, least_normal, step, huge, tiny)                                    \
+    static inline bool name##_quotient_is_huge(Real divisor, Real dividend)                        \
+    {                                                                                              \
+        Bits exponent = (Bits)name##_bits(INFINITY);                                               \
+        Bits lead = (Bits)(name##_bits(dividend) & name##_bits(INFINITY));                         \
+        Bits ratio = lead - (Bits)(name##_bits(divisor) & name##_bits(INFINITY));                  \
+        return either(lead == exponent, ratio >= (Bits)(name##_bits(huge) - name##_bits(1)));      \
+    }                                                                                              \
+                                                                                                   \
+    static inline bool name##_quotient_is_denormal(Real divisor, Real dividend)                    \
+    {                                                                                              \
+        return fabs(dividend) * (1 / (least_normal)) < fabs(divisor);                              \
+    }                                                                                              \
+                                                                                                   \
+    /* Whether only one operand is scaled, so that the quotient has to be scaled back. */          \
+    static inline bool name##_scales_quotient(Real divisor, Real dividend)                         \
+    {                                                                                              \
+        return (divisor != 0) & (dividend != 0) &                                                  \
+               either(name##_quotient_is_huge(divisor, dividend),                                  \
+                      name##_quotient_is_denormal(divisor, dividend));                             \
+    }                                                                                              \
+                                                                                                   \
+    /* `operand` is the divisor or the dividend. Each case overrules those before it. */           \
+    static inline Real name##_operand_scaled(Real operand, Real divisor, Real dividend)            \
+    {                                                                                              \
+        bool reciprocal_is_denormal = fabs(divisor) > 1 / (least_normal);                          \
+        Real factor = either(fabs(divisor) < (least_normal), fabs(dividend) < (tiny)) ? step : 1;  \
+        factor = reciprocal_is_denormal ? 1 / (step) : factor;                                     \
+        Real alone = operand == (reciprocal_is_denormal ? divisor : dividend)                      \
+                         ? (reciprocal_is_denormal ? 1 / (step) : (step))                          \
+                         : 1;                                                                      \
+        factor = name##_quotient_is_denormal(divisor, dividend) ? alone : factor;                  \
+        alone = operand == divisor ? (step) : 1;                                                   \
+        factor = name##_quotient_is_huge(divisor, dividend) ? alone : factor;                      \
+        return either(divisor == 0, dividend == 0) ? (Real)NAN : operand * factor;                 \
+    }                                                                                              \
+                                                                                                   \
+    /* `estimate` is of the scaled quotient, which is far from 1 on the side that it came from. */ \
+    static inline Real name##_scale_back(bool was_scaled, Real estimate)                           \
+    {                                                                                              \
+        Real factor = fabs(estimate) >= 1 ? (step) : 1 / (step);                                   \
+        return was_scaled ? factor : 1;                                                            \
+    }                                                                                              \
+                                                                                                   \
+    /* An iteration that met an infinity gives NaN, where the quotient is beyond either end. */    \
+    static inline Real name##_fixed_up(Real quotient, Real divisor, Real dividend)                 \
+    {                                                                                              \
+        Real beyond = fabs(dividend) > fabs(divisor) ? INFINITY : 0;                               \
+        Real size = isnan(quotient) ? beyond : fabs(quotient);                                     \
+        Real exact = dividend / divisor;                                                           \
+        bool ordinary = (divisor != 0) & (dividend != 0) & (fabs(divisor) < INFINITY) &            \
+                        (fabs(dividend) < INFINITY);                                               \
+        return ordinary ? copysign(size, exact) : exact;                                           \
     }
-    if (reciprocal_is_denormal)
-        return down;
-    return fabs(divisor) < format->least_normal || fabs(dividend) < format->tiny_dividend ? up
-                                                                                          : operand;
-}
 
-/* (a * b + c) * factor, rounded once even where it is denormal. The sum is rounded to odd, which
- * keeps all that the rounding to f32 needs. */
-static inline float scaled_sum_f32(float a, float b, float c, double factor)
+STEPS(f32, float, int32_t, FLT_MIN, 0x1p64F, 0x1p96F, 0x1p-103F)
+STEPS(f64, double, int64_t, DBL_MIN, 0x1p128, 0x1p768, 0x1p-969)
+
+/* (a * b + c) * factor, rounded once even where it is denormal. */
+static inline float scaled_sum_f32(float a, float b, float c, float factor)
 {
-    double product = (double)a * b;
-    double sum = product + c;
-    double from_c = sum - product;
-    double error = (product - (sum - from_c)) + (c - from_c);
-    uint64_t bits = f64_bits(sum);
-    uint64_t odd = (bits - ((error < 0) != (sum < 0))) | 1;
-    return (float)(f64_of(fabs(error) > 0 ? odd : bits) * factor);
+    return (float)(f64_sum_to_odd((double)a * b, c) * factor);
 }
 
 /* Likewise. Rounding twice only goes wrong when the first lands on a tie of the second. */
@@ -82,33 +83,27 @@ static double scaled_sum_f64(double a, double b, double c, double factor)
     return error == 0 ? result : nextafter(sum, copysign(INFINITY, error)) * factor;
 }
 
-/* `estimate` is of the scaled quotient, which is far from 1 on the side that it was moved from. */
-static inline double scale_back(bool was_scaled, double estimate, const Format *format)
-{
-    if (!was_scaled)
-        return 1;
-    return fabs(estimate) >= 1 ? format->step : 1 / format->step;
-}
+CARRYING(vector_division_scale_f32, F32, F32, F32, F32, f32_operand_scaled(a, b, c),
+         f32_scales_quotient(b, c));
+CARRYING(vector_division_scale_f64, F64, F64, F64, F64, f64_operand_scaled(a, b, c),
+         f64_scales_quotient(b, c));
 
-/* An iteration that met an infinity gives NaN, where the quotient is beyond either end. */
-static inline double fixed_up(double quotient, double divisor, double dividend)
-{
-    double size = fabs(quotient);
-    if (isnan(quotient))
-        size = fabs(dividend) > fabs(divisor) ? INFINITY : 0;
-    if (divisor == 0 || dividend == 0 || !isfinite(divisor) || !isfinite(dividend))
-        return dividend / divisor;
-    return (divisor < 0) != (dividend < 0) ? -size : size;
-}
+/* Mostly no lane was scaled, and it is a plain multiply-add. */
+#define LAST_STEP(operation, name, Type)                                                           \
+    LANE_FUNCTION(false, name##_unscaled, Type, Type, Type, Type, fma(a, b, c), 0)                 \
+    LANE_FUNCTION(false, name##_rescaled, Type, Type, Type, Type,                                  \
+                  scaled_sum_##name(a, b, c, name##_scale_back(has_lane(extra, lane), c)), 0)      \
+    static uint64_t operation##_lanes(Row *result, const Row *a, const Row *b, const Row *c,       \
+                                      uint64_t extra, unsigned count)                              \
+    {                                                                                              \
+        LaneFunction *function = extra & first_lanes(count) ? name##_rescaled : name##_unscaled;   \
+        return function(result, a, b, c, extra, count);                                            \
+    }                                                                                              \
+    LANE_OPERATION(false, operation, Type, Type, Type, Type)
 
-CARRYING(vector_division_scale_f32, F32, F32, F32, F32, scaled(a, b, c, &single_format),
-         scales_quotient(b, c, &single_format));
-CARRYING(vector_division_scale_f64, F64, F64, F64, F64, scaled(a, b, c, &double_format),
-         scales_quotient(b, c, &double_format));
-TERNARY(vector_division_last_step_f32, F32, F32, F32, F32,
-        scaled_sum_f32(a, b, c, scale_back(has_lane(extra, lane), c, &single_format)));
-TERNARY(vector_division_last_step_f64, F64, F64, F64, F64,
-        scaled_sum_f64(a, b, c, scale_back(has_lane(extra, lane), c, &double_format)));
-TERNARY(vector_division_fix_f16, F16, F16, F16, F16, fixed_up(a, b, c));
-TERNARY(vector_division_fix_f32, F32, F32, F32, F32, fixed_up(a, b, c));
-TERNARY(vector_division_fix_f64, F64, F64, F64, F64, fixed_up(a, b, c));
+LAST_STEP(vector_division_last_step_f32, f32, F32);
+LAST_STEP(vector_division_last_step_f64, f64, F64);
+
+TERNARY(vector_division_fix_f16, F16, F16, F16, F16, f32_fixed_up(a, b, c));
+TERNARY(vector_division_fix_f32, F32, F32, F32, F32, f32_fixed_up(a, b, c));
+TERNARY(vector_division_fix_f64, F64, F64, F64, F64, f64_fixed_up(a, b, c));

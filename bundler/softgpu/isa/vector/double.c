@@ -39,7 +39,7 @@ UNARY(vector_nearest_f64, F64, F64, roundeven(a));
 UNARY(vector_fraction_f64, F64, F64, LESSER(0x1.fffffffffffffp-1, a - f64_floor(a)));
 UNARY(vector_significand_of_f64, F64, F64, f64_significand(a));
 UNARY(vector_exponent_of_f64, I32, F64, f64_scale(a));
-BINARY(vector_scale_f64, F64, F64, I32, ldexp(a, b));
+BINARY(vector_scale_f64, F64, F64, I32, f64_scaled(a, b));
 
 UNARY(vector_reciprocal_f64, F64, F64, 1 / a);
 UNARY(vector_root_f64, F64, F64, sqrt(a));

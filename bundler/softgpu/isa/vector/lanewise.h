@@ -3,26 +3,49 @@
 #pragma once
 
 #include "softgpu/isa/number.h"
-#include "softgpu/isa/vector/path.h"
-#include "softgpu/isa/vector/row.h"
+#include "softgpu/isa/vector/alu.h"
+
+#define LANE_FUNCTION(carrying, name, Result, A, B, C, expression, carry)                          \
+    __attribute__((noinline)) static uint64_t name(Row *rows, const Row *first, const Row *second, \
+                                                   const Row *third, uint64_t extra,               \
+                                                   unsigned count)                                 \
+    {                                                                                              \
+        uint64_t mask = 0;                                                                         \
+        EACH_HALF(start, count) {                                                                  \
+            uint32_t given = (uint32_t)(extra >> start);                                           \
+            _Alignas(Row) uint32_t signs[HALF_ROW];                                                \
+            INDEPENDENT for (unsigned i = 0; i < HALF_ROW; i++)                                    \
+            {                                                                                      \
+                unsigned lane = (unsigned)start + i;                                               \
+                Lane##A a = get_##A(first, start + i);                                             \
+                Lane##B b = get_##B(second, start + i);                                            \
+                Lane##C c = TYPE_##C == TYPE_MASK ? (Lane##C)((given & lane_bits[i]) != 0)         \
+                                                  : get_##C(third, start + i);                     \
+                (void)b, (void)c, (void)lane;                                                      \
+                Lane##Result result = (Lane##Result)(expression);                                  \
+                signs[i] = ((carrying) ? (bool)(carry) : (bool)result) ? UINT32_MAX : 0;           \
+                if (TYPE_##Result != TYPE_MASK)                                                    \
+                    put_##Result(rows, start + i, result);                                         \
+            }                                                                                      \
+            if ((carrying) || TYPE_##Result == TYPE_MASK)                                          \
+                mask |= (uint64_t)half_signs(signs) << start;                                      \
+        }                                                                                          \
+        return mask;                                                                               \
+    }
+
+/* Over the LaneFunction `name`_lanes. */
+#define LANE_OPERATION(carrying, name, Result, A, B, C)                                            \
+    static Op *name##_execute(Wave *wave, Op *op)                                                  \
+    {                                                                                              \
+        return execute_plainly(wave, op, name##_lanes, TYPE_##Result, TYPE_##B, TYPE_##C,          \
+                               type_words(TYPE_##A), (carrying));                                  \
+    }                                                                                              \
+    OPERATION(name, name##_execute, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying),     \
+              name##_lanes)
 
 #define CARRYING_IF(carrying, name, Result, A, B, C, expression, carry)                            \
-    static void name##_lanes(Row *restrict rows, const Row *first, const Row *second,              \
-                             const Row *third, uint64_t extra)                                     \
-    {                                                                                              \
-        EACH_LANE(lane) {                                                                          \
-            Lane##A a = get_##A(first, lane);                                                      \
-            Lane##B b = get_##B(second, lane);                                                     \
-            Lane##C c = get_##C(third, lane);                                                      \
-            (void)b, (void)c, (void)extra;                                                         \
-            Lane##Result result = (Lane##Result)(expression);                                      \
-            put_##Result(rows, lane, result);                                                      \
-            if (carrying)                                                                          \
-                put_MASK(&rows[type_words(TYPE_##Result)], lane, (carry));                         \
-        }                                                                                          \
-    }                                                                                              \
-    OPERATION(name, execute_lanes, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying),      \
-              name##_lanes)
+    LANE_FUNCTION(carrying, name##_lanes, Result, A, B, C, expression, carry)                      \
+    LANE_OPERATION(carrying, name, Result, A, B, C)
 
 /* `carry` may also use `result`. */
 #define CARRYING(name, Result, A, B, C, expression, carry)                                         \
@@ -31,6 +54,13 @@
     CARRYING_IF(false, name, Result, A, B, C, expression, 0)
 #define BINARY(name, Result, A, B, expression) TERNARY(name, Result, A, B, NONE, expression)
 #define UNARY(name, Result, A, expression) TERNARY(name, Result, A, NONE, NONE, expression)
+
+static const uint32_t lane_bits[HALF_ROW] = {
+    1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,
+    1U << 8,  1U << 9,  1U << 10, 1U << 11, 1U << 12, 1U << 13, 1U << 14, 1U << 15,
+    1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
+    1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31,
+};
 
 /* Narrow values are held in 32 bits, so that every loop has the same number of lanes to a vector.
  * An f16 is held as an f32, which is wide enough that +, *, / and sqrt may be rounded twice. */
@@ -43,7 +73,7 @@ typedef int64_t LaneI64;
 typedef double LaneF64;
 
 #define GETTER(Type, expression)                                                                   \
-    static inline Lane##Type get_##Type(const Row *rows, unsigned lane)                            \
+    static inline Lane##Type get_##Type(const Row *rows, size_t lane)                              \
     {                                                                                              \
         (void)rows, (void)lane;                                                                    \
         return (Lane##Type)(expression);                                                           \
@@ -67,7 +97,7 @@ GETTER(I64, get_U64(rows, lane))
 GETTER(F64, f64_of(get_U64(rows, lane)))
 
 #define PUTTER(Type, words, expression)                                                            \
-    static inline void put_##Type(Row *rows, unsigned lane, Lane##Type value)                      \
+    static inline void put_##Type(Row *rows, size_t lane, Lane##Type value)                        \
     {                                                                                              \
         rows[0].lane[lane] = (uint32_t)(expression);                                               \
         if ((words) == 2)                                                                          \
@@ -84,7 +114,7 @@ PUTTER(MASK, 1, value ? UINT32_MAX : 0)
 PUTTER(U16, 1, value & 0xffff)
 PUTTER(F16_BITS, 1, value & 0xffff)
 PUTTER(I16, 1, value & 0xffff)
-PUTTER(F16, 1, f16_bits(value))
+PUTTER(F16, 1, f16_bits_of_f32(value))
 PUTTER(F32, 1, f32_bits(isnan(value) ? NAN : value))
 PUTTER(U64, 2, value)
 PUTTER(I64, 2, value)

@@ -2,29 +2,23 @@
 #include "softgpu/isa/number.h"
 #include "softgpu/isa/vector/move.h"
 
-static inline bool move_at(Move *move, uint32_t offset)
-{
-    const Row *own = &move->wave->vector[move->op->memory.address];
-    Row offsets;
-    EACH_LANE(lane)
-        offsets.lane[lane] = own->lane[lane] + offset;
-    return move_in_lds(move, &offsets, wave_exec(move->wave));
-}
-
 static Op *transfer(Wave *wave, Op *op)
 {
     Move move;
     move_start(&move, wave, op);
+    const Row *own = &wave->vector[op->memory.address];
     uint32_t offset = (uint32_t)op->immediate;
     if (op->traits & TWICE) {
+        if ((unsigned)(op->memory.address - op->destination) < move.size / 4)
+            move_hold_back(&move);
         uint32_t unit = move.size * (op->traits & TIMES_64 ? 64 : 1);
-        if (!move_at(&move, (offset & 0xff) * unit))
+        if (!move_in_lds(&move, (offset & 0xff) * unit, own, wave_exec(wave)))
             return NULL;
         offset = (offset >> 8) * unit;
         move.loaded += move.size / 4;
         move.data[0] = move.data[1];
     }
-    return move_at(&move, offset) ? move_finish(&move) : NULL;
+    return move_in_lds(&move, offset, own, wave_exec(wave)) ? move_finish(&move) : NULL;
 }
 
 static uint32_t offset_from_m0(const Wave *wave, const Op *op)
@@ -38,8 +32,19 @@ static Op *move_by_lane(Wave *wave, Op *op)
     move_start(&move, wave, op);
     Row offsets;
     EACH_LANE(lane)
-        offsets.lane[lane] = offset_from_m0(wave, op) + 4 * lane;
-    return move_in_lds(&move, &offsets, wave_exec(wave)) ? move_finish(&move) : NULL;
+        offsets.lane[lane] = 4 * lane;
+    bool moved = move_in_lds(&move, offset_from_m0(wave, op), &offsets, wave_exec(wave));
+    return moved ? move_finish(&move) : NULL;
+}
+
+static void add(const Atomics *atomics)
+{
+    atomic_add_32.combine(atomics);
+}
+
+static void subtract(const Atomics *atomics)
+{
+    atomic_subtract_32.combine(atomics);
 }
 
 /* One atomic for the whole wave, with the number of its active lanes. They all get the old value.
@@ -49,23 +54,11 @@ static Op *count_lanes(Wave *wave, Op *op)
     Move move;
     move_start(&move, wave, op);
     Row count[2] = {{{(uint32_t)__builtin_popcountll(wave_exec(wave))}}};
-    Row offset = {{offset_from_m0(wave, op)}};
     move.data[0] = count;
-    if (!move_in_lds(&move, &offset, 1))
+    if (!move_in_lds(&move, offset_from_m0(wave, op), &zero_row, 1))
         return NULL;
     row_fill(move.rows, move.rows[0].lane[0]);
     return move_finish(&move);
-}
-
-static uint64_t add(uint64_t old, uint64_t count, uint64_t unused, unsigned denormals)
-{
-    (void)unused, (void)denormals;
-    return old + count;
-}
-
-static uint64_t subtract(uint64_t old, uint64_t count, uint64_t unused, unsigned denormals)
-{
-    return add(old, -count, unused, denormals);
 }
 
 /* Each 16 lanes read a matrix of 16 columns, row by row, and each then keeps one column. */
@@ -73,8 +66,10 @@ static Op *read_transposed(Wave *wave, Op *op, unsigned width)
 {
     Move move;
     move_start(&move, wave, op);
+    move_hold_back(&move);
     memset(move.rows, 0, sizeof move.rows);
-    if (!move_at(&move, (uint32_t)op->immediate))
+    if (!move_in_lds(&move, (uint32_t)op->immediate, &wave->vector[op->memory.address],
+                     wave_exec(wave)))
         return NULL;
     Row columns[2] = {0};
     unsigned count = 64 / width;

@@ -1,5 +1,6 @@
 #include "softgpu/isa/vector/move.h"
 
+#include "softgpu/isa/vector/gather.h"
 #include "softgpu/isa/vector/lanewise.h"
 
 static unsigned words_of(uint32_t size)
@@ -20,11 +21,11 @@ __attribute__((cold, noinline)) static void announce_now(const Move *move, Addre
                                                          Access access, uint64_t base,
                                                          const Row *offsets, uint64_t lanes)
 {
-    unsigned first_word = (unsigned)(move->loaded - move->rows);
+    unsigned first_word = (unsigned)(move->loaded - move->results);
     if (lanes)
-        access_announce(
-            move->wave, move->op,
-            (MemoryAccess){space, access, move->size, first_word, lanes, base, offsets});
+        access_announce(move->wave, move->op,
+                        (MemoryAccess){space, access, move->size, first_word, lanes, base, offsets,
+                                       move->data[0]});
 }
 
 static inline void announce(const Move *move, AddressSpace space, Access access, uint64_t base,
@@ -34,83 +35,40 @@ static inline void announce(const Move *move, AddressSpace space, Access access,
         announce_now(move, space, access, base, offsets, lanes);
 }
 
-/* `size` is a constant wherever these are inlined, so each lane's copy is one access of the host's,
- * which another thread cannot see half done. */
+/* Calls a function whose argument `bytes` is to be a constant. */
+#define FOR_SIZE(size, call)                                                                       \
+    do {                                                                                           \
+        if ((size) == 4) {                                                                         \
+            enum { bytes = 4 };                                                                    \
+            call;                                                                                  \
+        } else if ((size) == 8) {                                                                  \
+            enum { bytes = 8 };                                                                    \
+            call;                                                                                  \
+        } else if ((size) == 16) {                                                                 \
+            enum { bytes = 16 };                                                                   \
+            call;                                                                                  \
+        } else if ((size) == 2) {                                                                  \
+            enum { bytes = 2 };                                                                    \
+            call;                                                                                  \
+        } else if ((size) == 1) {                                                                  \
+            enum { bytes = 1 };                                                                    \
+            call;                                                                                  \
+        } else {                                                                                   \
+            enum { bytes = 12 };                                                                   \
+            call;                                                                                  \
+        }                                                                                          \
+    } while (0)
 
-static inline void load_each(Row *to, uint32_t size, const uint8_t *base, const Row *offsets,
-                             uint64_t lanes)
+static void load(const Move *move, Window window, const Row *offsets, uint64_t lanes)
 {
-    for (; lanes; lanes &= lanes - 1) {
-        unsigned lane = first_lane(lanes);
-        uint32_t words[MOVE_WORDS_LIMIT] = {0};
-        memcpy(words, base + offsets->lane[lane], size);
-        for (unsigned i = 0; i < words_of(size); i++)
-            to[i].lane[lane] = words[i];
-    }
-}
-
-static inline void store_each(const Row *from, uint32_t size, uint8_t *base, const Row *offsets,
-                              uint64_t lanes)
-{
-    for (; lanes; lanes &= lanes - 1) {
-        unsigned lane = first_lane(lanes);
-        uint64_t pairs[2] = {size < 8 ? get_U32(from, lane) : get_U64(from, lane)};
-        if (size > 8)
-            pairs[1] = get_U64(&from[2], lane);
-        memcpy(base + offsets->lane[lane], pairs, size);
-    }
-}
-
-__attribute__((always_inline)) static inline void load(Move *move, Window window,
-                                                       const Row *offsets, uint64_t lanes)
-{
-    uint32_t size = move->size;
-    if (size == 1) {
-        load_each(move->loaded, 1, window.base, offsets, lanes);
-    } else if (size == 2) {
-        load_each(move->loaded, 2, window.base, offsets, lanes);
-    } else if (size == 8 && move->op->memory.coherent) {
-        load_each(move->loaded, 8, window.base, offsets, lanes);
-    } else if (size == 16 && move->op->memory.coherent) {
-        load_each(move->loaded, 16, window.base, offsets, lanes);
-    } else if (lanes == ALL_LANES) {
-        row_gather(move->loaded, size / 4, window.base, offsets, window.last);
-    } else {
-        Row safe;
-        Row read[MOVE_WORDS_LIMIT];
-        row_fill(&safe, offsets->lane[first_lane(lanes)]);
-        row_merge(&safe, offsets, lanes);
-        row_gather(read, size / 4, window.base, &safe, window.last);
-        rows_write(move->loaded, read, size / 4, lanes);
-    }
-}
-
-/* Whether each lane's offset is `step` after the one before. */
-static bool are_evenly_spaced(const Row *offsets, uint32_t step)
-{
-    uint32_t differences = 0;
-    EACH_LANE(lane)
-        differences |= offsets->lane[lane] ^ (offsets->lane[0] + step * lane);
-    return differences == 0;
+    Row *to = move->loaded;
+    FOR_SIZE(move->size, row_gather(to, bytes, window.base, offsets, window.last, lanes));
 }
 
 static void store(const Move *move, uint8_t *base, const Row *offsets, uint64_t lanes)
 {
-    const Row *data = move->data[0];
-    if (move->size == 4 && lanes == ALL_LANES && are_evenly_spaced(offsets, 4))
-        memcpy(base + offsets->lane[0], data, sizeof *data);
-    else if (move->size == 1)
-        store_each(data, 1, base, offsets, lanes);
-    else if (move->size == 2)
-        store_each(data, 2, base, offsets, lanes);
-    else if (move->size == 4)
-        store_each(data, 4, base, offsets, lanes);
-    else if (move->size == 8)
-        store_each(data, 8, base, offsets, lanes);
-    else if (move->size == 12)
-        store_each(data, 12, base, offsets, lanes);
-    else
-        store_each(data, 16, base, offsets, lanes);
+    const Row *from = move->data[0];
+    FOR_SIZE(move->size, row_scatter(base, offsets, bytes, from, lanes));
 }
 
 /* The LDS follows the wave's mode, which the adders in memory never hear of. */
@@ -124,24 +82,31 @@ static unsigned denormals_kept(const Move *move, AddressSpace space)
 __attribute__((noinline)) static bool combine(Move *move, AddressSpace space, uint8_t *base,
                                               const Row *offsets, uint64_t lanes)
 {
-    for (; lanes; lanes &= lanes - 1) {
-        unsigned lane = first_lane(lanes);
-        uint8_t *place = base + offsets->lane[lane];
-        if (address_of(place) % move->size != 0)
-            return fault(move, space, space == SPACE_LDS ? offsets->lane[lane] : address_of(place),
-                         lane, "an atomic must be aligned");
-        uint64_t old = access_atomically(move->op->operation, place, get_U64(move->data[0], lane),
-                                         get_U64(move->data[1], lane), denormals_kept(move, space));
-        move->loaded[0].lane[lane] = (uint32_t)old;
-        if (move->size == 8)
-            move->loaded[1].lane[lane] = (uint32_t)(old >> 32);
+    const unsigned count = lanes_reach(lanes);
+    const uint32_t start = (uint32_t)address_of(base);
+    const uint32_t odd_bits = move->size - 1;
+    Row is_odd;
+    EACH_LANE_BELOW(lane, count)
+        put_MASK(&is_odd, lane, (start + offsets->lane[lane]) & odd_bits);
+    uint64_t odd = row_signs_below(&is_odd, count) & lanes;
+    if (odd) {
+        uint8_t *origin = space == SPACE_LDS ? move->wave->workgroup->lds : NULL;
+        uint64_t address = address_of(base) - address_of(origin) + offsets->lane[first_lane(odd)];
+        return fault(move, space, address, first_lane(odd), "an atomic must be aligned");
     }
+    move->op->operation->combine(&(Atomics){base,
+                                            offsets,
+                                            lanes,
+                                            {move->data[0], move->data[1]},
+                                            move->loaded,
+                                            denormals_kept(move, space),
+                                            space != SPACE_LDS});
     return true;
 }
 
 /* The offsets of `lanes`, of which there are some, are inside the window. */
-__attribute__((always_inline)) static inline bool
-move_in_window(Move *move, AddressSpace space, Window window, const Row *offsets, uint64_t lanes)
+static inline bool move_in_window(Move *move, AddressSpace space, Window window, const Row *offsets,
+                                  uint64_t lanes)
 {
     Access access = move->op->operation->access;
     announce(move, space, access, space == SPACE_LDS ? 0 : address_of(window.base), offsets, lanes);
@@ -154,15 +119,26 @@ move_in_window(Move *move, AddressSpace space, Window window, const Row *offsets
     return true;
 }
 
-/* The lanes whose `size` bytes do not end within `limit`. */
-static inline uint64_t lanes_beyond(const Row *offsets, uint32_t size, uint32_t limit)
+static void add_to_lanes(Row *sums, uint32_t base, const Row *own, uint64_t lanes)
+{
+    EACH_LANE_BELOW(lane, lanes_reach(lanes))
+        sums->lane[lane] = base + own->lane[lane];
+}
+
+/* Those of `lanes` whose `size` bytes do not end within `limit`. */
+static inline uint64_t lanes_beyond(const Row *offsets, uint32_t size, uint32_t limit,
+                                    uint64_t lanes)
 {
     if (size > limit)
-        return ALL_LANES;
-    Row beyond;
-    EACH_LANE(lane)
-        put_MASK(&beyond, lane, offsets->lane[lane] > limit - size);
-    return row_signs(&beyond);
+        return lanes;
+    uint64_t beyond = 0;
+    EACH_HALF(start, lanes_reach(lanes)) {
+        _Alignas(Row) uint32_t signs[HALF_ROW];
+        EACH_LANE_FROM(lane, start)
+            signs[lane - start] = offsets->lane[lane] | (limit - size - offsets->lane[lane]);
+        beyond |= (uint64_t)half_signs(signs) << start;
+    }
+    return beyond & lanes;
 }
 
 /* Each word that is not wholly inside reads as 0. */
@@ -170,18 +146,16 @@ __attribute__((cold, noinline)) static void read_beyond_lds(Move *move, const Ro
                                                             uint64_t lanes)
 {
     const Workgroup *workgroup = move->wave->workgroup;
-    const Row zeros = {0};
     const uint32_t size = move->size;
     Row *loaded = move->loaded;
     move->size = 4;
     for (uint32_t skip = 0; skip < size; skip += 4, move->loaded++) {
-        uint64_t inside = lanes & ~lanes_beyond(offsets, skip + 4, workgroup->lds_size);
+        uint64_t inside = lanes & ~lanes_beyond(offsets, skip + 4, workgroup->lds_size, lanes);
         Row own;
-        EACH_LANE(lane)
-            own.lane[lane] = offsets->lane[lane] + skip;
-        row_merge(move->loaded, &zeros, lanes);
+        add_to_lanes(&own, skip, offsets, lanes);
+        row_merge(move->loaded, &zero_row, lanes);
         announce(move, SPACE_LDS, ACCESS_READ, 0, &own, inside);
-        load_each(move->loaded, 4, workgroup->lds, &own, inside);
+        gather_each(move->loaded, 4, workgroup->lds, &own, inside);
     }
     move->size = size;
     move->loaded = loaded;
@@ -202,17 +176,31 @@ static bool skip_parked(Move *move, const Row *offsets, uint64_t lanes)
     return true;
 }
 
-bool move_in_lds(Move *move, const Row *offsets, uint64_t lanes)
+__attribute__((noinline)) static bool move_in_and_beyond_lds(Move *move, uint32_t base,
+                                                             const Row *own, uint64_t lanes)
 {
     const Workgroup *workgroup = move->wave->workgroup;
-    uint64_t beyond = lanes_beyond(offsets, move->size, workgroup->lds_size) & lanes;
+    Row offsets;
+    add_to_lanes(&offsets, base, own, lanes);
+    uint64_t beyond = lanes_beyond(&offsets, move->size, workgroup->lds_size, lanes);
     if (beyond && move->op->operation->access == ACCESS_READ)
-        read_beyond_lds(move, offsets, beyond);
-    else if (beyond && !skip_parked(move, offsets, beyond))
+        read_beyond_lds(move, &offsets, beyond);
+    else if (beyond && !skip_parked(move, &offsets, beyond))
         return false;
     lanes &= ~beyond;
     Window window = {workgroup->lds, workgroup->lds_size - move->size};
-    return !lanes || move_in_window(move, SPACE_LDS, window, offsets, lanes);
+    return !lanes || move_in_window(move, SPACE_LDS, window, &offsets, lanes);
+}
+
+bool move_in_lds(Move *move, uint32_t base, const Row *own, uint64_t lanes)
+{
+    const Workgroup *workgroup = move->wave->workgroup;
+    uint32_t rest = workgroup->lds_size - base;
+    if (!lanes || base > workgroup->lds_size || move->wave->observer ||
+        lanes_beyond(own, move->size, rest, lanes))
+        return move_in_and_beyond_lds(move, base, own, lanes);
+    return move_in_window(move, SPACE_LDS, (Window){workgroup->lds + base, rest - move->size}, own,
+                          lanes);
 }
 
 /* A lane's bytes are not adjacent from one word to the next. */
@@ -234,10 +222,13 @@ static void move_scratch_bytes(Move *move, uint32_t offset, unsigned lane)
         move->loaded[i].lane[lane] = words[i];
 }
 
-bool move_in_scratch(Move *move, const Row *offsets, uint64_t lanes)
+bool move_in_scratch(Move *move, uint32_t base, const Row *own, uint64_t lanes)
 {
+    const unsigned count = lanes_reach(lanes);
+    Row offsets[1];
+    add_to_lanes(offsets, base, own, lanes);
     Access access = move->op->operation->access;
-    uint64_t beyond = lanes_beyond(offsets, move->size, move->wave->scratch_size) & lanes;
+    uint64_t beyond = lanes_beyond(offsets, move->size, move->wave->scratch_size, lanes);
     if (beyond)
         return fault(move, SPACE_SCRATCH, offsets->lane[first_lane(beyond)], first_lane(beyond),
                      NULL);
@@ -254,9 +245,9 @@ bool move_in_scratch(Move *move, const Row *offsets, uint64_t lanes)
             continue;
         }
         Row same;
-        EACH_LANE(lane)
+        EACH_LANE_BELOW(lane, count)
             put_MASK(&same, lane, offsets->lane[lane] == offset);
-        uint64_t together = row_signs(&same) & lanes;
+        uint64_t together = row_signs_below(&same, count) & lanes;
         Row *rows = &move->wave->scratch[offset / 4];
         if (access == ACCESS_READ)
             rows_write(move->loaded, rows, move->size / 4, together);
@@ -267,26 +258,84 @@ bool move_in_scratch(Move *move, const Row *offsets, uint64_t lanes)
     return true;
 }
 
-bool move_in_global(Move *move, const Row *addresses, uint64_t lanes)
+static inline uint64_t lane_address(const Addresses *addresses, unsigned lane)
 {
+    return addresses->base +
+           (addresses->low->lane[lane] | (uint64_t)addresses->high->lane[lane] << 32);
+}
+
+/* Whether each of the first `count` lanes goes on where the one before it ends. */
+static ALWAYS_INLINE bool are_contiguous(const Addresses *addresses, uint32_t size, unsigned count)
+{
+    const uint32_t *low = addresses->low->lane;
+    const uint32_t *high = addresses->high->lane;
+    if ((uint64_t)low[0] + size * (count - 1) != low[count - 1])
+        return false;
+    _Alignas(Row) uint32_t differences[HALF_ROW];
+    for (unsigned lane = 0; lane < HALF_ROW; lane++)
+        differences[lane] = (low[lane] ^ (low[0] + size * lane)) | (high[lane] ^ high[0]);
+    for (unsigned lane = 0; count > HALF_ROW && lane < HALF_ROW; lane++)
+        differences[lane] |= (low[HALF_ROW + lane] ^ (low[lane] + size * HALF_ROW)) |
+                             (high[HALF_ROW + lane] ^ high[0]);
+    return half_is_zero(differences);
+}
+
+/* The usual access of a whole wave, which needs one check of its bounds. False if it is not. */
+static ALWAYS_INLINE bool move_contiguous(const Move *move, uint32_t size, Window window,
+                                          const Addresses *addresses, unsigned count)
+{
+    uint8_t *place = pointer_to(lane_address(addresses, 0));
+    if (size > 4 || (uint32_t)(place - window.base) + size * (count - 1) > window.last ||
+        !are_contiguous(addresses, size, count))
+        return false;
+    if (move->op->operation->access == ACCESS_READ)
+        row_load(move->loaded, size, place, count);
+    else
+        row_store(place, size, move->data[0], count);
+    return true;
+}
+
+/* Gives the lanes that are inside the window, and their offsets in it. */
+static inline uint64_t find_offsets(Row *offsets, Window window, const Addresses *addresses,
+                                    uint64_t lanes)
+{
+    const uint64_t origin = address_of(window.base) - addresses->base;
+    const uint32_t low = (uint32_t)origin;
+    const uint32_t high = (uint32_t)(origin >> 32);
+    uint64_t outside = 0;
+    EACH_HALF(start, lanes_reach(lanes)) {
+        _Alignas(Row) uint32_t signs[HALF_ROW];
+        EACH_LANE_FROM(lane, start) {
+            uint32_t own = addresses->low->lane[lane];
+            uint32_t offset = own - low;
+            bool is_near = addresses->high->lane[lane] - (own < low) == high;
+            offsets->lane[lane] = offset;
+            signs[lane - start] = offset | (window.last - offset) | (is_near ? 0 : UINT32_MAX);
+        }
+        outside |= (uint64_t)half_signs(signs) << start;
+    }
+    return lanes & ~outside;
+}
+
+bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes)
+{
+    const unsigned count = lanes_reach(lanes);
     while (lanes) {
         unsigned first = first_lane(lanes);
         Window window;
-        if (!access_window(move->wave, move->op, get_U64(addresses, first), move->size, first,
+        if (!access_window(move->wave, move->op, lane_address(addresses, first), move->size, first,
                            &window))
             return false;
 
-        uint32_t low = (uint32_t)address_of(window.base);
-        uint32_t high = (uint32_t)(address_of(window.base) >> 32);
+        bool is_done = false;
+        if (lanes == first_lanes(count) && move->op->operation->access != ACCESS_ATOMIC &&
+            !move->wave->observer)
+            FOR_SIZE(move->size, is_done = move_contiguous(move, bytes, window, addresses, count));
+        if (is_done)
+            return true;
+
         Row offsets;
-        Row inside;
-        EACH_LANE(lane) {
-            uint32_t own = addresses[0].lane[lane];
-            offsets.lane[lane] = own - low;
-            put_MASK(&inside, lane,
-                     (own - low <= window.last) & (addresses[1].lane[lane] - (own < low) == high));
-        }
-        uint64_t served = row_signs(&inside) & lanes;
+        uint64_t served = find_offsets(&offsets, window, addresses, lanes);
         if (!move_in_window(move, SPACE_GLOBAL, window, &offsets, served))
             return false;
         lanes &= ~served;
@@ -300,7 +349,7 @@ static void widen(Move *move)
     Row *value = move->rows;
     if (op->traits & SIGNED) {
         uint32_t width = 8U * op->operation->size;
-        EACH_LANE(lane)
+        EACH_LANE_BELOW(lane, move->wave->size)
             value->lane[lane] = (uint32_t)sign_extend(value->lane[lane], width);
     }
     if (!(op->traits & (LOW_HALF | HIGH_HALF)))
@@ -309,7 +358,7 @@ static void widen(Move *move)
     unsigned shift = op->traits & HIGH_HALF ? 16 : 0;
     uint32_t kept = move->wave->workgroup->grid->sramecc_off ? 0xffff0000 >> shift : 0;
     const Row *old = &move->wave->vector[op->destination];
-    EACH_LANE(lane)
+    EACH_LANE_BELOW(lane, move->wave->size)
         value->lane[lane] = (value->lane[lane] & 0xffff) << shift | (old->lane[lane] & kept);
 }
 
@@ -324,7 +373,7 @@ static Op *pass_to_lds(Move *move)
     Row offsets;
     EACH_LANE(lane)
         offsets.lane[lane] = start + lane * (move->size == 12 ? 16 : move->size);
-    uint64_t beyond = lanes_beyond(&offsets, move->size, workgroup->lds_size) & wave_exec(wave);
+    uint64_t beyond = lanes_beyond(&offsets, move->size, workgroup->lds_size, wave_exec(wave));
     if (beyond) {
         unsigned lane = first_lane(beyond);
         return wave_fault(wave, move->op,
@@ -347,8 +396,9 @@ Op *move_finish(Move *move)
     if (op->memory.to_lds)
         return pass_to_lds(move);
     unsigned words = words_of(op->operation->size) * (op->traits & TWICE ? 2 : 1);
-    rows_write(&wave->vector[op->destination], move->rows, words, lanes);
+    if (move->results == move->rows)
+        rows_write(&wave->vector[op->destination], move->rows, words, lanes);
     if (op->memory.coherent)
-        return wave_poll(wave, op, lanes ^ move->rows[0].lane[first_lane(lanes)]);
+        return wave_poll(wave, op, lanes ^ move->results->lane[first_lane(lanes)]);
     return op + 1;
 }

@@ -22,7 +22,3 @@
 #define ON_PATH(name) JOINED(name, portable)
 #define OPERATION(name, ...) const Operation name = {__VA_ARGS__}
 #endif
-
-#define execute_lanes ON_PATH(execute_lanes)
-
-Execute execute_lanes;

@@ -1,5 +1,8 @@
-/* What a compiler does not vectorise well by itself: going between rows and sets of lanes, and
- * gathering. This is the only code that differs from one host path to another. */
+/* Whole rows, and going between them and sets of lanes, which a compiler does not vectorise well by
+ * itself. This and gather.h are the only code that differs from one host path to another.
+ *
+ * Rows are worked on by halves, so that a wave of 32 pays for one. A `count` of lanes is 32 or 64.
+ */
 #pragma once
 
 #include "softgpu/isa/wave.h"
@@ -8,62 +11,42 @@
 #include <immintrin.h>
 #endif
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it declares its argument */
-#define EACH_LANE(lane) for (unsigned lane = 0; (lane) < WAVE_SIZE_LIMIT; (lane)++)
+enum { HALF_ROW = WAVE_SIZE_LIMIT / 2 };
 
-static inline void row_fill(Row *row, uint32_t value)
+/* Says that no lane of the next loop reads what another writes, even where its rows are the same.
+ */
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed"
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): they declare their argument */
+#define EACH_LANE(lane) for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
+#define EACH_HALF(start, count)                                                                    \
+    for (size_t start = 0; start == 0 || start < (count); start += HALF_ROW)
+#define EACH_LANE_FROM(lane, start)                                                                \
+    INDEPENDENT for (size_t lane = start; lane != start + HALF_ROW; lane++)
+#define EACH_LANE_BELOW(lane, count)                                                               \
+    EACH_HALF(lane##_start, count)                                                                 \
+        EACH_LANE_FROM(lane, lane##_start)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+#define ALWAYS_INLINE __attribute__((always_inline)) inline
+
+/* The count that takes in all of these lanes. */
+static inline unsigned lanes_reach(uint64_t lanes)
 {
-    EACH_LANE(lane)
-        row->lane[lane] = value;
+    return lanes >> HALF_ROW ? WAVE_SIZE_LIMIT : HALF_ROW;
 }
 
-/* The lanes whose top bit is set. */
-static inline uint64_t row_signs(const Row *row);
-/* Copies those lanes alone. */
-static inline void row_merge(Row *to, const Row *from, uint64_t lanes);
-/* Reads `words` words in a row for every lane, at its offset from `base`. All offsets from 0 to
- * `last` may be read so, and the lanes' are among them. */
-static inline void row_gather(Row *to, unsigned words, const uint8_t *base, const Row *offsets,
-                              uint32_t last);
+/* The words whose top bit is set. */
+static inline uint32_t half_signs(const uint32_t half[HALF_ROW]);
+/* Copies those words alone. */
+static inline void half_merge(uint32_t to[HALF_ROW], const uint32_t from[HALF_ROW], uint32_t words);
 
-#if defined __AVX512F__
-
-static inline uint64_t row_signs(const Row *row)
-{
-    uint64_t lanes = 0;
-    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 16)
-        lanes |= (uint64_t)_mm512_movepi32_mask(_mm512_load_si512(&row->lane[i])) << i;
-    return lanes;
-}
-
-static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
-{
-    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 16)
-        _mm512_store_si512(&to->lane[i],
-                           _mm512_mask_load_epi32(_mm512_load_si512(&to->lane[i]),
-                                                  (__mmask16)(lanes >> i), &from->lane[i]));
-}
-
-/* Neighbouring lanes mostly read neighbouring words, which one load and a shuffle can serve. */
-static inline void row_gather(Row *to, unsigned words, const uint8_t *base, const Row *offsets,
-                              uint32_t last)
-{
-    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 16) {
-        uint32_t first = offsets->lane[i];
-        __m512i places = _mm512_load_si512(&offsets->lane[i]);
-        __m512i steps = _mm512_sub_epi32(places, _mm512_set1_epi32((int)first));
-        bool near = first + 60 <= last && !_mm512_test_epi32_mask(steps, _mm512_set1_epi32(~60));
-        for (size_t word = 0; word < words; word++) {
-            const uint8_t *from = base + 4 * word;
-            _mm512_store_si512(&to[word].lane[i],
-                               near ? _mm512_permutexvar_epi32(_mm512_srli_epi32(steps, 2),
-                                                               _mm512_loadu_si512(from + first))
-                                    : _mm512_i32gather_epi32(places, from, 1));
-        }
-    }
-}
-
-#elif defined __AVX2__
+#ifdef __AVX2__
 
 static inline __m256i load_8_words(const void *from)
 {
@@ -75,75 +58,112 @@ static inline void store_8_words(void *to, __m256i words)
     _mm256_storeu_si256(to, words);
 }
 
-static inline uint64_t row_signs(const Row *row)
+#endif
+#if defined __AVX512F__
+
+static inline uint32_t half_signs(const uint32_t half[HALF_ROW])
 {
-    uint64_t lanes = 0;
-    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 8)
-        lanes |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(load_8_words(&row->lane[i])))
-                 << i;
-    return lanes;
+    return _mm512_movepi32_mask(_mm512_loadu_si512(half)) |
+           (uint32_t)_mm512_movepi32_mask(_mm512_loadu_si512(half + 16)) << 16;
 }
 
-static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
+static inline void half_merge(uint32_t to[HALF_ROW], const uint32_t from[HALF_ROW], uint32_t words)
 {
-    const __m256i bits = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 8) {
-        __m256i own = _mm256_and_si256(_mm256_set1_epi32((uint8_t)(lanes >> i)), bits);
-        store_8_words(&to->lane[i],
-                      _mm256_blendv_epi8(load_8_words(&to->lane[i]), load_8_words(&from->lane[i]),
-                                         _mm256_cmpeq_epi32(own, bits)));
-    }
+    for (unsigned i = 0; i < HALF_ROW; i += 16)
+        _mm512_storeu_si512(&to[i], _mm512_mask_loadu_epi32(_mm512_loadu_si512(&to[i]),
+                                                            (__mmask16)(words >> i), &from[i]));
 }
 
-static inline void row_gather(Row *to, unsigned words, const uint8_t *base, const Row *offsets,
-                              uint32_t last)
+#elif defined __AVX2__
+
+static inline uint32_t half_signs(const uint32_t half[HALF_ROW])
 {
-    for (unsigned i = 0; i < WAVE_SIZE_LIMIT; i += 8) {
-        uint32_t first = offsets->lane[i];
-        __m256i places = load_8_words(&offsets->lane[i]);
-        __m256i steps = _mm256_sub_epi32(places, _mm256_set1_epi32((int)first));
-        bool near = first + 28 <= last && _mm256_testz_si256(steps, _mm256_set1_epi32(~28));
-        for (size_t word = 0; word < words; word++) {
-            const void *from = base + 4 * word;
-            store_8_words(&to[word].lane[i],
-                          near ? _mm256_permutevar8x32_epi32(load_8_words(base + 4 * word + first),
-                                                             _mm256_srli_epi32(steps, 2))
-                               : _mm256_i32gather_epi32(from, places, 1));
-        }
+    /* Packing with saturation keeps each sign, but shuffles the groups of four. */
+    __m256i bytes =
+        _mm256_packs_epi16(_mm256_packs_epi32(load_8_words(half), load_8_words(half + 8)),
+                           _mm256_packs_epi32(load_8_words(half + 16), load_8_words(half + 24)));
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+}
+
+static inline void half_merge(uint32_t to[HALF_ROW], const uint32_t from[HALF_ROW], uint32_t words)
+{
+    __m256i signs =
+        _mm256_sllv_epi32(_mm256_set1_epi32((int)words), _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0));
+    for (int i = 0; i < HALF_ROW; i += 8) {
+        __m256 merged = _mm256_blendv_ps(_mm256_castsi256_ps(load_8_words(&to[i])),
+                                         _mm256_castsi256_ps(load_8_words(&from[i])),
+                                         _mm256_castsi256_ps(_mm256_slli_epi32(signs, 24 - i)));
+        store_8_words(&to[i], _mm256_castps_si256(merged));
     }
 }
 
 #else
 
-static inline uint64_t row_signs(const Row *row)
+static inline uint32_t half_signs(const uint32_t half[HALF_ROW])
 {
-    uint64_t lanes = 0;
-    EACH_LANE(lane)
-        lanes |= (uint64_t)(row->lane[lane] >> 31) << lane;
-    return lanes;
+    uint32_t signs = 0;
+    for (unsigned i = 0; i < HALF_ROW; i++)
+        signs |= half[i] >> 31 << i;
+    return signs;
 }
 
-static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
+static inline void half_merge(uint32_t to[HALF_ROW], const uint32_t from[HALF_ROW], uint32_t words)
 {
-    if (lanes == ALL_LANES) {
-        *to = *from;
+    if (words == UINT32_MAX) {
+        memmove(to, from, HALF_ROW * sizeof *to);
         return;
     }
-    for (; lanes; lanes &= lanes - 1)
-        to->lane[first_lane(lanes)] = from->lane[first_lane(lanes)];
-}
-
-static inline void row_gather(Row *to, unsigned words, const uint8_t *base, const Row *offsets,
-                              uint32_t last)
-{
-    (void)last;
-    for (size_t word = 0; word < words; word++) {
-        EACH_LANE(lane)
-            memcpy(&to[word].lane[lane], base + offsets->lane[lane] + 4 * word, 4);
-    }
+    for (; words; words &= words - 1)
+        to[first_lane(words)] = from[first_lane(words)];
 }
 
 #endif
+
+static inline bool half_is_zero(const uint32_t half[HALF_ROW])
+{
+    uint32_t any = 0;
+    for (unsigned i = 0; i < HALF_ROW; i++)
+        any |= half[i];
+    return any == 0;
+}
+
+/* The lanes whose top bit is set, among the first `count`. */
+static inline uint64_t row_signs_below(const Row *row, unsigned count)
+{
+    uint64_t lanes = half_signs(row->lane);
+    return count > HALF_ROW ? lanes | (uint64_t)half_signs(&row->lane[HALF_ROW]) << 32 : lanes;
+}
+
+static inline uint64_t row_signs(const Row *row)
+{
+    return row_signs_below(row, WAVE_SIZE_LIMIT);
+}
+
+static inline void row_fill_below(Row *row, uint32_t value, unsigned count)
+{
+    EACH_LANE_BELOW(lane, count)
+        row->lane[lane] = value;
+}
+
+static inline void row_fill(Row *row, uint32_t value)
+{
+    row_fill_below(row, value, WAVE_SIZE_LIMIT);
+}
+
+static inline void row_copy(Row *to, const Row *from, unsigned count)
+{
+    EACH_LANE_BELOW(lane, count)
+        to->lane[lane] = from->lane[lane];
+}
+
+/* Copies those lanes alone. */
+static inline void row_merge(Row *to, const Row *from, uint64_t lanes)
+{
+    half_merge(to->lane, from->lane, (uint32_t)lanes);
+    if (lanes >> 32)
+        half_merge(&to->lane[HALF_ROW], &from->lane[HALF_ROW], (uint32_t)(lanes >> 32));
+}
 
 /* Writes those lanes of `count` rows. */
 static inline void rows_write(Row *to, const Row *from, unsigned count, uint64_t lanes)
@@ -152,28 +172,20 @@ static inline void rows_write(Row *to, const Row *from, unsigned count, uint64_t
         row_merge(&to[i], &from[i], lanes);
 }
 
-/* All ones in those lanes, and zero in the others. */
-static inline void row_from_lanes(Row *row, uint64_t lanes)
-{
-    Row ones;
-    row_fill(&ones, UINT32_MAX);
-    row_fill(row, 0);
-    row_merge(row, &ones, lanes);
-}
-
-/* The rows of a source: its own registers, or `spare` filled with its value. */
-static inline const Row *source_rows(const Wave *wave, const Source *source, Row spare[2])
+/* The rows of a source: its own registers, or `spare` with its value in the first `count` lanes. */
+static ALWAYS_INLINE const Row *source_rows_below(const Wave *wave, const Source *source,
+                                                  unsigned words, Row *spare, unsigned count)
 {
     if (source->kind <= SOURCE_VECTOR)
         return &wave->vector[source->index];
-    unsigned words = type_words(source->type);
     uint64_t value = wave_read(wave, source, words);
-    if (source->type == TYPE_MASK) {
-        row_from_lanes(spare, value);
-        return spare;
-    }
-    row_fill(&spare[0], (uint32_t)value);
+    row_fill_below(&spare[0], (uint32_t)value, count);
     if (words == 2)
-        row_fill(&spare[1], (uint32_t)(value >> 32));
+        row_fill_below(&spare[1], (uint32_t)(value >> 32), count);
     return spare;
+}
+
+static inline const Row *source_rows(const Wave *wave, const Source *source, Row spare[2])
+{
+    return source_rows_below(wave, source, type_words(source->type), spare, WAVE_SIZE_LIMIT);
 }

@@ -1,4 +1,5 @@
 /* f32 arithmetic. Where the hardware approximates to an ulp, the result here is the nearest f32. */
+#include "softgpu/isa/vector/elementary.h"
 #include "softgpu/isa/vector/lanewise.h"
 
 /* Zero times anything is zero. */
@@ -21,6 +22,7 @@ BINARY(vector_subtract_from_f32, F32, F32, F32, b - a);
 BINARY(vector_multiply_f32, F32, F32, F32, (a * b));
 BINARY(vector_multiply_legacy_f32, F32, F32, F32, legacy_product(a, b));
 TERNARY(vector_fused_f32, F32, F32, F32, F32, fmaf(a, b, c));
+TERNARY(vector_fused_legacy_f32, F32, F32, F32, F32, either(a == 0, b == 0) ? c : fmaf(a, b, c));
 TERNARY(vector_unfused_f32, F32, F32, F32, F32, add_flushed(f32_flush(a) * f32_flush(b), c));
 TERNARY(vector_unfused_legacy_f32, F32, F32, F32, F32,
         add_flushed(legacy_product(f32_flush(a), f32_flush(b)), c));
@@ -45,7 +47,7 @@ BINARY(vector_scale_f32, F32, F32, I32, (a * power_of_two(clamp_i32(b, -400, 400
 APPROXIMATION(vector_reciprocal_f32, 1 / f32_flush(a));
 APPROXIMATION(vector_root_f32, sqrtf(f32_flush(a)));
 APPROXIMATION(vector_reciprocal_root_f32, 1 / sqrt((double)f32_flush(a)));
-APPROXIMATION(vector_exponential_f32, exp2((double)a));
-APPROXIMATION(vector_logarithm_f32, log2((double)f32_flush(a)));
+APPROXIMATION(vector_exponential_f32, binary_exponential(a));
+APPROXIMATION(vector_logarithm_f32, binary_logarithm(f32_flush(a)));
 UNARY(vector_sine_f32, F32, F32, sine_of_turns(a));
 UNARY(vector_cosine_f32, F32, F32, cosine_of_turns(a));

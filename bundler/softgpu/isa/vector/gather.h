@@ -1,0 +1,215 @@
+/* Between rows and memory, with each lane at an offset of its own. A lane's 4, 8 or 16 bytes are
+ * one access of the host's, which another thread cannot see half done. */
+#pragma once
+
+#include "softgpu/isa/vector/row.h"
+
+/* `size` is a constant wherever these two are inlined. */
+
+static ALWAYS_INLINE void gather_each(Row *to, uint32_t size, const uint8_t *base,
+                                      const Row *offsets, uint64_t lanes)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        unsigned lane = (unsigned)__builtin_ctzll(lanes);
+        uint32_t words[4] = {0};
+        memcpy(words, base + offsets->lane[lane], size);
+        for (unsigned i = 0; 4 * i < size; i++)
+            to[i].lane[lane] = words[i];
+    }
+}
+
+static ALWAYS_INLINE void scatter_each(uint8_t *base, const Row *offsets, uint32_t size,
+                                       const Row *from, uint64_t lanes)
+{
+    for (; lanes; lanes &= lanes - 1) {
+        unsigned lane = (unsigned)__builtin_ctzll(lanes);
+        uint64_t pairs[2] = {0};
+        for (unsigned i = 0; 4 * i < size; i++)
+            pairs[i / 2] |= (uint64_t)from[i].lane[lane] << 32 * (i % 2);
+        memcpy(base + offsets->lane[lane], pairs, size);
+    }
+}
+
+/* These do so for eight lanes from `first`, with a constant `size` again. All offsets from 0 to
+ * `last` may be read. */
+
+#ifdef __AVX2__
+
+static inline __m256 word_everywhere(const void *from)
+{
+    return _mm256_castsi256_ps(_mm256_broadcastd_epi32(_mm_loadu_si32(from)));
+}
+
+static inline __m256 pair_everywhere(const void *from)
+{
+    return _mm256_castsi256_ps(_mm256_broadcastq_epi64(_mm_loadu_si64(from)));
+}
+
+static inline __m256 load_8_floats(const Row *row, size_t first)
+{
+    return _mm256_castsi256_ps(load_8_words(&row->lane[first]));
+}
+
+static inline void store_8_floats(Row *row, size_t first, __m256 words)
+{
+    store_8_words(&row->lane[first], _mm256_castps_si256(words));
+}
+
+/* Transposes the low halves of four vectors, and their high halves. */
+static inline void transpose_fours(__m256 vectors[4])
+{
+    __m256 low[] = {_mm256_unpacklo_ps(vectors[0], vectors[1]),
+                    _mm256_unpacklo_ps(vectors[2], vectors[3])};
+    __m256 high[] = {_mm256_unpackhi_ps(vectors[0], vectors[1]),
+                     _mm256_unpackhi_ps(vectors[2], vectors[3])};
+    vectors[0] = _mm256_shuffle_ps(low[0], low[1], 0x44);
+    vectors[1] = _mm256_shuffle_ps(low[0], low[1], 0xee);
+    vectors[2] = _mm256_shuffle_ps(high[0], high[1], 0x44);
+    vectors[3] = _mm256_shuffle_ps(high[0], high[1], 0xee);
+}
+
+/* Neighbouring lanes mostly read neighbouring words, which one load and a shuffle can serve. For
+ * the rest, single loads are as fast as the host's gather, and on some hosts much faster. */
+static inline __m256 gather_8_words(const uint8_t *base, const uint32_t *at, uint32_t last)
+{
+    __m256i steps = _mm256_sub_epi32(load_8_words(at), _mm256_set1_epi32((int)at[0]));
+    if (_mm256_testz_si256(steps, _mm256_set1_epi32(~28)) && at[0] + 28 <= last)
+        return _mm256_permutevar8x32_ps(_mm256_castsi256_ps(load_8_words(base + at[0])),
+                                        _mm256_srli_epi32(steps, 2));
+    __m256 pairs[4];
+    for (size_t i = 0; i < 4; i++)
+        pairs[i] = _mm256_blend_ps(word_everywhere(base + at[2 * i]),
+                                   word_everywhere(base + at[2 * i + 1]), 0xaa);
+    return _mm256_blend_ps(_mm256_blend_ps(pairs[0], pairs[1], 0xcc),
+                           _mm256_blend_ps(pairs[2], pairs[3], 0xcc), 0xf0);
+}
+
+/* The pairs of words of the lanes 0, 1, 4 and 5. */
+static inline __m256 gather_4_pairs(const uint8_t *base, const uint32_t *at)
+{
+    return _mm256_blend_ps(
+        _mm256_blend_ps(pair_everywhere(base + at[0]), pair_everywhere(base + at[1]), 0xcc),
+        _mm256_blend_ps(pair_everywhere(base + at[4]), pair_everywhere(base + at[5]), 0xcc), 0xf0);
+}
+
+static ALWAYS_INLINE void gather_8(Row *to, uint32_t size, const uint8_t *base, const Row *offsets,
+                                   uint32_t last, size_t first)
+{
+    const uint32_t *at = &offsets->lane[first];
+    if (size == 4) {
+        store_8_floats(to, first, gather_8_words(base, at, last));
+    } else if (size == 8) {
+        __m256 some = gather_4_pairs(base, at);
+        __m256 others = gather_4_pairs(base, at + 2);
+        store_8_floats(&to[0], first, _mm256_shuffle_ps(some, others, 0x88));
+        store_8_floats(&to[1], first, _mm256_shuffle_ps(some, others, 0xdd));
+    } else if (size == 16) {
+        __m256 vectors[4];
+        for (size_t i = 0; i < 4; i++)
+            vectors[i] =
+                _mm256_loadu2_m128((const void *)(base + at[i + 4]), (const void *)(base + at[i]));
+        transpose_fours(vectors);
+        for (size_t i = 0; i < 4; i++)
+            store_8_floats(&to[i], first, vectors[i]);
+    } else {
+        gather_each(to, size, base, offsets, UINT64_C(0xff) << first);
+    }
+}
+
+static ALWAYS_INLINE void scatter_8(uint8_t *base, const Row *offsets, uint32_t size,
+                                    const Row *from, size_t first)
+{
+    const uint32_t *at = &offsets->lane[first];
+    __m256i gaps = _mm256_sub_epi32(_mm256_sub_epi32(load_8_words(at), _mm256_set1_epi32((int)*at)),
+                                    _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
+    if (size == 4 && _mm256_testz_si256(gaps, gaps)) {
+        store_8_words(base + at[0], load_8_words(&from->lane[first]));
+    } else if (size == 16) {
+        __m256 vectors[4];
+        for (size_t i = 0; i < 4; i++)
+            vectors[i] = load_8_floats(&from[i], first);
+        transpose_fours(vectors);
+        for (size_t i = 0; i < 4; i++)
+            _mm_storeu_ps((void *)(base + at[i]), _mm256_castps256_ps128(vectors[i]));
+        for (size_t i = 0; i < 4; i++)
+            _mm_storeu_ps((void *)(base + at[i + 4]), _mm256_extractf128_ps(vectors[i], 1));
+    } else {
+        scatter_each(base, offsets, size, from, UINT64_C(0xff) << first);
+    }
+}
+
+#else
+
+static ALWAYS_INLINE void gather_8(Row *to, uint32_t size, const uint8_t *base, const Row *offsets,
+                                   uint32_t last, size_t first)
+{
+    (void)last;
+    gather_each(to, size, base, offsets, UINT64_C(0xff) << first);
+}
+
+static ALWAYS_INLINE void scatter_8(uint8_t *base, const Row *offsets, uint32_t size,
+                                    const Row *from, size_t first)
+{
+    scatter_each(base, offsets, size, from, UINT64_C(0xff) << first);
+}
+
+#endif
+
+/* These go through the lanes in order. `to` may be where the offsets are. */
+
+static ALWAYS_INLINE void row_gather(Row *to, uint32_t size, const uint8_t *base,
+                                     const Row *offsets, uint32_t last, uint64_t lanes)
+{
+    for (size_t first = 0; lanes; lanes >>= 8, first += 8) {
+        if ((uint8_t)lanes == UINT8_MAX)
+            gather_8(to, size, base, offsets, last, first);
+        else
+            gather_each(to, size, base, offsets, (lanes & UINT8_MAX) << first);
+    }
+}
+
+static ALWAYS_INLINE void row_scatter(uint8_t *base, const Row *offsets, uint32_t size,
+                                      const Row *from, uint64_t lanes)
+{
+    for (size_t first = 0; lanes; lanes >>= 8, first += 8) {
+        if ((uint8_t)lanes == UINT8_MAX)
+            scatter_8(base, offsets, size, from, first);
+        else
+            scatter_each(base, offsets, size, from, (lanes & UINT8_MAX) << first);
+    }
+}
+
+/* And these with the lanes side by side, each of at most four bytes. */
+
+static ALWAYS_INLINE void row_load(Row *to, uint32_t size, const uint8_t *from, unsigned count)
+{
+    EACH_LANE_BELOW(lane, count) {
+        uint16_t half;
+        if (size == 2)
+            memcpy(&half, from + 2 * lane, 2), to->lane[lane] = half;
+        else if (size == 4)
+            memcpy(&to->lane[lane], from + 4 * lane, 4);
+        else
+            to->lane[lane] = from[lane];
+    }
+}
+
+static ALWAYS_INLINE void row_store(uint8_t *to, uint32_t size, const Row *from, unsigned count)
+{
+    EACH_LANE_BELOW(lane, count) {
+        uint16_t half = (uint16_t)from->lane[lane];
+        if (size == 2)
+            memcpy(to + 2 * lane, &half, 2);
+        else if (size == 4)
+            memcpy(to + 4 * lane, &from->lane[lane], 4);
+        else
+            to[lane] = (uint8_t)half;
+    }
+}
+
+/* Gives each lane the word of another row that is at its offset, in bytes. */
+static inline void row_permute(Row *to, const Row *from, const Row *offsets, unsigned count)
+{
+    for (size_t first = 0; first < count; first += 8)
+        gather_8(to, 4, (const uint8_t *)from, offsets, sizeof *from - 4, first);
+}
