@@ -67,7 +67,8 @@ gpu, may be in any letter case.
 	/tmp or /var, but not be one of them.
 
 *target* (required)
-	A target id, such as gfx950 or gfx90a:xnack-. *--target* replaces it.
+	A target id, such as gfx950 or gfx90a:xnack-, or a list of them: see
+	TARGETS. *--target* replaces it.
 
 *sanitize*
 	The default of each check's *sanitize*.
@@ -80,7 +81,7 @@ gpu, may be in any letter case.
 
 	The other keys say what the toolchain must be, or the build stops with exit
 	status 4. *clang* is a major version. *assembles* lists instructions that
-	its assembler must accept for the target, each as text or as a mapping of
+	its assembler must accept for each target, each as text or as a mapping of
 	*instruction* and *flags*.
 
 *fixtures* (required), *checks*
@@ -93,16 +94,77 @@ x-ANYTHING
 # PATHS
 
 A path is relative to the root, uses "/", and may not leave the root by ".." or
-by a link. It names a file, never a folder. It holds no backslash or control
-character, and no component named .git.
+by a link. It holds no backslash or control character, and no component named
+.git.
 
 No two fixtures share a path, no fixture has the path of a source or of an
 expected file, and no path is the folder of another. The manifest, its lock,
 index.dsse.json and SHA256SUMS are taken.
 
+## Folders, patterns and other fixtures
+
+A path names a file, except in *inputs* and in the *source* of a program or a
+kernel. There an item is one of:
+
+A file
+	It wins over a pattern that is spelled the same.
+
+A folder
+	Every file below it. "." is the root.
+
+A pattern, in quotes
+	\*, ? and [...] match within a name, and a whole \*\* matches any number of
+	folders, as in "src/\*\*/\*.hpp". A folder that matches is taken whole.
+
+{*path_of*: FIXTURE}
+	That fixture, which is built first and is seen at its path. A cycle is an
+	error.
+
+A folder or a pattern gives its files in byte order, and must give at least one.
+The record lists each, so one that is added or removed makes the fixture stale.
+It leaves out:
+
+- a name that starts with a dot, unless the pattern spells the dot, and .git
+- the manifest, its locks, its fixtures, their .differs files, and the source of
+  an unpublished *extract* or *file*
+- pipes, devices, links to nothing, and a link back to a folder above it
+
+Any other link is followed, and must stay in the root. A private key among the
+files stops the build and *pack*, unless the manifest also names that very file.
+
+# TARGETS
+
+```
+target: [gfx942, gfx950]
+fixtures:
+  scale:
+    path: out/{target}/scale.hsaco
+    kernel: {source: "asm/{target}/scale.s"}
+```
+
+Under a list, even of one, a fixture with {target} in its path is built for each
+target, and named NAME@TARGET. {target} stands for that target in all its
+values. Inside {...} or [...], YAML needs such a value in quotes. A *target* of
+its own narrows the list for that fixture, and it takes no *sha256* for several.
+
+Any other fixture is built once, and may not use {target}. A program then holds
+every target. A *kernel*, *tensile* or *extract* needs a *target* of its own,
+unless the list has only one.
+
+A check runs as NAME@TARGET for each target of its program or object, on a GPU
+of that target or else on the CPU device. It may use {target} in any value.
+
+In a fixture or check for one target, NAME means NAME@TARGET. On the command
+line it means them all.
+
+*--target* T makes the list [T], so that a program holds T alone, and the lock
+is x.T.lock. Where all targets are recorded already it changes no fixture, and
+only keeps the fixtures and checks for T: with a bundle, and under *--locked* or
+*rebuild* if T is in the list and there is no x.T.lock.
+
 # FIXTURES
 
-A fixture has these keys, and exactly one of the five kinds below. Fixtures may
+A fixture has these keys, and exactly one of the six kinds below. Fixtures may
 stand in any order.
 
 *path* (required)
@@ -116,7 +178,8 @@ stand in any order.
 	The digest that it must have.
 
 *target*
-	Its own target, which *--target* leaves alone. A program may have a list.
+	Its own target, which *--target* leaves alone. A program or a command may
+	have a list.
 	For a program or a kernel the key may also stand beside *source*.
 
 ## program
@@ -128,13 +191,18 @@ hipcc --offload-arch=TARGET FLAGS... -DNAME=VALUE... SOURCE... -o PATH
 ```
 
 *source* (required)
-	A path, or a list of them.
+	An item as under PATHS, or a list of them. Of a folder or a pattern, the
+	files that end in .hip, .cu, .cpp, .cxx, .cc, .c, .s, .S or as the pattern
+	does are compiled, each once. The others are inputs.
 
 *inputs*
-	All else that the compiler may read from the root. It sees no other file.
+	A list of all else that the compiler may read from the root. It sees no
+	other file.
 
 *flags*
-	A list with one argument in each item.
+	A list with one argument in each item. {*path_of*: FIXTURE} is that
+	fixture's absolute path under the mount, and makes it an input. So a shared
+	library is linked.
 
 *defines*
 	A mapping from a macro's name to one of the values below.
@@ -147,9 +215,12 @@ hipcc --offload-arch=TARGET FLAGS... -DNAME=VALUE... SOURCE... -o PATH
 	the mount.
 
 	{*relative_path_of*: FIXTURE} is a C string with its path from this
-	fixture's folder.
+	fixture's folder. Checks start at the mount, not there, so the program must
+	join it to the folder of /proc/self/exe. It then runs wherever it is
+	unpacked.
 
-	The last two put FIXTURE before this one in the build. A cycle is an error.
+	The last two put FIXTURE before this one in the build, but the compiler does
+	not see it. A cycle is an error.
 
 ## kernel
 
@@ -157,6 +228,15 @@ hipcc --offload-arch=TARGET FLAGS... -DNAME=VALUE... SOURCE... -o PATH
 code object. It has the keys of a program, with one source and one target.
 *compile_as* names another path for -o. Newer clangs hash the command line into
 the object, so this reproduces one that a script compiled to a temporary name.
+
+A source that ends in .s, or in .S to be preprocessed, is assembled and linked
+by the clang behind hipcc. A .S also gets -nogpulib before its flags, which may
+not hold -target or -mcpu. Files for .include and .incbin go in *inputs*, and
+are sought from the root and under -I.
+
+```
+clang -target amdgcn-amd-amdhsa -mcpu=TARGET FLAGS... -DNAME=VALUE... SOURCE -o PATH
+```
 
 ## What hipcc cannot pass on
 
@@ -169,6 +249,29 @@ refused:
   or .lo, or has --genco or --amdhsa-code-object-version= inside it
 - the flags that keys stand for: -o, --offload-arch and their other spellings
 - @FILE and -Wl,@FILE
+
+## command
+
+*command* runs any program where a compiler would run: at the mount, with no
+network. It must write the fixture's path, whose folder exists. All else that it
+writes is thrown away. The fixture is executable if it leaves the file so.
+
+*argv* (required)
+	The program and its arguments, each text or {*path_of*: FIXTURE}. No shell
+	reads them; for one, write [sh, -c, LINE]. A name is sought in hipcc's
+	folder, /usr/bin and /bin. A file of the root is ./NAME, and must be among
+	the inputs.
+
+*inputs*
+	A list of all that it may read from the root.
+
+*tools*
+	A list of the further programs that it starts, such as [cmake, ninja], so
+	that the record identifies them. docs/building.md says what else it does.
+
+*env*
+	A mapping of variables, with values as in *argv*. It may not set PATH,
+	TMPDIR or CC_PRINT_...
 
 ## tensile
 
@@ -248,20 +351,22 @@ value is text, or {*path_of*: FIXTURE}.
 A check sees only the files that it names, at the mount. They are read-only; new
 files may be written, and are thrown away. It names a fixture by its name, by
 *path_of*, or by giving its path as an argument, an input or a buffer's file.
-The fixtures whose paths are compiled into that one come with it.
+The fixtures whose paths are compiled into that one come with it, and so do the
+shared libraries that it names by *path_of*: those built with -shared, or named
+as a .so.
 
 ## run
 
 *run* starts a program.
 
 *program* (required)
-	A fixture of the kind program or file.
+	A fixture of the kind program, file or command.
 
 *args*
 	A list. Each item is text, or {*path_of*: FIXTURE}.
 
 *inputs*
-	The data files that it reads.
+	A list of the data that it reads, with items as under PATHS.
 
 Its *expect* takes:
 
@@ -351,8 +456,16 @@ Input past a limit is refused as soon as the limit is reached.
 :[ 16 MiB
 |  Values in it, keys included
 :  600,000
-|  The same with aliases written out
+|  The same with aliases written out, and again for all targets
 :  2,000,000, and 62 MB of text
+|  A list of targets
+:  64
+|  Files from one folder or pattern
+:  50,000, of which 2,000 sources
+|  The same in all, counted at each use
+:  200,000, from 1,000,000 names
+|  A command's *argv*, *tools* and *env*
+:  1,000 items each
 |  Text that path_of stands for, in all
 :  16 MiB
 |  Nesting

@@ -69,6 +69,17 @@ bool string_ends_with(const char *string, const char *suffix)
     return length >= suffix_length && strcmp(string + length - suffix_length, suffix) == 0;
 }
 
+const char *string_replace(Arena *arena, const char *string, const char *old, const char *new)
+{
+    Text replaced = text_new(arena);
+    for (const char *at = strstr(string, old); at; at = strstr(string, old)) {
+        text_printf(&replaced, "%.*s%s", (int)(at - string), string, new);
+        string = at + strlen(old);
+    }
+    text_add(&replaced, string);
+    return replaced.data;
+}
+
 const char *string_trim(Arena *arena, const char *string)
 {
     while (isspace((unsigned char)*string))

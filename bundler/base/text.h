@@ -24,6 +24,8 @@ bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 /* Moves `*at` past the prefix, if the string there starts with it. */
 bool string_take(const char **at, const char *prefix);
+/* A copy with `new` in the place of each `old`, which is not empty. */
+const char *string_replace(Arena *arena, const char *string, const char *old, const char *new);
 /* A copy without leading and trailing white space. */
 const char *string_trim(Arena *arena, const char *string);
 

@@ -1,6 +1,7 @@
 #include "build/build.h"
 
 #include "base/parallel.h"
+#include "base/path.h"
 #include "base/text.h"
 #include "build/job.h"
 
@@ -25,21 +26,46 @@ typedef struct {
     pthread_cond_t progress;
 } Schedule;
 
-/* Jobs start in build order, so whatever one waits for is running already. Returns a fixture that
- * it needs and that failed, or NULL. */
-static const Fixture *await_needs(Schedule *schedule, const Fixture *fixture)
+/* Jobs start in build order, so whatever one waits for is running already. */
+static const FixtureResult *await_result(Schedule *schedule, const Fixture *fixture)
 {
-    const Fixture *failed = NULL;
+    const Slot *const slot = &schedule->slots[fixture->index];
     pthread_mutex_lock(&schedule->lock);
-    for (size_t i = 0; i < fixture->needs.count; i++) {
-        const Slot *const need = &schedule->slots[fixture->needs.items[i]->index];
-        while (need->requested && !need->finished)
-            pthread_cond_wait(&schedule->progress, &schedule->lock);
-        if (need->result.status == OUTPUT_FAILED)
-            failed = fixture->needs.items[i];
-    }
+    while (slot->requested && !slot->finished)
+        pthread_cond_wait(&schedule->progress, &schedule->lock);
     pthread_mutex_unlock(&schedule->lock);
-    return failed;
+    return &slot->result;
+}
+
+static const Fixture *first_failed(Schedule *schedule, Fixtures fixtures)
+{
+    for (size_t i = 0; i < fixtures.count; i++)
+        if (await_result(schedule, fixtures.items[i])->status == OUTPUT_FAILED)
+            return fixtures.items[i];
+    return NULL;
+}
+
+/* What differs is kept off its path, where the expected bytes may still be. */
+static bool is_fit_to_read(const BuildSession *session, const FixtureResult *result)
+{
+    AUTO(Arena) arena = {0};
+    Content there = {0};
+    Error ignored;
+    if (result->status != OUTPUT_DIFFERS)
+        return result->status != OUTPUT_FAILED;
+    return result->kept.count == 0 ||
+           (memo_digest(session->memo,
+                        path_join(&arena, session->manifest->root, result->fixture->path), &there,
+                        &ignored) &&
+            digest_equal(there.digest, *result->expected));
+}
+
+static const Fixture *first_unfit(Schedule *schedule, Fixtures fixtures)
+{
+    for (size_t i = 0; i < fixtures.count; i++)
+        if (!is_fit_to_read(schedule->session, await_result(schedule, fixtures.items[i])))
+            return fixtures.items[i];
+    return NULL;
 }
 
 static void mark_failed(Slot *slot, const char *message)
@@ -48,24 +74,33 @@ static void mark_failed(Slot *slot, const char *message)
         .fixture = slot->result.fixture, .status = OUTPUT_FAILED, .message = message};
 }
 
-/* A program holds only the path of what it needs, so it is compiled meanwhile and placed after. */
+static bool hold_back(const BuildSession *session, Slot *slot, const Fixture *needed)
+{
+    mark_failed(slot, arena_printf(session->arena, "it needs %s", needed->name));
+    return true;
+}
+
+/* Of a fixture that its defines name, a program holds only the path. So it is compiled meanwhile,
+ * and placed after. */
 static bool work(Schedule *schedule, Slot *slot, Error *error)
 {
     BuildSession *const session = schedule->session;
     Job job = {.session = session, .fixture = slot->result.fixture};
     AUTO(Product) product = {0};
+    const Fixture *const unfit = first_unfit(schedule, job.fixture->reads);
+    if (unfit)
+        return hold_back(session, slot, unfit);
     if (!job_prepare(&job, &product, &slot->result, error))
         return false;
 
-    const Fixture *const failed = await_needs(schedule, job.fixture);
-    if (failed && product.draft.temporary && session->request->mode != BUILD_FRESH) {
-        mark_failed(slot, arena_printf(session->arena, "it needs %s", failed->name));
-        return true;
-    }
+    const Fixture *const failed = first_failed(schedule, job.fixture->needs);
+    if (failed && product.draft.temporary && session->request->mode != BUILD_FRESH)
+        return hold_back(session, slot, failed);
     if (!job_deliver(&job, &product, &slot->result, error))
         return false;
     slot->made = job.made;
-    slot->toolchain = job.record.toolchain;
+    if (job.made->compiled)
+        slot->toolchain = job.record.toolchain;
     return true;
 }
 

@@ -15,10 +15,11 @@ typedef struct {
     const char *output; /* the fixture's absolute path */
     Moment began;
 
-    const ToolchainIdentity *identity; /* set by job_identify, for a compiled fixture */
+    const ToolchainIdentity *identity; /* set by job_identify, if a compiler may have a part */
     RecordFixture *made; /* the plan fills in what goes into it, and the job what came out */
     Record record;       /* holds `made` alone */
     KnownFile source;    /* of a fixture that is taken from one file */
+    const char *program; /* of a command: its first word, as the sandbox must be given it */
     Record previous;     /* how the cache says that it was made last time; may be empty */
     bool perturbed;      /* this is a second making, so vary what ought not to matter */
 } Job;
@@ -31,7 +32,8 @@ typedef enum {
 
 typedef struct Builder {
     Keeping keeping; /* what the cache holds of it */
-    /* Says what will go in: made->command, inputs, outside and mode. It writes nothing. */
+    /* Says what will go in: made->command, outside and mode, and the inputs unless it is staged. It
+     * writes nothing. */
     bool (*plan)(Job *job, Error *error);
     /* Fills a product whose draft is open, from the very inputs that were planned. */
     bool (*make)(const Job *job, Product *product, Error *error);
@@ -42,8 +44,10 @@ extern const Builder builder_kernel;
 extern const Builder builder_tensile;
 extern const Builder builder_extract;
 extern const Builder builder_file;
+extern const Builder builder_command;
 
-/* If the fixture is compiled, waits for the toolchain's identity and puts it in the record. */
+/* Waits for the toolchain's identity and puts it in the record, if the fixture is compiled or is a
+ * command whose key needs it. */
 MUST_CHECK bool job_identify(Job *job, Error *error);
 
 /* Fails unless the two are the same: a planned input has changed under the build. */

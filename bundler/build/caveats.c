@@ -1,23 +1,18 @@
 #include "build/caveats.h"
 
-#include "base/path.h"
-#include "build/diagnostics.h"
+#include "build/undeclared.h"
+
+#include <string.h>
 
 static void warn_of_undeclared(const Job *job, Strings sought)
 {
     AUTO(Arena) arena = {0};
-    const char *const root = job->session->manifest->root;
-    Map declared = {0};
-    for (size_t i = 0; sought.count > 0 && i < job->made->inputs.count; i++)
-        map_add(&arena, &declared, job->made->inputs.items[i].name, NULL);
-    for (size_t i = 0; i < sought.count; i++) {
-        const char *const path = sought.items[i];
-        if (!map_has(&declared, path) && file_is_regular(path_join(&arena, root, path)))
-            log_line(job->logger, LOG_WARNING,
-                     "%s: a plain hipcc would find a file that the sandbox hides, and may build "
-                     "other code: %s",
-                     job->fixture->name, diagnostics_undeclared(&arena, job, path));
-    }
+    const Strings hidden = undeclared_among(&arena, job, sought);
+    if (hidden.count > 0)
+        log_line(job->logger, LOG_WARNING,
+                 "%s: a plain hipcc would find a file that the sandbox hides, and may build other "
+                 "code: %s",
+                 job->fixture->name, undeclared_text(&arena, job, hidden));
 }
 
 /* The targets of a copied binary, unless one of them fits. */
@@ -53,6 +48,12 @@ static void warn_of_target(const Job *job)
 void caveats_report(const Job *job, const Product *product)
 {
     warn_of_undeclared(job, product->lookups.in_root);
+    if (job->session->manifest->listed_targets.count == 0 &&
+        strstr(job->fixture->path, TARGET_MARK))
+        log_line(job->logger, LOG_WARNING,
+                 "%s: " TARGET_MARK " in its path stays as it is, since the manifest's `target` is "
+                 "no list; write it as [%s]",
+                 job->fixture->name, job->session->manifest->target);
     if (job->record.retargeted)
         warn_of_target(job);
 }

@@ -1,9 +1,10 @@
 #include "build/compile.h"
 
-#include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"
 #include "build/diagnostics.h"
+#include "build/inputs.h"
+#include "build/undeclared.h"
 
 #include <string.h>
 
@@ -13,16 +14,36 @@ void Compiled_cleanup(Compiled *compiled)
     Stage_cleanup(&compiled->stage);
 }
 
-static Strings command_of(Arena *arena, const Fixture *fixture, bool device_only)
+static Strings hipcc_opening(Arena *arena, const Fixture *fixture)
 {
-    const CompileRecipe *const recipe = &fixture->compile;
     Strings words = {0};
     LIST_ADD(arena, &words, "hipcc");
-    if (device_only)
+    if (fixture->kind == FIXTURE_KERNEL)
         LIST_ADD(arena, &words, "--genco");
     for (size_t i = 0; i < fixture->targets.count; i++)
         LIST_ADD(arena, &words,
                  arena_printf(arena, "--offload-arch=%s", fixture->targets.items[i]));
+    return words;
+}
+
+static Strings clang_opening(Arena *arena, const Fixture *fixture)
+{
+    const CompileRecipe *const recipe = &fixture->compile;
+    Strings words = {0};
+    STRINGS_ADD(arena, &words, "clang", "-target", "amdgcn-amd-amdhsa",
+                arena_printf(arena, "-mcpu=%s", fixture->targets.items[0]));
+    /* To preprocess, clang demands device libraries that it never reads, and only hipcc knows where
+     * they are. */
+    if (string_ends_with(recipe->sources.items[0], ".S") &&
+        !strings_contain(recipe->flags, "-nogpulib"))
+        LIST_ADD(arena, &words, "-nogpulib");
+    return words;
+}
+
+static Strings command_of(Arena *arena, const Fixture *fixture)
+{
+    const CompileRecipe *const recipe = &fixture->compile;
+    Strings words = (recipe->assembles ? clang_opening : hipcc_opening)(arena, fixture);
     strings_add_all(arena, &words, recipe->flags);
     for (size_t i = 0; i < recipe->defines.count; i++)
         LIST_ADD(arena, &words, recipe->defines.items[i].argument);
@@ -76,88 +97,28 @@ static bool check_sanitizer(const Fixture *fixture, Error *error)
     return true;
 }
 
-static bool hash_input(const Job *job, const char *path, Content *content, Error *error)
+bool compile_plan(Job *job, Error *error)
 {
-    AUTO(Arena) arena = {0};
-    const char *file = NULL;
-    return manifest_find_file(&arena, job->session->manifest, path, &file, error) &&
-           memo_digest(job->session->memo, file, content, error);
+    job->made->command = command_of(job->arena, job->fixture);
+    return check_sanitizer(job->fixture, error);
 }
 
-bool compile_plan(Job *job, bool device_only, Error *error)
-{
-    if (!check_sanitizer(job->fixture, error))
-        return false;
-    job->made->command = command_of(job->arena, job->fixture, device_only);
-
-    Strings paths = {0};
-    strings_add_all(job->arena, &paths, job->fixture->compile.sources);
-    strings_add_all(job->arena, &paths, job->fixture->compile.inputs);
-    strings_sort_unique(&paths);
-    for (size_t i = 0; i < paths.count; i++) {
-        RecordFile input = {.name = paths.items[i]};
-        if (!hash_input(job, input.name, &input.content, error))
-            return false;
-        LIST_ADD(job->arena, &job->made->inputs, input);
-    }
-    return true;
-}
-
-static bool set_stage(const Job *job, Stage *stage, Error *error)
+static bool run_compiler(Arena *arena, const Job *job, Stage *stage, Compilation *compilation,
+                         Error *error)
 {
     const BuildSession *const session = job->session;
-    const StageOptions options = {
-        .root = session->manifest->root,
-        .mount = session->manifest->mount,
-        .isolated = session->options->isolated,
-    };
-    if (!stage_open(stage, options, error))
+    const Strings command = job->made->command;
+    const char *driver = NULL;
+    if (!toolchain_driver(arena, session->toolchain, command.items[0], &driver, error))
         return false;
-
-    const RecordFiles inputs = job->made->inputs;
-    for (size_t i = 0; i < inputs.count; i++) {
-        /* The order of creation decides inode numbers, and the order in which folders list. */
-        const RecordFile *const input = &inputs.items[job->perturbed ? inputs.count - 1 - i : i];
-        Content staged = {0};
-        if (!stage_copy(stage, input->name, &staged, error) ||
-            !input_check_unchanged(input->name, input->content, staged, error))
-            return false;
-    }
-    return stage_expect(stage, job->fixture->compile.output, error);
-}
-
-static bool run_hipcc(Arena *arena, const Job *job, Stage *stage, Compilation *compilation,
-                      Error *error)
-{
-    const BuildSession *const session = job->session;
-    Strings arguments = {0};
-    strings_add_array(arena, &arguments, job->made->command.items + 1,
-                      job->made->command.count - 1);
     log_line(job->logger, LOG_DETAIL, "(cd %s && %s %s)",
-             quote_shell(arena, session->manifest->root),
-             quote_shell(arena, session->install.hipcc), quote_command(arena, arguments));
-    return toolchain_compile(arena, session->toolchain, stage, arguments, compilation, error);
-}
-
-/* Where the root itself is at the mount, the compiler sees all of it, and not a copy. */
-static bool check_reading(const Job *job, Strings read, Error *error)
-{
-    AUTO(Arena) arena = {0};
-    const RecordFiles inputs = job->made->inputs;
-    Map declared = {0};
-    for (size_t i = 0; i < inputs.count; i++) {
-        Content now = {0};
-        if (!hash_input(job, inputs.items[i].name, &now, error) ||
-            !input_check_unchanged(inputs.items[i].name, inputs.items[i].content, now, error))
-            return false;
-        map_add(&arena, &declared, inputs.items[i].name, NULL);
-    }
-    for (size_t i = 0; i < read.count; i++) {
-        const char *const path = path_normalize(&arena, read.items[i]);
-        if (!map_has(&declared, path))
-            return FAIL(error, STATUS_NO, "%s", diagnostics_undeclared(&arena, job, path));
-    }
-    return true;
+             quote_shell(arena, session->manifest->root), quote_shell(arena, driver),
+             quote_command(arena, (Strings){command.items + 1, command.count - 1}));
+    if (!toolchain_compile(arena, session->toolchain, stage, command, compilation, error))
+        return false;
+    const Outcome *const outcome = &compilation->outcome;
+    return outcome->exit_code == 0 ||
+           diagnostics_fail(job, outcome, undeclared_explain(arena, job, stage, outcome), error);
 }
 
 /* A program without kernels has no device code at all, and runs with any device. */
@@ -187,9 +148,10 @@ static bool open_output(const Job *job, Compiled *compiled, Error *error)
     if (!container_open(&compiled->container, compiled->file, error)) {
         const bool named = string_starts_with(error->message, compiled->file);
         return FAIL(error, error->status == STATUS_INVALID ? STATUS_NO : error->status,
-                    "hipcc's output%s%s; see whether its flags ask for something else than machine "
+                    "%s's output%s%s; see whether its flags ask for something else than machine "
                     "code",
-                    named ? "" : ": ", error->message + (named ? strlen(compiled->file) : 0));
+                    job->made->command.items[0], named ? "" : ": ",
+                    error->message + (named ? strlen(compiled->file) : 0));
     }
     return check_targets(job->fixture, &compiled->container, error);
 }
@@ -230,19 +192,11 @@ bool compile_run(const Job *job, Compiled *compiled, Product *product, Error *er
     AUTO(Arena) arena = {0};
     Compilation compilation = {0};
     const Moment started = moment_now();
-    if (!set_stage(job, &compiled->stage, error) ||
-        !run_hipcc(&arena, job, &compiled->stage, &compilation, error))
-        return false;
-    if (compilation.outcome.exit_code != 0)
-        return diagnostics_fail(job, &compilation.outcome, error);
-    if ((compiled->stage.claim.in_place && !check_reading(job, compilation.read, error)) ||
+    if (!inputs_stage(job, job->fixture->compile.output, &compiled->stage, error) ||
+        !run_compiler(&arena, job, &compiled->stage, &compilation, error) ||
+        !inputs_settle(job, &compiled->stage, started, &compilation, product, error) ||
         !open_output(job, compiled, error))
         return false;
-
-    if (!toolchain_lookups(&product->arena, job->session->toolchain, &compiled->stage, started,
-                           &product->lookups, &compilation.used, error))
-        return false;
-    product->used = tool_files_copy(job->arena, compilation.used);
     if (!job->perturbed) {
         diagnostics_warn(job, &compilation.outcome);
         check_embedded_paths(job, &compiled->container);

@@ -1,15 +1,15 @@
-/* What programs and kernels have in common: one run of hipcc on a stage of their declared files. */
+/* What programs and kernels have in common: one run of a compiler on a stage of their inputs. */
 #pragma once
 
 #include "build/builder.h"
 
-/* Records the command and the inputs. `device_only` asks for --genco. */
-MUST_CHECK bool compile_plan(Job *job, bool device_only, Error *error);
+/* Records the command, which ends in -o and the output. */
+MUST_CHECK bool compile_plan(Job *job, Error *error);
 
 /* Start it as `{0}`. */
 typedef struct {
     Stage stage;
-    const char *file;    /* what hipcc wrote */
+    const char *file;    /* what the compiler wrote */
     Container container; /* that file, opened */
 } Compiled;
 void Compiled_cleanup(Compiled *compiled);

@@ -1,12 +1,12 @@
 #include "build/diagnostics.h"
 
-#include "base/flags.h"
 #include "base/path.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <limits.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 /* What an Error has room for, beside the words around it. */
@@ -22,8 +22,7 @@ const char *path_for_user(Arena *arena, const char *path)
                : path;
 }
 
-/* The root-relative path of a name that the compiler used, or NULL if it lies elsewhere. */
-static const char *path_in_root(Arena *arena, const Manifest *manifest, const char *name)
+const char *path_in_root(Arena *arena, const Manifest *manifest, const char *name)
 {
     const char *const path = path_normalize(arena, path_join(arena, manifest->mount, name));
     return path_is_within(path, manifest->mount) ? path_between(arena, manifest->mount, path)
@@ -95,11 +94,21 @@ static Strings without_repeats(Arena *arena, Strings lines)
     return kept;
 }
 
-static Strings lines_of(Arena *arena, const Outcome *outcome)
+static Strings lines_of(Arena *arena, Bytes first, Bytes second)
 {
-    const char *const all = arena_printf(arena, "%s\n%s", (const char *)outcome->err.data,
-                                         (const char *)outcome->out.data);
+    const char *const all =
+        arena_printf(arena, "%s\n%s", (const char *)first.data, (const char *)second.data);
     return without_repeats(arena, strings_split(arena, all, "\n"));
+}
+
+static bool is_command(const Job *job)
+{
+    return job->fixture->kind == FIXTURE_COMMAND;
+}
+
+static const char *speaker(const Job *job)
+{
+    return (is_command(job) ? job->fixture->command.arguments : job->made->command).items[0];
 }
 
 static const char *relocated(Arena *arena, const Manifest *manifest, const char *line)
@@ -121,78 +130,99 @@ static const char *words_of(Arena *arena, const Manifest *manifest, Strings line
     return strings_join(arena, words, "\n");
 }
 
+/* A build system tells of its progress on standard output. */
 void diagnostics_warn(const Job *job, const Outcome *outcome)
 {
     AUTO(Arena) arena = {0};
-    const Strings lines = lines_of(&arena, outcome);
+    const bool is_progress = is_command(job) && outcome->out.size > 0;
+    const Strings lines =
+        lines_of(&arena, outcome->err, is_progress ? bytes_of_string("") : outcome->out);
+    if (is_progress)
+        log_line(job->logger, LOG_DETAIL, "%s",
+                 string_trim(&arena, (const char *)outcome->out.data));
     if (lines.count > 0)
-        log_line(job->logger, LOG_WARNING, "%s: hipcc says:\n%s", job->fixture->name,
+        log_line(job->logger, LOG_WARNING, "%s: %s says:\n%s", job->fixture->name, speaker(job),
                  words_of(&arena, job->session->manifest, lines));
 }
 
-const char *diagnostics_undeclared(Arena *arena, const Job *job, const char *path)
+MissingFiles diagnostics_missing(Arena *arena, const Job *job, const Outcome *outcome)
 {
-    const Position position = job->fixture->position;
-    return arena_printf(arena, "%s is not declared; add it to the fixture's `inputs` (%s:%u:%u)",
-                        path, position.file, position.line, position.column);
-}
-
-/* The name in "fatal error: 'NAME' file not found", or NULL. */
-static const char *missing_header(Arena *arena, const char *line)
-{
-    static const char opening[] = "error: '";
-    const char *const start = strstr(line, opening);
-    const char *const name = start ? start + strlen(opening) : NULL;
-    const char *const end = name ? strstr(name, "' file not found") : NULL;
-    return end ? arena_copy(arena, name, (size_t)(end - name)) : NULL;
-}
-
-static const char *explain_missing(Arena *arena, const Job *job, const char *line, const char *name)
-{
-    const Manifest *const manifest = job->session->manifest;
-    const char *rest = NULL;
-    const char *const includer = located_file(arena, manifest, line, &rest);
-    Strings folders = {0};
-    LIST_ADD(arena, &folders, includer ? path_parent(arena, includer) : ".");
-    strings_add_all(arena, &folders, flags_include_folders(arena, job->fixture->compile.flags));
-    for (size_t i = 0; i < folders.count; i++) {
-        const char *const path =
-            path_in_root(arena, manifest, path_join(arena, folders.items[i], name));
-        if (root_has(arena, manifest, path) && !strings_contain(job->fixture->compile.inputs, path))
-            return diagnostics_undeclared(arena, job, path);
-    }
-    return arena_printf(arena,
-                        "hipcc cannot find %s; it sees the toolchain's headers, and of the root "
-                        "only the fixture's `source` and `inputs`",
-                        name);
-}
-
-static const char *explain(Arena *arena, const Job *job, Strings lines, int exit_code)
-{
+    static const struct {
+        const char *opening;
+        const char *closing;
+        bool starts_beside; /* the search starts in the folder of the file that names it */
+    } complaints[] = {
+        {"error: '", "' file not found", true},
+        {"error: Could not find include file '", "'"},
+        {"error: Could not find incbin file '", "'"},
+        {"error: no such file or directory: '", "'"},
+    };
+    const Strings lines = lines_of(arena, outcome->err, outcome->out);
+    MissingFiles missing = {0};
     for (size_t i = 0; i < lines.count; i++) {
-        const char *const header = missing_header(arena, lines.items[i]);
-        if (header)
-            return explain_missing(arena, job, lines.items[i], header);
-        if (strstr(lines.items[i], "error: no such file or directory: "))
-            return "hipcc cannot find a file that the flags name; add it to the fixture's `inputs`";
+        for (size_t j = 0; j < COUNT_OF(complaints); j++) {
+            const char *const start = strstr(lines.items[i], complaints[j].opening);
+            const char *const name = start ? start + strlen(complaints[j].opening) : NULL;
+            const char *const end = name ? strstr(name, complaints[j].closing) : NULL;
+            if (!end)
+                continue;
+            const char *rest = NULL;
+            const char *const includer =
+                complaints[j].starts_beside
+                    ? located_file(arena, job->session->manifest, lines.items[i], &rest)
+                    : NULL;
+            LIST_ADD(arena, &missing,
+                     (MissingFile){arena_copy(arena, name, (size_t)(end - name)),
+                                   includer ? path_parent(arena, includer) : "."});
+        }
     }
-    return arena_printf(arena, "hipcc failed with status %d", exit_code);
+    return missing;
 }
 
-bool diagnostics_fail(const Job *job, const Outcome *outcome, Error *error)
+static const char *explain(Arena *arena, const Job *job, const Outcome *outcome)
+{
+    const MissingFiles missing = diagnostics_missing(arena, job, outcome);
+    if (missing.count == 0)
+        return arena_printf(arena, "%s failed with status %d", speaker(job), outcome->exit_code);
+    return arena_printf(arena,
+                        "%s cannot find %s; it sees the toolchain's headers, and of the root only "
+                        "the fixture's %s`inputs`",
+                        speaker(job), missing.items[0].name,
+                        is_command(job) ? "" : "`source` and ");
+}
+
+/* A compiler's first words matter most, and a build system's last. */
+static const char *shortened(Arena *arena, const Job *job, const char *words, size_t room)
+{
+    const char *const note = arena_printf(arena, "(%s said more, which -v shows)", speaker(job));
+    if (is_command(job)) {
+        const char *const tail = words + strlen(words) - room;
+        const char *const line_end = strchr(tail, '\n');
+        return arena_printf(arena, "%s\n%s", note, line_end ? line_end + 1 : tail);
+    }
+    const char *const line_end = memrchr(words, '\n', room);
+    return arena_printf(arena, "%.*s\n%s", (int)(line_end ? (size_t)(line_end - words) : room),
+                        words, note);
+}
+
+bool diagnostics_fail(const Job *job, const Outcome *outcome, const char *why, Error *error)
 {
     AUTO(Arena) arena = {0};
-    const Strings lines = lines_of(&arena, outcome);
+    const Strings lines = is_command(job) ? lines_of(&arena, outcome->out, outcome->err)
+                                          : lines_of(&arena, outcome->err, outcome->out);
     const char *words = words_of(&arena, job->session->manifest, lines);
     const bool disk_full =
         strstr(words, "No space left on device") || strstr(words, "Disk quota exceeded");
-    const char *const why = disk_full ? "hipcc ran out of disk space; free some, or set TMPDIR"
-                                      : explain(&arena, job, lines, outcome->exit_code);
-    if (strlen(words) > QUOTED_SIZE) {
+    if (disk_full)
+        why = arena_printf(&arena, "%s ran out of disk space; free some, or set TMPDIR",
+                           speaker(job));
+    else if (!why)
+        why = explain(&arena, job, outcome);
+
+    const size_t room = QUOTED_SIZE - MIN(strlen(why), (size_t)QUOTED_SIZE * 3 / 4);
+    if (strlen(words) > room) {
         log_line(job->logger, LOG_DETAIL, "%s", words);
-        const char *const line_end = memrchr(words, '\n', QUOTED_SIZE);
-        words = arena_printf(&arena, "%.*s\n(hipcc said more, which -v shows)",
-                             line_end ? (int)(line_end - words) : QUOTED_SIZE, words);
+        words = shortened(&arena, job, words, room);
     }
     return FAIL(error, disk_full ? STATUS_UNABLE : STATUS_NO, "%s%s%s", why, *words ? "\n" : "",
                 words);

@@ -3,6 +3,7 @@
 #include "base/interrupt.h"
 #include "base/path.h"
 #include "build/caveats.h"
+#include "build/inputs.h"
 #include "build/make.h"
 #include "build/reuse.h"
 #include "build/verdict.h"
@@ -10,7 +11,7 @@
 static const Builder *const builders[] = {
     [FIXTURE_PROGRAM] = &builder_program, [FIXTURE_KERNEL] = &builder_kernel,
     [FIXTURE_TENSILE] = &builder_tensile, [FIXTURE_EXTRACT] = &builder_extract,
-    [FIXTURE_FILE] = &builder_file,
+    [FIXTURE_FILE] = &builder_file,       [FIXTURE_COMMAND] = &builder_command,
 };
 
 bool input_check_unchanged(const char *name, Content planned, Content found, Error *error)
@@ -21,10 +22,15 @@ bool input_check_unchanged(const char *name, Content planned, Content found, Err
 
 bool job_identify(Job *job, Error *error)
 {
-    if (!job->made->compiled)
+    const BuildSession *const session = job->session;
+    const bool may_compile = job->fixture->kind == FIXTURE_COMMAND && session->install.hipcc;
+    const ToolchainIdentity *identity = NULL;
+    if (!job->made->compiled && !(may_compile && session->cache))
         return true;
-    if (!toolchain_identify(job->session->toolchain, &job->identity, error))
-        return false;
+    /* A command that does not run the compiler is none the worse for one that is broken. */
+    if (!toolchain_identify(session->toolchain, &identity, error))
+        return !job->made->compiled;
+    job->identity = identity;
     job->record.toolchain = (RecordToolchain){
         .location = job->identity->location,
         .hip_version = job->identity->hip_version,
@@ -97,7 +103,8 @@ static bool obtain(Job *job, Product *product, FixtureResult *result, Error *err
 
 bool job_prepare(Job *job, Product *product, FixtureResult *result, Error *error)
 {
-    if (!job_plan(job, error) || !obtain(job, product, result, error) || !job_identify(job, error))
+    if (!job_plan(job, error) || !inputs_plan(job, error) || !obtain(job, product, result, error) ||
+        !job_identify(job, error))
         return false;
     result->content = job->made->content = product->content;
     if (product->used.count > 0)

@@ -3,7 +3,8 @@
 
 #include "build/builder.h"
 
-/* Says what will go in, and writes nothing. `job` starts with only its session and fixture set. */
+/* Says what will go in, but for what is staged, and writes nothing.
+ * `job` starts with only its session and fixture set. */
 MUST_CHECK bool job_plan(Job *job, Error *error);
 /* Plans such a job, takes it from the cache or makes it, and judges it. A product that differs is
  * set aside here. */

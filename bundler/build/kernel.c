@@ -1,10 +1,6 @@
-/* `kernel`: the code object inside the offload bundle that `hipcc --genco` writes. */
+/* `kernel`: the code object inside the offload bundle that `hipcc --genco` writes, or the one that
+ * clang assembles and links. */
 #include "build/compile.h"
-
-static bool plan(Job *job, Error *error)
-{
-    return compile_plan(job, true, error);
-}
 
 static bool make(const Job *job, Product *product, Error *error)
 {
@@ -17,4 +13,4 @@ static bool make(const Job *job, Product *product, Error *error)
            product_extract(product, &compiled.container, &code, NULL, error);
 }
 
-const Builder builder_kernel = {.keeping = KEEP_BYTES, .plan = plan, .make = make};
+const Builder builder_kernel = {.keeping = KEEP_BYTES, .plan = compile_plan, .make = make};

@@ -9,7 +9,7 @@ static bool install_shows(Arena *arena, const char *rocm, const Manifest *manife
 {
     Install install = {0};
     Error ignored;
-    if (!fixtures_need_compiler(manifest->fixtures) ||
+    if (!fixtures_any(manifest->fixtures, fixture_is_staged) ||
         !install_find(arena, rocm, &install, &ignored))
         return false;
     const Binds binds = install_binds(arena, &install);

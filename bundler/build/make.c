@@ -26,7 +26,7 @@ bool job_make_again(const Job *job, Product *product, Error *error)
 {
     Job again = *job;
     again.perturbed = true;
-    if (!job->made->compiled)
+    if (!fixture_is_staged(job->fixture))
         return job_make(&again, product, error);
 
     /* Children inherit this thread's processors, and linkers choose their threads by them. */

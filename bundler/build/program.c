@@ -4,7 +4,7 @@
 static bool plan(Job *job, Error *error)
 {
     job->made->mode = MODE_PROGRAM;
-    return compile_plan(job, false, error);
+    return compile_plan(job, error);
 }
 
 static bool make(const Job *job, Product *product, Error *error)

@@ -2,7 +2,7 @@
 
 static Fixtures chosen_fixtures(Arena *arena, Recreation recreation)
 {
-    const Fixtures order = recreation.manifest->build_order;
+    const Fixtures order = manifest_kept_fixtures(arena, recreation.manifest);
     Fixtures chosen = {0};
     for (size_t i = 0; i < order.count; i++)
         if (recreation.all || !order.items[i]->publish)

@@ -44,8 +44,11 @@ static Digest key_of(const Job *job)
         hash_word(&hasher, made->command.items[i]);
     hash_files(&hasher, made->inputs);
     hash_files(&hasher, made->outside);
-    if (made->compiled) {
+    if (record_is_command(made))
+        hash_word(&hasher, made->path);
+    if (fixture_is_staged(job->fixture))
         hash_word(&hasher, job->session->manifest->mount);
+    if (job->identity) {
         hash_word(&hasher, job->identity->location);
         hash_word(&hasher, digest_text(job->identity->digest).hex);
     }
@@ -74,7 +77,7 @@ static bool load_entry(Arena *arena, const Job *job, Digest key, Record *entry, 
 /* The files that an entry read, as they are now. One that is gone has no digest. */
 static ToolFiles used_now(Arena *arena, const Job *job, const Record *entry)
 {
-    if (!job->made->compiled)
+    if (!job->identity)
         return (ToolFiles){0};
     const ToolFiles files = record_used(arena, entry->fixtures.items[0]);
     for (size_t i = 0; i < files.count; i++)
@@ -88,6 +91,7 @@ static ToolFiles used_now(Arena *arena, const Job *job, const Record *entry)
 static const char *changes_since(Arena *arena, const Job *job, const Record *entry, ToolFiles used)
 {
     RecordFixture planned = *job->made;
+    planned.compiled = job->identity != NULL;
     LIST_ADD(arena, &planned.used, used);
     const Record now = record_with_only(arena, job->record, &planned);
     const Causes causes =
@@ -178,6 +182,11 @@ static const char *find_by_entry(Job *job, Product *product)
     if (news)
         return news;
 
+    /* What only its making would show. */
+    if (record_is_command(job->made)) {
+        job->made->mode = entry.fixtures.items[0]->mode;
+        job->made->compiled = job->identity && entry.fixtures.items[0]->compiled;
+    }
     product->content = entry.fixtures.items[0]->content;
     product->used = tool_files_copy(job->arena, used);
     const char *const why = why_not_in_place(job, product->content, "another file is in its place");

@@ -22,25 +22,27 @@ bool fixture_is_compiled(const Fixture *fixture)
 
 bool fixture_uses_install(const Fixture *fixture)
 {
-    return fixture_is_compiled(fixture) || fixture->kind == FIXTURE_TENSILE ||
+    return fixture_is_staged(fixture) || fixture->kind == FIXTURE_TENSILE ||
            fixture->copy.source.base == SOURCE_ROCM;
 }
 
-bool fixtures_need_compiler(Fixtures fixtures)
+bool fixtures_any(Fixtures fixtures, bool (*holds)(const Fixture *))
 {
     for (size_t i = 0; i < fixtures.count; i++)
-        if (fixture_is_compiled(fixtures.items[i]))
+        if (holds(fixtures.items[i]))
             return true;
     return false;
 }
 
 /* Taking a Tensile object out of a manifest that also has programs needs no compiler. */
-static bool needs_toolchain(const BuildSession *session)
+static bool needs_compiler(const BuildSession *session)
 {
     const Manifest *const manifest = session->manifest;
+    const Fixtures requested = session->request->fixtures;
     const bool demanding = manifest->toolchain.clang || manifest->toolchain.assembles.count > 0;
-    return fixtures_need_compiler(session->request->fixtures) ||
-           (demanding && !fixtures_need_compiler(manifest->fixtures));
+    return fixtures_any(requested, fixture_is_compiled) ||
+           (demanding && (fixtures_any(requested, fixture_is_staged) ||
+                          !fixtures_any(manifest->fixtures, fixture_is_staged)));
 }
 
 static bool open_toolchain(BuildSession *session, Error *error)
@@ -49,6 +51,7 @@ static bool open_toolchain(BuildSession *session, Error *error)
         .install = &session->install,
         .memo = session->memo,
         .isolated = session->options->isolated,
+        .for_commands = !needs_compiler(session),
     };
     Toolchain_cleanup(&session->toolchain);
     return toolchain_open(options, &session->toolchain, error);
@@ -70,8 +73,9 @@ static bool open_at_recorded_location(BuildSession *session)
     const char *const location = expected ? expected->toolchain.location : NULL;
     const char *const mount = session->manifest->mount;
     const Install found = session->install;
-    if (!location || string_equal(location, found.location) || !session->options->isolated ||
-        path_is_within(location, mount) || path_is_within(mount, location))
+    if (!location || !found.hipcc || string_equal(location, found.location) ||
+        !session->options->isolated || path_is_within(location, mount) ||
+        path_is_within(mount, location))
         return false;
 
     Error ignored;
@@ -90,11 +94,13 @@ static bool meet_demands(const BuildSession *session, Error *error)
     const ToolchainDemands *const demands = &session->manifest->toolchain;
     if (demands->clang && !toolchain_require_clang(session->toolchain, demands->clang, error))
         return FAIL_WITHIN_AT(error, demands->clang_position);
+    const Strings targets = session->manifest->targets;
     for (size_t i = 0; i < demands->assembles.count; i++) {
         const AssemblerProbe *const probe = &demands->assembles.items[i];
-        if (!toolchain_require_instruction(session->toolchain, session->manifest->target,
-                                           probe->instruction, probe->flags, error))
-            return FAIL_WITHIN_AT(error, probe->position);
+        for (size_t j = 0; j < targets.count; j++)
+            if (!toolchain_require_instruction(session->toolchain, targets.items[j],
+                                               probe->instruction, probe->flags, error))
+                return FAIL_WITHIN_AT(error, probe->position);
     }
     return true;
 }
@@ -121,20 +127,23 @@ bool build_session_open(BuildSession *session, Error *error)
     pthread_mutex_init(&session->sought_lock, NULL);
     const Fixtures all = session->manifest->fixtures;
     for (size_t i = 0; i < all.count; i++)
-        map_add(session->arena, &session->outputs, all.items[i]->path, NULL);
+        map_add(session->arena, &session->outputs, all.items[i]->path,
+                (void *)(uintptr_t)all.items[i]);
     sweep_output_folders(session);
 
-    if (!needs_toolchain(session))
+    const bool compiles = needs_compiler(session);
+    if (!compiles && !fixtures_any(session->request->fixtures, fixture_is_staged))
         return true;
-    if (!install_find_in(session->arena, &options->system, options->rocm, &session->install,
-                         error) ||
+    if (!(compiles ? install_find_in : install_find_if_any)(
+            session->arena, &options->system, options->rocm, &session->install, error) ||
         !(open_at_recorded_location(session) || open_toolchain(session, error)) ||
         !meet_demands(session, error))
         return false;
 
     /* Hashing LLVM takes as long as a compile, so the first jobs do not wait for it. */
-    session->identifying = options->jobs > 1 && pthread_create(&session->identifier, NULL, identify,
-                                                               session->toolchain) == 0;
+    session->identifying =
+        compiles && options->jobs > 1 &&
+        pthread_create(&session->identifier, NULL, identify, session->toolchain) == 0;
     return true;
 }
 

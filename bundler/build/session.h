@@ -17,9 +17,9 @@ typedef struct {
     const char *cache; /* NULL if this build may not use one */
     atomic_bool cache_refused;
     Memo memo;
-    Map outputs; /* the path of every fixture of the manifest */
+    Map outputs; /* every Fixture of the manifest, by its path */
 
-    /* These are set only if something is to be compiled. */
+    /* These are set only if something is staged. For commands alone, there may be no hipcc. */
     Install install;
     Toolchain toolchain;
     pthread_mutex_t sought_lock;
@@ -42,4 +42,4 @@ Record build_session_record(const BuildSession *session);
 
 bool fixture_is_compiled(const Fixture *fixture);
 bool fixture_uses_install(const Fixture *fixture);
-bool fixtures_need_compiler(Fixtures fixtures);
+bool fixtures_any(Fixtures fixtures, bool (*holds)(const Fixture *));

@@ -61,7 +61,8 @@ static const char *use_of_clock(const Job *job)
 {
     static const char *const macros[] = {"__TIME__", "__DATE__"};
     enum { FIRST_WITH_FIXED_CLOCK = 16 };
-    if (!job->made->compiled || job->identity->clang_major >= FIRST_WITH_FIXED_CLOCK)
+    if (!job->made->compiled || !job->identity ||
+        job->identity->clang_major >= FIRST_WITH_FIXED_CLOCK)
         return NULL;
     for (size_t i = 0; i < job->made->inputs.count; i++) {
         const char *const name = job->made->inputs.items[i].name;
@@ -169,9 +170,9 @@ static bool explain(const Job *job, const Product *product, FixtureResult *resul
     if (record)
         result->causes = record_causes(job->arena, (RecordSide){record},
                                        (RecordSide){&job->record, "here"}, job->fixture->name);
-    else if (!job->made->compiled)
+    else if (!fixture_is_staged(job->fixture))
         attribute_to_source(job, result);
-    if (result->causes.count == 0 && job->made->compiled &&
+    if (result->causes.count == 0 && fixture_is_staged(job->fixture) &&
         !probe_compiler(job, product, result, error))
         return false;
     if (result->causes.count > 0)

@@ -2,15 +2,12 @@
 
 #include "base/path.h"
 
-bool bundle_load_manifest(Arena *arena, const Bundle *bundle, Strings allowed_env,
+bool bundle_load_manifest(Arena *arena, const Bundle *bundle, ManifestOptions options,
                           const Manifest **manifest, Error *error)
 {
-    const ManifestOptions options = {
-        .target = bundle->record.retargeted ? bundle->record.target : NULL,
-        .allowed_env = allowed_env,
-        .defer_env = true,
-        .root = bundle->tree,
-    };
+    options.target = bundle->record.retargeted ? bundle->record.target : NULL;
+    options.defer_env = true;
+    options.root = bundle->tree;
     return manifest_parse(arena, bundle->manifest_text, bundle->record.manifest, &options, manifest,
                           error);
 }

@@ -5,8 +5,8 @@
 #include "manifest/manifest.h"
 
 /* Parses its manifest under the recorded target. The root is its tree, if it has one. A stranger
- * wrote it, so it may read only the variables in `allowed_env`. */
-MUST_CHECK bool bundle_load_manifest(Arena *arena, const Bundle *bundle, Strings allowed_env,
+ * wrote it, so it may read only the variables that the options allow. */
+MUST_CHECK bool bundle_load_manifest(Arena *arena, const Bundle *bundle, ManifestOptions options,
                                      const Manifest **manifest, Error *error);
 
 /* Whether it was unpacked, and has a file at that path now. */

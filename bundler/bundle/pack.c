@@ -34,7 +34,8 @@ static bool describe_carried(const Manifest *manifest, const Content *recorded, 
     AUTO(Arena) arena = {0};
     const char *file = NULL;
     struct stat status;
-    if (!manifest_find_file(&arena, manifest, member->path, &file, error))
+    if (!manifest_find_file(&arena, manifest, member->path, &file, error) ||
+        !manifest_check_no_key(manifest, member->path, error))
         return false;
     member->mode =
         stat(file, &status) == 0 && (status.st_mode & S_IXUSR) ? MODE_PROGRAM : MODE_FILE;

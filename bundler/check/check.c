@@ -50,7 +50,7 @@ typedef struct {
 static bool has_fixtures(const Session *session, Execution *execution, Verdict *verdict)
 {
     Arena *const arena = &execution->arena;
-    const Fixtures fixtures = fixtures_with_needs(arena, execution->check->needs);
+    const Fixtures fixtures = fixtures_at_run_time(arena, execution->check->needs);
     Strings absent = {0};
     for (size_t i = 0; i < fixtures.count; i++) {
         const Fixture *const fixture = fixtures.items[i];

@@ -33,7 +33,7 @@ static bool set_stage(Execution *execution, Error *error)
         return false;
 
     Strings paths = {0};
-    const Fixtures fixtures = fixtures_with_needs(&execution->arena, execution->check->needs);
+    const Fixtures fixtures = fixtures_at_run_time(&execution->arena, execution->check->needs);
     for (size_t i = 0; i < fixtures.count; i++)
         LIST_ADD(&execution->arena, &paths, fixtures.items[i]->path);
     strings_add_all(&execution->arena, &paths, execution->check->inputs);

@@ -20,7 +20,7 @@ static bool has_recorded_bytes(Execution *execution, Memo memo, const Fixture *f
 
 bool pins_take(Execution *execution, Memo memo, Pins *pins, Verdict *verdict)
 {
-    const Fixtures fixtures = fixtures_with_needs(&execution->arena, execution->check->needs);
+    const Fixtures fixtures = fixtures_at_run_time(&execution->arena, execution->check->needs);
     for (size_t i = 0; i < fixtures.count; i++) {
         Pin pin = {.fixture = fixtures.items[i]};
         if (stat(execution_file(execution, pin.fixture->path), &pin.status) != 0 ||

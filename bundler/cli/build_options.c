@@ -10,7 +10,8 @@ enum { JOBS_LIMIT = 1024 };
 const Option option_target = {
     .name = "target",
     .value = "TARGET",
-    .help = "use this target, such as gfx942, in place of the manifest's",
+    .help =
+        "use this target, such as gfx942, in place of the manifest's; of a bundle's, keep this one",
 };
 const Option option_rocm = {
     .name = "rocm",

@@ -7,13 +7,10 @@
 #include "cli/outputs.h"
 #include "runarea/runarea.h"
 
-bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,
-                   Error *error)
+static bool load(Invocation *invocation, const char *path, ManifestOptions options,
+                 const Manifest **manifest, Error *error)
 {
-    const ManifestOptions options = {
-        .target = option_value(invocation, &option_target),
-        .allowed_env = option_values(invocation, &option_allow_env),
-    };
+    options.allowed_env = option_values(invocation, &option_allow_env);
     if (manifest_load(invocation->arena, path, &options, manifest, error))
         return outputs_spare_manifest(invocation, *manifest,
                                       lockfile_path(invocation->arena, *manifest), error);
@@ -29,6 +26,26 @@ bool building_load(Invocation *invocation, const char *path, const Manifest **ma
                 "%s is a run area; `fixture rebuild` builds it, and `fixture import` makes a "
                 "manifest of it",
                 path);
+}
+
+bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,
+                   Error *error)
+{
+    const ManifestOptions options = {.target = option_value(invocation, &option_target)};
+    return load(invocation, path, options, manifest, error);
+}
+
+bool building_load_part(Invocation *invocation, const char *path, bool against_lock,
+                        const Manifest **manifest, Error *error)
+{
+    if (!building_load(invocation, path, manifest, error))
+        return false;
+    const Manifest *const alone = *manifest;
+    if (!against_lock || !alone->options.target ||
+        !strings_contain(alone->listed_targets, alone->target) ||
+        file_is_regular(lockfile_path(invocation->arena, alone)))
+        return true;
+    return load(invocation, path, (ManifestOptions){.only_target = alone->target}, manifest, error);
 }
 
 bool building_prepare(Invocation *invocation, const Manifest *manifest, const BuildRequest *request,

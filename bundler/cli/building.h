@@ -16,6 +16,11 @@
 MUST_CHECK bool building_load(Invocation *invocation, const char *path, const Manifest **manifest,
                               Error *error);
 
+/* The same for a command that writes no record. Against a lock, one of a list of targets that has
+ * no lock of its own only selects from the whole, so that the manifest's one lock holds for it. */
+MUST_CHECK bool building_load_part(Invocation *invocation, const char *path, bool against_lock,
+                                   const Manifest **manifest, Error *error);
+
 /* Builds what is stale, under --locked if it was given, and adds a row for each fixture. `fixtures`
  * is manifest->build_order, or a part such as manifest_fixtures_for gives. It fails unless every
  * one is at its path and as expected, so the caller may then use them. `record` describes them. */

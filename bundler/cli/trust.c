@@ -110,8 +110,11 @@ bool trust_open(Invocation *invocation, const char *path, unsigned how, Bundle *
 bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
                          const Manifest **manifest, Error *error)
 {
-    return bundle_load_manifest(invocation->arena, bundle,
-                                option_values(invocation, &option_allow_env), manifest, error);
+    const ManifestOptions options = {
+        .only_target = option_value(invocation, &option_target),
+        .allowed_env = option_values(invocation, &option_allow_env),
+    };
+    return bundle_load_manifest(invocation->arena, bundle, options, manifest, error);
 }
 
 void arguments_add_given(const Invocation *invocation, const Option *const *options, Strings *words)

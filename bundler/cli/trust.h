@@ -35,7 +35,7 @@ MUST_CHECK bool trust_read(const Invocation *invocation, const char *path, unsig
 MUST_CHECK bool trust_open(Invocation *invocation, const char *path, unsigned how, Bundle *bundle,
                            Error *error);
 
-/* bundle_load_manifest under --allow-env. */
+/* bundle_load_manifest under --allow-env and --target. */
 MUST_CHECK bool trust_load_manifest(const Invocation *invocation, const Bundle *bundle,
                                     const Manifest **manifest, Error *error);
 

@@ -97,6 +97,21 @@ static Position position_of_offset(const Builder *builder, size_t offset)
 /* Text pasted from a web page has these, and the error that they cause is often lines away. */
 static const char no_break_space[] = "\u00a0";
 
+/* Our own syntax has characters that are special to YAML. `line` counts from 0. */
+static const char *quoting_advice(const Builder *builder, size_t line)
+{
+    const Bytes text = builder->input.bytes;
+    const char *start = arena_copy(builder->scratch, text.data, text.size);
+    for (; line > 0 && strchr(start, '\n'); line--)
+        start = strchr(start, '\n') + 1;
+    const char *const words = arena_copy(builder->scratch, start, strcspn(start, "\n"));
+    if (string_equal(builder->parser->context, "while scanning an alias"))
+        return "put a pattern that starts with * in quotes";
+    return builder->parser->error == YAML_PARSER_ERROR && strstr(words, "{target}")
+               ? "put text with {target} in quotes"
+               : NULL;
+}
+
 static bool fail_syntax(const Builder *builder, Error *error)
 {
     const YamlParser *const parser = builder->parser;
@@ -114,6 +129,10 @@ static bool fail_syntax(const Builder *builder, Error *error)
         return FAIL_AT(
             error, position,
             "nothing may start with `; remove Markdown's fences, or put the text in quotes");
+
+    const char *const advice = quoting_advice(builder, parser->problem_mark.line);
+    if (advice)
+        return FAIL_AT(error, position, "%s; %s", problem, advice);
 
     const Bytes text = builder->input.bytes;
     const uint8_t *const space =

@@ -286,3 +286,10 @@ bool is_identifier(const char *text)
         end++;
     return end != text && !*end && !isdigit((unsigned char)*text);
 }
+
+bool check_variable_name(const Node *key, Error *error)
+{
+    return is_identifier(key->text) ||
+           FAIL_AT(error, key->position, "\"%s\" cannot name a variable; write NAME: VALUE",
+                   key->text);
+}

@@ -52,5 +52,7 @@ MUST_CHECK bool field_target(Arena *arena, Field field, const char **target, Err
 
 /* Whether it could name a macro or an environment variable. */
 bool is_identifier(const char *text);
+/* A key of an `env` mapping. */
+MUST_CHECK bool check_variable_name(const Node *key, Error *error);
 /* `; did you mean "NEAR"?`, or else the candidates if they are few, or else "". */
 const char *suggestion(Arena *arena, const char *word, Strings candidates);

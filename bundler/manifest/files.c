@@ -2,6 +2,7 @@
 #include "manifest/manifest.h"
 
 #include "base/folder.h"
+#include "base/overwrite.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/variable.h"
@@ -27,8 +28,21 @@ bool manifest_find_file(Arena *arena, const Manifest *manifest, const char *path
 {
     if (find_under(arena, manifest->root, path, STATUS_INVALID, file, error))
         return true;
-    const Position *const position = map_get(&manifest->mentions, path);
+    const Position *const position =
+        map_get(map_has(&manifest->mentions, path) ? &manifest->mentions : &manifest->found, path);
     return position && FAIL_WITHIN_AT(error, *position);
+}
+
+bool manifest_check_no_key(const Manifest *manifest, const char *path, Error *error)
+{
+    AUTO(Arena) arena = {0};
+    const Position *const position = map_get(&manifest->found, path);
+    return !position || map_has(&manifest->mentions, path) ||
+           file_kind(path_join(&arena, manifest->root, path)) != FILE_PRIVATE_KEY ||
+           FAIL_AT(error, *position,
+                   "this gives %s, which holds a private key; move it away, or name that file "
+                   "itself if it is meant to be published",
+                   path);
 }
 
 bool source_check_allowed(const Manifest *manifest, const Source *source, Error *error)
@@ -86,8 +100,7 @@ Strings manifest_carried_files(Arena *arena, const Manifest *manifest)
     for (size_t i = 0; i < manifest->fixtures.count; i++) {
         const Fixture *const fixture = manifest->fixtures.items[i];
         const Source *const source = &fixture->copy.source;
-        strings_add_all(arena, &paths, fixture->compile.sources);
-        strings_add_all(arena, &paths, fixture->compile.inputs);
+        strings_add_all(arena, &paths, fixture->inputs);
         if (source->path && source->base == SOURCE_ROOT && fixture->publish)
             LIST_ADD(arena, &paths, source->path);
     }

@@ -15,6 +15,7 @@ typedef enum {
     FIXTURE_TENSILE,
     FIXTURE_EXTRACT,
     FIXTURE_FILE,
+    FIXTURE_COMMAND,
 } FixtureKind;
 
 /* The key that stands for it in a manifest. */
@@ -31,12 +32,24 @@ typedef struct {
 
 /* A program or a kernel. Each word here is known to come through hipcc's shell unchanged. */
 typedef struct {
-    Strings sources; /* at least one; exactly one for a kernel */
-    Strings inputs;
+    Strings sources; /* in the command's order; exactly one for a kernel */
     Strings flags;
     LIST(Define) defines;
     const char *output; /* what follows -o: a kernel's compile_as, or else the fixture's path */
+    bool assembles;     /* it is a kernel in assembly, which goes to clang and not to hipcc */
 } CompileRecipe;
+
+/* A program that a command starts: a name on PATH, or a path as the command would give it. */
+typedef struct {
+    const char *name;
+    Position position;
+} Tool;
+
+typedef struct {
+    Strings arguments;   /* the program first; path_of is already a path under mount */
+    Strings environment; /* NAME=VALUE */
+    LIST(Tool) tools;    /* that program, and those of `tools` */
+} CommandRecipe;
 
 typedef enum { TENSILE_HIPBLASLT, TENSILE_ROCBLAS } TensileLibrary;
 
@@ -67,7 +80,8 @@ typedef struct {
 } CopyRecipe;
 
 struct Fixture {
-    const char *name;
+    const char *name;  /* STEM@TARGET for one of several that an entry gives, and else the stem */
+    const char *stem;  /* the entry's name */
     Position position; /* of the name */
     size_t index;      /* in Manifest.fixtures */
     size_t rank;       /* in Manifest.build_order */
@@ -76,15 +90,25 @@ struct Fixture {
     bool publish;
     bool pinned; /* it has a `sha256` */
     Digest sha256;
-    /* Its own, or else the manifest's, spelled canonically. Only a program has more than one. */
+    /* Its own, or else the manifest's, spelled canonically. A kernel, a tensile and an extract have
+     * exactly one. */
     Strings targets;
 
     FixtureKind kind;
     CompileRecipe compile; /* of a program or a kernel */
     TensileRecipe tensile;
     CopyRecipe copy; /* of an extract or a file */
+    CommandRecipe command;
 
-    Fixtures needs; /* those that its defines name, each once */
+    /* What a compiler or a command sees of the root. */
+    Strings inputs; /* the files that are no fixtures, sources included, in byte order */
+    Fixtures reads; /* each once */
+
+    Fixtures needs;           /* those that it reads and those that its defines name, each once */
+    LIST(Position) needed_at; /* where it first names each of them */
 };
+
+/* Whether a program runs to make it: a compiler or a command, on a stage of its inputs. */
+bool fixture_is_staged(const Fixture *fixture);
 
 Strings fixture_names(Arena *arena, Fixtures fixtures);

@@ -79,6 +79,13 @@ bool hipcc_check_flag(const char *flag, const char *previous, Error *error)
     return hipcc_check_word(flag, error);
 }
 
+bool clang_check_flag(const char *flag, Error *error)
+{
+    return !(string_starts_with(flag, "-mcpu=") || string_equal(flag, "-target") ||
+             string_starts_with(flag, "--target=")) ||
+           FAIL(error, STATUS_INVALID, "\"flags\" may not hold \"%s\"; use \"target\"", flag);
+}
+
 static bool check_not_option(const char *path, Error *error)
 {
     return (path[0] != '-' && path[0] != '@') ||

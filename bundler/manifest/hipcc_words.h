@@ -13,6 +13,8 @@
 MUST_CHECK bool hipcc_check_word(const char *word, Error *error);
 /* Also refuses the flags that a manifest's own keys stand for. `previous` is "" for the first. */
 MUST_CHECK bool hipcc_check_flag(const char *flag, const char *previous, Error *error);
+/* The further flags that keys stand for where clang itself assembles. */
+MUST_CHECK bool clang_check_flag(const char *flag, Error *error);
 MUST_CHECK bool hipcc_check_source(const char *path, Error *error);
 MUST_CHECK bool hipcc_check_output(const char *path, Error *error);
 

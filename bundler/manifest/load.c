@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "base/text.h"
-#include "codeobj/target.h"
 #include "manifest/reader.h"
 
 enum { SCHEMA = 1 };
@@ -71,21 +70,6 @@ static bool read_root(Reader *reader, Field top, const char *location, Error *er
     return true;
 }
 
-static bool read_target(Reader *reader, Field field, Error *error)
-{
-    Manifest *const manifest = reader->manifest;
-    if (!field_target(reader->arena, field, &manifest->target, error))
-        return false;
-    if (!manifest->options.target)
-        return true;
-
-    Target target = {0};
-    if (!target_parse(manifest->options.target, &target, error))
-        return FAIL_WITHIN(error, "--target");
-    manifest->target = arena_string(reader->arena, target_text(target).id);
-    return true;
-}
-
 static bool read_probe(Reader *reader, Field field, AssemblerProbe *probe, Error *error)
 {
     probe->position = field.node->position;
@@ -93,7 +77,7 @@ static bool read_probe(Reader *reader, Field field, AssemblerProbe *probe, Error
         return field_line(field, &probe->instruction, error);
     return field_has_shape(field, SHAPE_PROBE, error) &&
            field_line(field_get(field, "instruction"), &probe->instruction, error) &&
-           read_flags(reader, field_get(field, "flags"), &probe->flags, error);
+           read_flags(&(RecipeReader){reader}, field_get(field, "flags"), &probe->flags, error);
 }
 
 /* A folder has no digest, so a manifest that named one would build other bytes on every machine. */
@@ -152,7 +136,7 @@ static bool read_manifest(Arena *arena, Manifest *manifest, const char *location
            field_bool(field_get(top, "sanitize"), &manifest->sanitize, error) &&
            read_root(&reader, top, location, error) &&
            read_mount(&reader, field_get(top, "mount"), error) &&
-           read_target(&reader, field_get(top, "target"), error) &&
+           read_manifest_targets(&reader, field_get(top, "target"), error) &&
            read_toolchain(&reader, field_get(top, "toolchain"), error) &&
            read_fixtures(&reader, field_get(top, "fixtures"), error) &&
            read_checks(&reader, field_get(top, "checks"), error) && check_claims(&reader, error);

@@ -14,6 +14,9 @@ enum {
     MANIFEST_LEVEL_LIMIT = 128,
 };
 
+/* What stands for each target under a list of them. */
+#define TARGET_MARK "{target}"
+
 typedef struct {
     const char *instruction;
     Strings flags;
@@ -29,7 +32,10 @@ typedef struct {
 } ToolchainDemands;
 
 typedef struct {
-    const char *target;  /* --target, or NULL. Fixtures with a target of their own keep it. */
+    const char *target; /* --target, or NULL. Fixtures with a target of their own keep it. */
+    /* --target where all targets are recorded already. It changes no fixture, and only narrows what
+     * the manifest_select functions give. */
+    const char *only_target;
     Strings allowed_env; /* --allow-env */
     /* An `env` source that is not allowed is an error only in manifest_find_source. For commands
      * that may never open it, such as verify and list. */
@@ -46,9 +52,13 @@ typedef struct {
     ManifestOptions options;
 
     const char *name;
-    const char *about;  /* NULL if there is none */
-    const char *mount;  /* absolute and normalized */
-    const char *target; /* the one in force, spelled canonically */
+    const char *about; /* NULL if there is none */
+    const char *mount; /* absolute and normalized */
+    /* Targets are spelled canonically. */
+    Strings targets;         /* those in force: the manifest's, or the one of --target */
+    const char *target;      /* the same, with commas between */
+    Strings listed_targets;  /* the manifest's own if it has a list, and else none */
+    const char *only_target; /* of the options */
     ToolchainDemands toolchain;
     bool sanitize; /* the default of its checks */
 
@@ -59,14 +69,17 @@ typedef struct {
     Map fixtures_by_name;
     Map checks_by_name;
     Map mentions; /* a declared file's path, to the Position that first names it */
+    Map found;    /* the same for the files that folders and patterns give */
 } Manifest;
 
 /* Any fault is STATUS_INVALID, with "file:line:column: " before it. No path leaves the root, by its
- * text or by a link, but the declared files need not exist yet. */
+ * text or by a link. Folders and patterns are expanded now; a file that is named need not exist
+ * yet. */
 MUST_CHECK bool manifest_load(Arena *arena, const char *file, const ManifestOptions *options,
                               const Manifest **manifest, Error *error);
 /* The same for text that would lie at `path` under `options->root`. If that is NULL the disk is
- * never touched, Manifest.root is NULL, and the manifest_find functions may not be used. */
+ * never touched, Manifest.root is NULL, a folder or a pattern stays as if it were one file, and the
+ * manifest_find functions may not be used. */
 MUST_CHECK bool manifest_parse(Arena *arena, Bytes text, const char *path,
                                const ManifestOptions *options, const Manifest **manifest,
                                Error *error);
@@ -79,9 +92,12 @@ const Check *manifest_check(const Manifest *manifest, const char *name);
  * file within the root, this is STATUS_INVALID at the place that names it. */
 MUST_CHECK bool manifest_find_file(Arena *arena, const Manifest *manifest, const char *path,
                                    const char **file, Error *error);
-/* The same for the source of an extract or a file. `rocm` is the install's folder, and is read only
- * for SOURCE_ROCM. It is STATUS_UNABLE if the variable is unset, or if the file is absent and is
- * one that a bundle does not carry. */
+/* Refuses a private key that only a folder or a pattern declares. Ask it before a compiler or a
+ * bundle gets the file. */
+MUST_CHECK bool manifest_check_no_key(const Manifest *manifest, const char *path, Error *error);
+/* As manifest_find_file, for the source of an extract or a file. `rocm` is the install's folder,
+ * and is read only for SOURCE_ROCM. It is STATUS_UNABLE if the variable is unset, or if the file is
+ * absent and is one that a bundle does not carry. */
 MUST_CHECK bool manifest_find_source(Arena *arena, const Manifest *manifest, const Fixture *fixture,
                                      const char *rocm, const char **file, Error *error);
 
@@ -98,19 +114,24 @@ typedef struct {
 /* Takes "I/N". */
 MUST_CHECK bool shard_parse(const char *text, Shard *shard, Error *error);
 
-/* The fixtures of those names, or all if there are no names, that fall to the shard, with all that
- * they need, in build order. Every fixture falls to one shard, by the manifest's text alone. An
- * unknown name is STATUS_INVALID, with a suggestion. */
+/* The fixtures of those names or stems, or all if there are no names, that fall to the shard, with
+ * all that they need, in build order. Every fixture falls to one shard, by the manifest's text
+ * alone. An unknown name is STATUS_INVALID, with a suggestion. */
 MUST_CHECK bool manifest_select_fixtures(Arena *arena, const Manifest *manifest, Strings names,
                                          Shard shard, Fixtures *fixtures, Error *error);
-/* The same for checks, in the manifest's order. */
+/* The same with no names and no shard. */
+Fixtures manifest_kept_fixtures(Arena *arena, const Manifest *manifest);
+/* As manifest_select_fixtures for checks, in the manifest's order. */
 MUST_CHECK bool manifest_select_checks(Arena *arena, const Manifest *manifest, Strings names,
                                        Shard shard, Checks *checks, Error *error);
 /* Those whose subject is run as a program of the host. */
 Checks manifest_program_checks(Arena *arena, const Manifest *manifest);
 
-/* These fixtures and all that they need, each once, in build order. For one check, pass its
- * `needs`. The time it takes grows with the answer, not with the manifest. */
-Fixtures fixtures_with_needs(Arena *arena, Fixtures fixtures);
-/* Every fixture that the checks need, directly or not, in build order. */
+/* These fixtures and what they need when they run, each once, in build order: those whose paths
+ * are compiled into them, and the shared libraries that they link. For one check, pass its `needs`.
+ * The time it takes grows with the answer, not with the manifest. */
+Fixtures fixtures_at_run_time(Arena *arena, Fixtures fixtures);
+/* Just those libraries: what one of them reads, and is built with -shared or is named as a .so. */
+Fixtures fixtures_linked_libraries(Arena *arena, Fixtures fixtures);
+/* Every fixture that must be built for the checks, in build order. */
 Fixtures manifest_fixtures_for(Arena *arena, Checks checks);

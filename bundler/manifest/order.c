@@ -21,10 +21,9 @@ static bool fail_cycle(const Step *steps, size_t depth, const Fixture *start, Er
     }
     LIST_ADD(&scratch, &names, start->name);
 
-    const Define *define = steps[depth - 1].fixture->compile.defines.items;
-    while (define->fixture != start)
-        define++;
-    return FAIL_AT(error, define->position, "fixtures need each other in a cycle: %s",
+    const Step *const last = &steps[depth - 1];
+    return FAIL_AT(error, last->fixture->needed_at.items[last->next_need - 1],
+                   "fixtures need each other in a cycle: %s",
                    strings_join(&scratch, names, " -> "));
 }
 

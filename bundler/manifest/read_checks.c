@@ -80,6 +80,21 @@ static bool read_word(CheckReader *reading, Field field, const char **word, Erro
     return true;
 }
 
+/* A fixture, by its name or its path, or a file, a folder or a pattern. */
+static bool read_run_input(CheckReader *reading, Field field, Error *error)
+{
+    const char *path = NULL;
+    Files files = {0};
+    if (field_is(field, NODE_MAPPING))
+        return read_word(reading, field, &path, error);
+    if (!read_path_or_folder(reading->reader, field, "the root", &path, error))
+        return false;
+    if (!need_by_path(reading, path) && !read_files(reading->reader, field, &files, error))
+        return false;
+    strings_add_all(reading->reader->arena, &reading->check->inputs, files.paths);
+    return true;
+}
+
 static bool read_environment(CheckReader *reading, Field field, Error *error)
 {
     Arena *const arena = reading->reader->arena;
@@ -90,10 +105,8 @@ static bool read_environment(CheckReader *reading, Field field, Error *error)
         const Field variable = field_at(field, i);
         const char *const name = variable.key->text;
         const char *value = "";
-        if (!is_identifier(name))
-            return FAIL_AT(error, variable.key->position,
-                           "\"%s\" cannot name a variable; write NAME: VALUE", name);
-        if (!read_word(reading, variable, &value, error))
+        if (!check_variable_name(variable.key, error) ||
+            !read_word(reading, variable, &value, error))
             return false;
         LIST_ADD(arena, &check->environment, arena_printf(arena, "%s=%s", name, value));
         if (string_equal(name, "HSA_TOOLS_LIB"))
@@ -113,7 +126,8 @@ static bool read_run(CheckReader *reading, Field recipe, Field expect, Error *er
         !field_is_list(arguments, error) || !field_is_list(inputs, error))
         return false;
     const Fixture *const subject = reading->check->subject;
-    if (subject->kind != FIXTURE_PROGRAM && subject->kind != FIXTURE_FILE)
+    if (subject->kind != FIXTURE_PROGRAM && subject->kind != FIXTURE_FILE &&
+        subject->kind != FIXTURE_COMMAND)
         return FAIL_AT(
             error, program.node->position,
             "\"%s\" is a code object, not a program; a \"launch\" check runs its kernels",
@@ -126,8 +140,7 @@ static bool read_run(CheckReader *reading, Field recipe, Field expect, Error *er
         LIST_ADD(reading->reader->arena, &run->arguments, word);
     }
     for (size_t i = 0; i < field_count(inputs); i++) {
-        const char *path = NULL;
-        if (!read_data_file(reading, field_at(inputs, i), &path, error))
+        if (!read_run_input(reading, field_at(inputs, i), error))
             return false;
     }
     return read_run_expect(reading, expect, error);
@@ -213,7 +226,7 @@ static bool read_sanitize(const Manifest *manifest, Field entry, bool *sanitize,
                    "\"findings\" needs the sanitizer, which this turns off; keep one");
 }
 
-static bool read_check(Reader *reader, Field entry, Check *check, Error *error)
+bool read_check(Reader *reader, Field entry, Check *check, Error *error)
 {
     static bool (*const readers[])(CheckReader *, Field recipe, Field expect, Error *) = {
         [CHECK_RUN] = read_run,
@@ -241,24 +254,5 @@ static bool read_check(Reader *reader, Field entry, Check *check, Error *error)
     check->needs = reading.needs.list;
     strings_sort_unique(&check->inputs);
     strings_sort_unique(&check->expected);
-    return true;
-}
-
-bool read_checks(Reader *reader, Field checks, Error *error)
-{
-    if (!check_entries(checks, error))
-        return false;
-    for (size_t i = 0; i < field_count(checks); i++) {
-        const Field entry = field_at(checks, i);
-        Check *const check = ARENA_NEW(reader->arena, Check, 1);
-        *check = (Check){.name = entry.key->text,
-                         .stem = entry.key->text,
-                         .position = entry.key->position,
-                         .index = i};
-        if (!read_check(reader, entry, check, error))
-            return false;
-        LIST_ADD(reader->arena, &reader->manifest->checks, check);
-        map_add(reader->arena, &reader->manifest->checks_by_name, check->name, check);
-    }
     return true;
 }

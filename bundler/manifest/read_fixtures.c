@@ -28,6 +28,23 @@ bool check_entries(Field entries, Error *error)
     return true;
 }
 
+/* `name` is the stem of a fixture that is built for each of some targets. */
+static bool resolve_stem(Reader *reader, Field field, const char *name, const Fixture **fixture,
+                         Error *error)
+{
+    if (!reader->target)
+        return FAIL_AT(error, field.node->position,
+                       "\"%s\" is built for each target; put " TARGET_MARK
+                       " in this fixture's path "
+                       "too, or name one of them, as %s@TARGET",
+                       name, name);
+    *fixture =
+        manifest_fixture(reader->manifest, instance_name(reader->arena, name, reader->target));
+    return *fixture ||
+           FAIL_AT(error, field.node->position, "\"%s\" is not built for %s, which this is for",
+                   name, reader->target);
+}
+
 bool read_reference(Reader *reader, Field field, const Fixture **fixture, Error *error)
 {
     const char *name = NULL;
@@ -38,12 +55,19 @@ bool read_reference(Reader *reader, Field field, const Fixture **fixture, Error 
     *fixture = manifest_fixture(reader->manifest, name);
     if (*fixture)
         return true;
+    if (map_has(&reader->targets_by_stem, name))
+        return resolve_stem(reader, field, name, fixture, error);
 
     const Fixture *const at_path = map_get(&reader->fixtures_by_path, name);
     if (at_path)
         return FAIL_AT(error, field.node->position,
-                       "\"%s\" is a path; write the fixture's name, \"%s\"", name, at_path->name);
-    const Strings names = fixture_names(reader->arena, reader->manifest->fixtures);
+                       "\"%s\" is a path; write the fixture's name, \"%s\"", name, at_path->stem);
+    Strings names = {0};
+    for (size_t i = 0; i < reader->manifest->fixtures.count; i++) {
+        const char *const stem = reader->manifest->fixtures.items[i]->stem;
+        if (i == 0 || stem != names.items[names.count - 1])
+            LIST_ADD(reader->arena, &names, stem);
+    }
     return FAIL_AT(error, field.node->position, "no fixture is named \"%s\"%s", name,
                    suggestion(reader->arena, name, names));
 }
@@ -141,40 +165,57 @@ static bool read_copy(Reader *reader, Field recipe, ShapeId shape, CopyRecipe *c
 }
 
 /* A compiled fixture's target may stand beside its path or beside its source. */
-static bool read_targets(Reader *reader, Field entry, Field recipe, Fixture *fixture, Error *error)
+static bool find_own_target(Field entry, Field *target, Error *error)
 {
+    Field recipe = {0};
+    field_variant(entry, SHAPE_FIXTURE, &recipe);
     const Field outer = field_get(entry, "target");
     const Field inner = field_get(recipe, "target");
-    if (outer.node && inner.node)
-        return FAIL_AT(error, inner.key->position, "\"target\" is on line %u already; keep one",
-                       outer.key->position.line);
+    *target = outer.node ? outer : inner;
+    return !outer.node || !inner.node ||
+           FAIL_AT(error, inner.key->position, "\"target\" is on line %u already; keep one",
+                   outer.key->position.line);
+}
 
-    const Field field = outer.node ? outer : inner;
-    const bool several =
-        fixture->kind == FIXTURE_PROGRAM && field_is(field, NODE_LIST) && field_count(field) > 0;
-    for (size_t i = 0; i < (several ? field_count(field) : 1); i++) {
-        const Field item = several ? field_at(field, i) : field;
-        const char *target = reader->manifest->target;
-        if (!field_target(reader->arena, item, &target, error))
-            return false;
-        if (several && strings_contain(fixture->targets, target))
-            return FAIL_AT(error, item.node->position, "duplicate target %s", target);
-        LIST_ADD(reader->arena, &fixture->targets, target);
+static bool read_targets(Reader *reader, Instance instance, Fixture *fixture, Error *error)
+{
+    const Manifest *const manifest = reader->manifest;
+    Field own = {0};
+    if (instance.target) {
+        LIST_ADD(reader->arena, &fixture->targets, instance.target);
+        return true;
     }
-    return true;
+    if (!find_own_target(instance.entry, &own, error))
+        return false;
+    if (field_is(own, NODE_LIST) && fixture->kind != FIXTURE_PROGRAM &&
+        fixture->kind != FIXTURE_COMMAND)
+        return field_mismatch(own, "one target, such as gfx90a", error);
+    if (own.node)
+        return read_target_list(reader, own, &fixture->targets, error);
+
+    fixture->targets = manifest->targets;
+    const bool is_code_object = fixture->kind == FIXTURE_KERNEL ||
+                                fixture->kind == FIXTURE_TENSILE ||
+                                fixture->kind == FIXTURE_EXTRACT;
+    return !is_code_object || manifest->listed_targets.count <= 1 ||
+           FAIL_AT(error, field_get(instance.entry, "path").node->position,
+                   "a code object is for one target, and the manifest lists %zu; put " TARGET_MARK
+                   " in this path, or give the fixture a \"target\"",
+                   manifest->listed_targets.count);
 }
 
 /* All that other fixtures may need to know of this one. */
-static bool read_heading(Reader *reader, Field entry, Fixture *fixture, Error *error)
+static bool read_heading(Reader *reader, Instance instance, Fixture *fixture, Error *error)
 {
+    const Field entry = instance.entry;
     const Field path = field_get(entry, "path");
     const Field sha256 = field_get(entry, "sha256");
-    fixture->name = entry.key->text;
+    fixture->name = instance.name;
+    fixture->stem = entry.key->text;
     fixture->position = entry.key->position;
     fixture->publish = true;
     fixture->pinned = sha256.node != NULL;
-    if (!field_has_shape(entry, SHAPE_FIXTURE, error) ||
-        !read_path(reader, path, "the root", &fixture->path, error) ||
+    if (!read_path(reader, path, "the root", &fixture->path, error) ||
         !field_text(field_get(entry, "about"), &fixture->about, error) ||
         !field_bool(field_get(entry, "publish"), &fixture->publish, error) ||
         !field_digest(sha256, &fixture->sha256, error))
@@ -189,43 +230,133 @@ static bool read_heading(Reader *reader, Field entry, Fixture *fixture, Error *e
     return true;
 }
 
-static bool read_recipe(Reader *reader, Field entry, Fixture *fixture, Error *error)
+static bool read_kind(RecipeReader *reading, Field entry, Field recipe, Error *error)
 {
-    Field recipe = {0};
-    fixture->kind = (FixtureKind)field_variant(entry, SHAPE_FIXTURE, &recipe);
-    if (!read_targets(reader, entry, recipe, fixture, error))
-        return false;
-
+    Fixture *const fixture = reading->fixture;
     switch (fixture->kind) {
     case FIXTURE_PROGRAM:
     case FIXTURE_KERNEL:
-        return read_compile(reader, entry, recipe, fixture, error);
+        return read_compile(reading, entry, recipe, error);
+    case FIXTURE_COMMAND:
+        return read_command(reading, recipe, error);
     case FIXTURE_TENSILE:
-        return read_tensile(reader, recipe, &fixture->tensile, error);
+        return read_tensile(reading->reader, recipe, &fixture->tensile, error);
     case FIXTURE_EXTRACT:
-        return read_copy(reader, recipe, SHAPE_EXTRACT, &fixture->copy, error);
+        return read_copy(reading->reader, recipe, SHAPE_EXTRACT, &fixture->copy, error);
     case FIXTURE_FILE:
         break;
     }
-    return read_copy(reader, recipe, SHAPE_FILE, &fixture->copy, error);
+    return read_copy(reading->reader, recipe, SHAPE_FILE, &fixture->copy, error);
+}
+
+static bool read_recipe(Reader *reader, Instance instance, Fixture *fixture, Error *error)
+{
+    RecipeReader reading = {reader, fixture};
+    Field recipe = {0};
+    reader->target = instance.target;
+    fixture->kind = (FixtureKind)field_variant(instance.entry, SHAPE_FIXTURE, &recipe);
+    if (!read_targets(reader, instance, fixture, error) ||
+        !read_kind(&reading, instance.entry, recipe, error))
+        return false;
+    fixture->needs = reading.needs.list;
+    fixture->reads = reading.reads.list;
+    strings_sort_unique(&fixture->inputs);
+    return true;
+}
+
+/* Under --target, what an earlier build left for the other targets is still no input. */
+static void spare(Reader *reader, Field field)
+{
+    const Manifest *const manifest = reader->manifest;
+    if (!field_is(field, NODE_SCALAR))
+        return;
+    const char *const path = field.node->text;
+    if (manifest->listed_targets.count == 0 || !strstr(path, TARGET_MARK)) {
+        LIST_ADD(reader->arena, &reader->spared, path);
+        return;
+    }
+    const Strings lists[] = {manifest->listed_targets, manifest->targets};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t j = 0; j < lists[i].count; j++)
+            LIST_ADD(reader->arena, &reader->spared,
+                     string_replace(reader->arena, path, TARGET_MARK, lists[i].items[j]));
+}
+
+/* No bundle may carry the source of an unpublished copy just because a folder holds it. */
+static bool spare_files_of(Reader *reader, Field entry, Error *error)
+{
+    Field recipe = {0};
+    bool publish = true;
+    const size_t kind = field_variant(entry, SHAPE_FIXTURE, &recipe);
+    if (!field_bool(field_get(entry, "publish"), &publish, error))
+        return false;
+    spare(reader, field_get(entry, "path"));
+    if (!publish && (kind == FIXTURE_EXTRACT || kind == FIXTURE_FILE))
+        spare(reader, field_get(recipe, "source"));
+    return true;
+}
+
+/* For a fixture with TARGET_MARK in its path, a `target` of its own narrows the manifest's list. */
+static bool choose_targets(Reader *reader, Field entry, Strings *targets, Error *error)
+{
+    const Manifest *const manifest = reader->manifest;
+    const Field sha256 = field_get(entry, "sha256");
+    Field own = {0};
+    if (!find_own_target(entry, &own, error) || !read_target_list(reader, own, targets, error))
+        return false;
+    for (size_t i = 0; i < targets->count; i++)
+        if (!strings_contain(manifest->listed_targets, targets->items[i]))
+            return FAIL_AT(error, own.node->position, "%s is not in the manifest's list of targets",
+                           targets->items[i]);
+    if (sha256.node && (own.node ? *targets : manifest->listed_targets).count > 1)
+        return FAIL_AT(error, sha256.key->position,
+                       "one \"sha256\" cannot hold for each target; `fixture lock` pins them all");
+    *targets = own.node ? targets_in_force(reader, *targets) : manifest->targets;
+    return true;
+}
+
+static bool add_instances(Reader *reader, Field entry, Instances *instances, Error *error)
+{
+    if (!field_has_shape(entry, SHAPE_FIXTURE, error) || !spare_files_of(reader, entry, error))
+        return false;
+    const Node *const mark =
+        reader->manifest->listed_targets.count > 0 ? find_target_mark(entry.node) : NULL;
+    if (!mark)
+        return instances_add(reader, entry, NULL, instances, error);
+    if (!find_target_mark(field_get(entry, "path").node))
+        return FAIL_AT(error, mark->position,
+                       TARGET_MARK
+                       " stands for nothing here, as this fixture is built once; put it "
+                       "in the \"path\" too");
+
+    Strings *const targets = ARENA_NEW(reader->arena, Strings, 1);
+    map_add(reader->arena, &reader->targets_by_stem, entry.key->text, targets);
+    return choose_targets(reader, entry, targets, error) &&
+           instances_add(reader, entry, targets, instances, error);
 }
 
 bool read_fixtures(Reader *reader, Field fixtures, Error *error)
 {
-    const size_t count = field_count(fixtures);
+    Instances instances = {0};
     if (!check_entries(fixtures, error))
         return false;
-    if (count == 0)
+    if (field_count(fixtures) == 0)
         return FAIL_AT(error, fixtures.key->position, "\"fixtures\" needs at least one fixture");
+    spare_own_files(reader);
+    for (size_t i = 0; i < field_count(fixtures); i++) {
+        if (!add_instances(reader, field_at(fixtures, i), &instances, error))
+            return false;
+    }
 
     /* Two passes, since a recipe may name a fixture that stands after it. */
+    const size_t count = instances.list.count;
     Fixture *const all = ARENA_NEW(reader->arena, Fixture, count);
     for (size_t i = 0; i < count; i++) {
-        if (!read_heading(reader, field_at(fixtures, i), &all[i], error))
+        if (!read_heading(reader, instances.list.items[i], &all[i], error))
             return false;
     }
     for (size_t i = 0; i < count; i++) {
-        if (!read_recipe(reader, field_at(fixtures, i), &all[i], error))
+        if (!read_recipe(reader, instances.list.items[i], &all[i], error))
             return false;
     }
     return order_fixtures(reader->arena, reader->manifest, all, error);

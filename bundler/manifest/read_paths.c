@@ -21,7 +21,7 @@ static bool read_path_text(Field field, const char **text, Error *error)
     return true;
 }
 
-static bool check_components(const char *path, Position position, Error *error)
+bool check_components(const char *path, Position position, Error *error)
 {
     unsigned levels = 0;
     for (const char *name = path; *name; name += strspn(name, "/")) {
@@ -39,11 +39,10 @@ static bool check_components(const char *path, Position position, Error *error)
     return true;
 }
 
-bool read_path(Reader *reader, Field field, const char *base, const char **path, Error *error)
+bool read_path_or_folder(Reader *reader, Field field, const char *base, const char **path,
+                         Error *error)
 {
     const char *text = NULL;
-    if (!field.node)
-        return true;
     if (!read_path_text(field, &text, error))
         return false;
 
@@ -53,26 +52,38 @@ bool read_path(Reader *reader, Field field, const char *base, const char **path,
         return FAIL_AT(error, position,
                        "\"%s\" is absolute; a path is relative to %s, and stays inside it", text,
                        base);
-    if (string_equal(*path, ".") || string_ends_with(text, "/"))
-        return FAIL_AT(error, position, "\"%s\" names a folder; name a file", text);
-    if (!path_is_plain(*path))
+    if (!path_is_plain(*path) && !string_equal(*path, "."))
         return FAIL_AT(error, position, "\"%s\" leaves %s; every path stays inside it", text, base);
     return check_components(*path, position, error);
 }
 
-bool read_input(Reader *reader, Field field, const char **path, Error *error)
+bool read_path(Reader *reader, Field field, const char *base, const char **path, Error *error)
 {
     if (!field.node)
         return true;
+    if (!read_path_or_folder(reader, field, base, path, error))
+        return false;
+    const char *const text = field.node->text;
+    return (!string_equal(*path, ".") && !string_ends_with(text, "/")) ||
+           FAIL_AT(error, field.node->position, "\"%s\" names a folder; name a file", text);
+}
+
+void declare_input(Reader *reader, Claim claim)
+{
+    if (map_has(&reader->manifest->mentions, claim.path))
+        return;
+    Position *const position = ARENA_NEW(reader->arena, Position, 1);
+    *position = claim.position;
+    map_add(reader->arena, &reader->manifest->mentions, claim.path, position);
+    LIST_ADD(reader->arena, &reader->claims, claim);
+}
+
+bool read_input(Reader *reader, Field field, const char **path, Error *error)
+{
     if (!read_path(reader, field, "the root", path, error))
         return false;
-    if (map_has(&reader->manifest->mentions, *path))
-        return true;
-
-    Position *const position = ARENA_NEW(reader->arena, Position, 1);
-    *position = field.node->position;
-    map_add(reader->arena, &reader->manifest->mentions, *path, position);
-    LIST_ADD(reader->arena, &reader->claims, (Claim){.path = *path, .position = *position});
+    if (field.node)
+        declare_input(reader, (Claim){*path, field.node->position});
     return true;
 }
 
@@ -135,8 +146,7 @@ static bool follow_links(Arena *arena, const char *root, Map *folders, const Cla
         !path_resolve_within(arena, root, claim->path, &file, error))
         return false;
     if (S_ISDIR(status.st_mode))
-        return FAIL(error, STATUS_INVALID, "\"%s\" is a folder; name %s", claim->path,
-                    claim->writer ? "a file" : "each file in it");
+        return FAIL(error, STATUS_INVALID, "\"%s\" is a folder; name a file", claim->path);
     *real = file + strlen(root) + (file[strlen(root)] == '/');
     return true;
 }
@@ -183,6 +193,8 @@ static bool check_overlap(const Claim *outer, const Claim *inner, Error *error)
     const Claim *const first = inner_first ? inner : outer;
     const Claim *const second = inner_first ? outer : inner;
 
+    if (outer->may_be_folder && !string_equal(outer->path, inner->path))
+        return true;
     if (first->reserved)
         return FAIL_AT(error, second->position, "\"%s\" collides with %s; choose another path",
                        second->path, first->reserved);
@@ -201,8 +213,8 @@ static bool check_overlap(const Claim *outer, const Claim *inner, Error *error)
     return !output->writer ||
            FAIL_AT(error, output->position,
                    "the fixture \"%s\" would overwrite \"%s\", which line %u names as a source; "
-                   "give it another path",
-                   output->writer->name, output->path, source->position.line);
+                   "give it another path, or have that line read it as {path_of: %s}",
+                   output->writer->name, output->path, source->position.line, output->writer->stem);
 }
 
 /* These have no position, and so come before every other claim to their path. */
@@ -211,17 +223,27 @@ static void reserve(Reader *reader, const char *path, const char *what)
     LIST_ADD(reader->arena, &reader->claims, (Claim){.path = path, .reserved = what});
 }
 
+static const char index_path[] = "index.dsse.json";
+static const char sums_path[] = "SHA256SUMS";
+
+void spare_own_files(Reader *reader)
+{
+    const char *const path = reader->manifest->path;
+    const char *const extension = strrchr(path_name(path), '.');
+    const int stem = (int)(extension ? (size_t)(extension - path) : strlen(path));
+    reader->lock_stem = arena_printf(reader->arena, "%.*s.", stem, path);
+    STRINGS_ADD(reader->arena, &reader->spared, index_path, sums_path, path);
+}
+
 static void reserve_own_files(Reader *reader)
 {
     const char *const path = reader->manifest->path;
-    reserve(reader, "index.dsse.json", "a bundle's signed index");
-    reserve(reader, "SHA256SUMS", "a bundle's list of digests");
+    reserve(reader, index_path, "a bundle's signed index");
+    reserve(reader, sums_path, "a bundle's list of digests");
     if (!map_has(&reader->manifest->mentions, path))
         reserve(reader, path, "the manifest itself");
-
-    const char *const extension = strrchr(path_name(path), '.');
-    const int stem = (int)(extension ? (size_t)(extension - path) : strlen(path));
-    reserve(reader, arena_printf(reader->arena, "%.*s.lock", stem, path), "the manifest's lock");
+    reserve(reader, arena_printf(reader->arena, "%slock", reader->lock_stem),
+            "the manifest's lock");
 }
 
 bool check_claims(Reader *reader, Error *error)

@@ -1,6 +1,7 @@
 /* Choosing fixtures and checks: by name, by need and by shard. */
 #include "manifest/manifest.h"
 
+#include "base/path.h"
 #include "base/text.h"
 #include "manifest/reader.h"
 
@@ -34,15 +35,55 @@ static int compare_ranks(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-Fixtures fixtures_with_needs(Arena *arena, Fixtures fixtures)
+static void add_needs(Arena *arena, FixtureSet *set, const Fixture *fixture)
+{
+    add_all(arena, set, fixture->needs);
+}
+
+static void add_libraries(Arena *arena, FixtureSet *set, const Fixture *fixture)
+{
+    for (size_t i = 0; i < fixture->reads.count; i++) {
+        const Fixture *const read = fixture->reads.items[i];
+        const char *const name = path_name(read->path);
+        if (strings_contain(read->compile.flags, "-shared") || string_ends_with(name, ".so") ||
+            strstr(name, ".so."))
+            fixture_set_add(arena, set, read);
+    }
+}
+
+static void add_run_time_needs(Arena *arena, FixtureSet *set, const Fixture *fixture)
+{
+    for (size_t i = 0; i < fixture->compile.defines.count; i++)
+        if (fixture->compile.defines.items[i].fixture)
+            fixture_set_add(arena, set, fixture->compile.defines.items[i].fixture);
+    add_libraries(arena, set, fixture);
+}
+
+/* The fixtures and all that `add_next` leads to from them, in build order. */
+static Fixtures closure(Arena *arena, Fixtures fixtures,
+                        void (*add_next)(Arena *, FixtureSet *, const Fixture *))
 {
     FixtureSet set = {0};
     add_all(arena, &set, fixtures);
     for (size_t i = 0; i < set.list.count; i++)
-        add_all(arena, &set, set.list.items[i]->needs);
+        add_next(arena, &set, set.list.items[i]);
     if (set.list.count > 1)
         qsort((void *)set.list.items, set.list.count, sizeof(const Fixture *), compare_ranks);
     return set.list;
+}
+
+Fixtures fixtures_at_run_time(Arena *arena, Fixtures fixtures)
+{
+    return closure(arena, fixtures, add_run_time_needs);
+}
+
+Fixtures fixtures_linked_libraries(Arena *arena, Fixtures fixtures)
+{
+    const Fixtures all = fixtures_at_run_time(arena, fixtures);
+    FixtureSet libraries = {0};
+    for (size_t i = 0; i < all.count; i++)
+        add_libraries(arena, &libraries, all.items[i]);
+    return libraries.list;
 }
 
 Fixtures manifest_fixtures_for(Arena *arena, Checks checks)
@@ -50,7 +91,7 @@ Fixtures manifest_fixtures_for(Arena *arena, Checks checks)
     FixtureSet set = {0};
     for (size_t i = 0; i < checks.count; i++)
         add_all(arena, &set, checks.items[i]->needs);
-    return fixtures_with_needs(arena, set.list);
+    return closure(arena, set.list, add_needs);
 }
 
 bool shard_parse(const char *text, Shard *shard, Error *error)
@@ -97,58 +138,96 @@ static const size_t *deal_fixtures(Arena *arena, const Manifest *manifest)
     return turns;
 }
 
-/* Fills `wanted` with the names, each of which must be among the `known`. */
-static bool check_names(Arena *arena, const Manifest *manifest, const char *noun, Strings known,
-                        Strings names, Map *wanted, Error *error)
+/* The names that the user gave, and those that they may be. */
+typedef struct {
+    Arena *arena;
+    Strings given;
+    Map wanted;
+    Strings known;
+    Map is_known;
+} Choice;
+
+static Choice choice_of(Arena *arena, Strings given)
 {
-    Map all = {0};
-    for (size_t i = 0; names.count > 0 && i < known.count; i++)
-        map_add(arena, &all, known.items[i], NULL);
-    for (size_t i = 0; i < names.count; i++) {
-        if (!map_has(&all, names.items[i]))
-            return FAIL(error, STATUS_INVALID, "%s has no %s named \"%s\"%s", manifest->file, noun,
-                        names.items[i], suggestion(arena, names.items[i], known));
-        map_add(arena, wanted, names.items[i], NULL);
+    Choice choice = {arena, given};
+    for (size_t i = 0; i < given.count; i++)
+        map_add(arena, &choice.wanted, given.items[i], NULL);
+    return choice;
+}
+
+static bool choice_takes(Choice *choice, const char *name, const char *stem)
+{
+    if (choice->given.count == 0)
+        return true;
+    const char *const names[] = {stem, name};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (map_add(choice->arena, &choice->is_known, names[i], NULL))
+            LIST_ADD(choice->arena, &choice->known, names[i]);
+    return map_has(&choice->wanted, name) || map_has(&choice->wanted, stem);
+}
+
+/* Call it once every candidate has been offered. */
+static bool choice_check(const Choice *choice, const Manifest *manifest, const char *noun,
+                         Error *error)
+{
+    const bool narrowed =
+        manifest->listed_targets.count > 0 && (manifest->only_target || manifest->options.target);
+    for (size_t i = 0; i < choice->given.count; i++) {
+        const char *const name = choice->given.items[i];
+        if (!map_has(&choice->is_known, name))
+            return FAIL(error, STATUS_INVALID, "%s has no %s named \"%s\"%s%s", manifest->file,
+                        noun, name, narrowed ? " for that target" : "",
+                        suggestion(choice->arena, name, choice->known));
     }
     return true;
+}
+
+static bool keeps_fixture(const Manifest *manifest, const Fixture *fixture)
+{
+    return !manifest->only_target || manifest->listed_targets.count == 0 ||
+           strings_contain(fixture->targets, manifest->only_target);
 }
 
 bool manifest_select_fixtures(Arena *arena, const Manifest *manifest, Strings names, Shard shard,
                               Fixtures *fixtures, Error *error)
 {
     AUTO(Arena) scratch = {0};
-    const Strings known = fixture_names(&scratch, manifest->fixtures);
-    Map wanted = {0};
-    if (!check_names(&scratch, manifest, "fixture", known, names, &wanted, error))
-        return false;
-
+    Choice choice = choice_of(&scratch, names);
     const size_t *const turns = deal_fixtures(&scratch, manifest);
     Fixtures chosen = {0};
-    for (size_t i = 0; i < known.count; i++) {
-        if ((names.count == 0 || map_has(&wanted, known.items[i])) && falls_to(shard, turns[i]))
-            LIST_ADD(&scratch, &chosen, manifest->fixtures.items[i]);
+    for (size_t i = 0; i < manifest->fixtures.count; i++) {
+        const Fixture *const fixture = manifest->fixtures.items[i];
+        if (keeps_fixture(manifest, fixture) &&
+            choice_takes(&choice, fixture->name, fixture->stem) && falls_to(shard, turns[i]))
+            LIST_ADD(&scratch, &chosen, fixture);
     }
-    *fixtures = fixtures_with_needs(arena, chosen);
-    return true;
+    *fixtures = closure(arena, chosen, add_needs);
+    return choice_check(&choice, manifest, "fixture", error);
+}
+
+Fixtures manifest_kept_fixtures(Arena *arena, const Manifest *manifest)
+{
+    Fixtures kept = {0};
+    for (size_t i = 0; i < manifest->fixtures.count; i++)
+        if (keeps_fixture(manifest, manifest->fixtures.items[i]))
+            LIST_ADD(arena, &kept, manifest->fixtures.items[i]);
+    return closure(arena, kept, add_needs);
 }
 
 bool manifest_select_checks(Arena *arena, const Manifest *manifest, Strings names, Shard shard,
                             Checks *checks, Error *error)
 {
     AUTO(Arena) scratch = {0};
-    Strings known = {0};
-    for (size_t i = 0; i < manifest->checks.count; i++)
-        LIST_ADD(&scratch, &known, manifest->checks.items[i]->name);
-    Map wanted = {0};
-    if (!check_names(&scratch, manifest, "check", known, names, &wanted, error))
-        return false;
-
+    Choice choice = choice_of(&scratch, names);
     *checks = (Checks){0};
-    for (size_t i = 0; i < known.count; i++) {
-        if ((names.count == 0 || map_has(&wanted, known.items[i])) && falls_to(shard, i))
-            LIST_ADD(arena, checks, manifest->checks.items[i]);
+    for (size_t i = 0; i < manifest->checks.count; i++) {
+        const Check *const check = manifest->checks.items[i];
+        const bool kept = !manifest->only_target || !check->target ||
+                          string_equal(check->target, manifest->only_target);
+        if (kept && choice_takes(&choice, check->name, check->stem) && falls_to(shard, i))
+            LIST_ADD(arena, checks, check);
     }
-    return true;
+    return choice_check(&choice, manifest, "check", error);
 }
 
 Checks manifest_program_checks(Arena *arena, const Manifest *manifest)

@@ -12,7 +12,8 @@ const Shape shapes[SHAPE_COUNT] = {
 
     /* The kinds stand in the order of FixtureKind. */
     [SHAPE_FIXTURE] = {"fixture", .required = WORDS("path"),
-                       .one_of = WORDS("program", "kernel", "tensile", "extract", "file"),
+                       .one_of =
+                           WORDS("program", "kernel", "tensile", "extract", "file", "command"),
                        .optional = WORDS("about", "publish", "sha256", "target")},
     [SHAPE_PROGRAM] = {"program", .required = WORDS("source"),
                        .optional = WORDS("inputs", "flags", "defines", "target")},
@@ -23,6 +24,8 @@ const Shape shapes[SHAPE_COUNT] = {
                        .optional = WORDS("type", "transpose", "chip_id", "cu_count")},
     [SHAPE_EXTRACT] = {"extract", .required = WORDS("source"), .optional = WORDS("index")},
     [SHAPE_FILE] = {"file", .required = WORDS("source")},
+    [SHAPE_COMMAND] = {"command", .required = WORDS("argv"),
+                       .optional = WORDS("inputs", "tools", "env")},
     [SHAPE_ROCM_SOURCE] = {"rocm_source", .required = WORDS("rocm")},
     [SHAPE_ENV_SOURCE] = {"env_source", .required = WORDS("env", "path")},
 

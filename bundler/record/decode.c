@@ -124,8 +124,10 @@ static bool read_fixture(Arena *arena, const json_t *row, RecordFixture *fixture
     for (size_t i = 0; i < fixture->inputs.count; i++)
         if (!check_plain(fixture->inputs.items[i].name, error))
             return false;
-    fixture->compiled =
-        fixture->command.count > 0 && string_equal(fixture->command.items[0], "hipcc");
+    if (record_is_command(fixture))
+        return read_flag(row, "compiled", &fixture->compiled, error);
+    const char *const program = fixture->command.count > 0 ? fixture->command.items[0] : NULL;
+    fixture->compiled = string_equal(program, "hipcc") || string_equal(program, "clang");
     return true;
 }
 

@@ -170,15 +170,12 @@ static void add_file_changes(Comparison *comparison, CauseKind kind, FileChanges
     add_replaced(comparison, kind, changes.removed, changes.added, some_of);
 }
 
-/* A define that holds the mount changes with it, and is no cause of its own. */
+/* A path_of changes with the mount, and is no cause of its own. */
 static const char *remounted(const Comparison *comparison, const char *word)
 {
     Arena *const arena = comparison->arena;
-    const char *const was = arena_printf(arena, "=\"%s/", comparison->before.record->mount);
-    const char *const at = string_starts_with(word, "-D") ? strstr(word, was) : NULL;
-    return at ? arena_printf(arena, "%.*s=\"%s/%s", (int)(at - word), word,
-                             comparison->after.record->mount, at + strlen(was))
-              : word;
+    return string_replace(arena, word, arena_printf(arena, "%s/", comparison->before.record->mount),
+                          arena_printf(arena, "%s/", comparison->after.record->mount));
 }
 
 static Strings words_not_in(Arena *arena, Strings words, Strings others)
@@ -249,13 +246,15 @@ static Comparison find_causes(Arena *arena, RecordSide before, RecordSide after,
         return comparison;
 
     add_file_changes(&comparison, CAUSE_SOURCE, compare_files(arena, was->inputs, is->inputs));
-    add_file_changes(&comparison, CAUSE_LIBRARY, compare_files(arena, was->outside, is->outside));
+    add_file_changes(&comparison, record_is_command(is) ? CAUSE_TOOLCHAIN : CAUSE_LIBRARY,
+                     compare_files(arena, was->outside, is->outside));
     compare_commands(&comparison);
-    if (was->compiled && is->compiled) {
+    const bool compiled = was->compiled && is->compiled;
+    if (compiled || record_is_command(is))
         compare_text(&comparison, CAUSE_MOUNT, "built with the root at", before.record->mount,
                      after.record->mount);
+    if (compiled)
         compare_toolchains(&comparison);
-    }
     return comparison;
 }
 

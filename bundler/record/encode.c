@@ -31,6 +31,8 @@ static void add_fixture(json_t *json, const RecordFixture *fixture)
     json_set_text(row, "mode", fixture->mode & S_IXUSR ? "0755" : "0644");
     json_object_set_new(row, "publish", json_boolean(fixture->publish));
     json_object_set_new(row, "command", json_texts(fixture->command));
+    if (record_is_command(fixture))
+        json_object_set_new(row, "compiled", json_boolean(fixture->compiled));
     set_files(row, "inputs", fixture->inputs);
     set_files(row, "outside", fixture->outside);
 }

@@ -7,6 +7,11 @@
 /* A record of 10,000 fixtures takes about a tenth of this. */
 enum { RECORD_SIZE_LIMIT = 64 * 1000 * 1000 };
 
+bool record_is_command(const RecordFixture *fixture)
+{
+    return string_equal(fixture->kind, "command");
+}
+
 bool record_add(Arena *arena, Record *record, RecordFixture *fixture)
 {
     if (!map_add(arena, &record->by_name, fixture->name, fixture))

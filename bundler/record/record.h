@@ -20,15 +20,16 @@ typedef LIST(RecordFile) RecordFiles;
 
 typedef struct {
     const char *name;
-    const char *kind;   /* its key in the manifest: program, kernel, tensile, extract or file */
+    const char *kind;   /* its key in the manifest, such as "program" */
     const char *path;   /* plain, and relative to the root */
     Content content;    /* of the file at `path` */
     mode_t mode;        /* MODE_FILE or MODE_PROGRAM */
     bool publish;       /* a bundle holds its bytes */
-    bool compiled;      /* the record's toolchain made it */
-    Strings command;    /* hipcc's command line; otherwise the kind and then KEY=VALUE words */
+    bool compiled;      /* the record's toolchain had a part in it */
+    Strings command;    /* the command line; for a kind with none, the kind and KEY=VALUE words */
     RecordFiles inputs; /* what it read of the root, by plain path */
-    /* What it read elsewhere: a Tensile file's name, "rocm:PATH" or "$VARIABLE/PATH". */
+    /* What it read elsewhere: a Tensile file's name, "rocm:PATH" or "$VARIABLE/PATH". For a
+     * command, its programs. */
     RecordFiles outside;
     /* The toolchain's headers and libraries that it read, in parts that fixtures share.
      * record_used joins them. The JSON keeps no size of any ToolFile. */
@@ -50,13 +51,15 @@ typedef struct {
     const char *name;
     const char *manifest; /* its plain path in the root */
     const char *mount;
-    const char *target; /* the manifest's, or --target's */
+    const char *target; /* the manifest's, with commas in a list; or --target's */
     bool retargeted;    /* --target replaced the manifest's, so load the manifest with `target` */
     bool isolated;      /* false if a compiler ran under --no-sandbox */
     RecordToolchain toolchain;
     RecordFixtures fixtures; /* in the manifest's order; use record_add */
     Map by_name;
 } Record;
+
+bool record_is_command(const RecordFixture *fixture);
 
 /* Borrows the fixture. False, with nothing changed, if its name is taken. */
 bool record_add(Arena *arena, Record *record, RecordFixture *fixture);

@@ -213,8 +213,8 @@ bool install_find(Arena *arena, const char *named, Install *install, Error *erro
     return install_find_in(arena, NULL, named, install, error);
 }
 
-bool install_find_in(Arena *arena, const System *system, const char *named, Install *install,
-                     Error *error)
+bool install_find_if_any(Arena *arena, const System *system, const char *named, Install *install,
+                         Error *error)
 {
     if (named)
         return find_named(arena, system, named, "--rocm", install, error);
@@ -224,9 +224,19 @@ bool install_find_in(Arena *arena, const System *system, const char *named, Inst
         if (value)
             return find_named(arena, system, value, variables[i], install, error);
     }
-    if (find_at(arena, system, "/opt/rocm", "/opt/rocm", install) ||
-        find_by_hipcc(arena, system, install) || find_wheels_on_path(arena, system, install) ||
-        find_at(arena, system, "/usr", "/usr", install))
+    if (!find_at(arena, system, "/opt/rocm", "/opt/rocm", install) &&
+        !find_by_hipcc(arena, system, install) && !find_wheels_on_path(arena, system, install) &&
+        !find_at(arena, system, "/usr", "/usr", install))
+        *install = (Install){system, INSTALL_DEBIAN, .root = "/usr", .location = "/usr"};
+    return true;
+}
+
+bool install_find_in(Arena *arena, const System *system, const char *named, Install *install,
+                     Error *error)
+{
+    if (!install_find_if_any(arena, system, named, install, error))
+        return false;
+    if (install->found_by)
         return true;
     if (system_is_image(system))
         return FAIL(error, STATUS_UNABLE,

@@ -29,6 +29,11 @@ MUST_CHECK bool install_find(Arena *arena, const char *named, Install *install, 
 MUST_CHECK bool install_find_in(Arena *arena, const System *system, const char *named,
                                 Install *install, Error *error);
 
+/* The same for a command, which may need no ROCm: where none is named and none is found, it gives
+ * an empty one under /usr, without a `found_by`. */
+MUST_CHECK bool install_find_if_any(Arena *arena, const System *system, const char *named,
+                                    Install *install, Error *error);
+
 const char *install_layout_name(InstallLayout layout);
 
 /* Where we find the file that `{rocm: name}` means. It may not leave the install, by ".." or by a

@@ -19,17 +19,6 @@ static const char *text_after(Arena *arena, const char *text, const char *mark, 
     return arena_copy(arena, start, strcspn(start, ends));
 }
 
-static const char *replace_all(Arena *arena, const char *text, const char *old, const char *new)
-{
-    Text replaced = text_new(arena);
-    for (const char *at = strstr(text, old); at; at = strstr(text, old)) {
-        text_printf(&replaced, "%.*s%s", (int)(at - text), text, new);
-        text = at + strlen(old);
-    }
-    text_add(&replaced, text);
-    return replaced.data;
-}
-
 static void add_files(Arena *arena, const Tools *tools, Strings *names, Strings paths)
 {
     for (size_t i = 0; i < paths.count; i++) {
@@ -84,7 +73,7 @@ static void read_front(Arena *arena, const Tools *tools, const char *said, Probe
 
     probe->command = command ? command : "";
     if (!string_equal(install->root, "/usr"))
-        probe->command = replace_all(arena, probe->command, install->location, "$ROCM");
+        probe->command = string_replace(arena, probe->command, install->location, "$ROCM");
 }
 
 static bool is_compiler_library(const char *path)

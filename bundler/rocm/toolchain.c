@@ -15,7 +15,7 @@ bool toolchain_open(ToolchainOptions options, Toolchain *toolchain, Error *error
 {
     AUTO(Arena) arena = {0};
     const Install *const install = options.install;
-    if (!install->hipcc)
+    if (!install->hipcc && !options.for_commands)
         return FAIL(error, STATUS_UNABLE,
                     "the ROCm install at %s%s (found by %s) has libraries but no hipcc; install "
                     "hipcc, or name an install that has one with --rocm",
@@ -216,30 +216,119 @@ static bool describe_used(Arena *arena, Toolchain toolchain, ToolFiles files, Mo
     return true;
 }
 
-bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings arguments,
-                       Compilation *compilation, Error *error)
+bool toolchain_driver(Arena *arena, Toolchain toolchain, const char *word, const char **path,
+                      Error *error)
+{
+    const Install *const install = toolchain->tools.options.install;
+    const bool is_hipcc = string_equal(word, "hipcc");
+    if (!is_hipcc && !do_once(&toolchain->probing, take_probe, toolchain, error))
+        return false;
+    *path = is_hipcc ? install->hipcc : path_join(arena, install->root, toolchain->probe.clang);
+    return true;
+}
+
+static bool run_logged(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
+                       Strings variables, Outcome *outcome, Error *error)
+{
+    Strings environment = usage_environment(arena, stage);
+    strings_add_all(arena, &environment, variables);
+    return tools_run(arena, &toolchain->tools, stage, command, environment, outcome, error);
+}
+
+static bool run_driver(Arena *arena, Toolchain toolchain, Stage *stage, Strings words,
+                       Outcome *outcome, Error *error)
+{
+    const char *driver = NULL;
+    if (!toolchain_driver(arena, toolchain, words.items[0], &driver, error))
+        return false;
+    Strings command = {0};
+    strings_add_all(arena, &command, words);
+    command.items[0] = install_path_inside(arena, toolchain->tools.options.install, driver);
+    return run_logged(arena, toolchain, stage, command, (Strings){0}, outcome, error);
+}
+
+/* Completes a compilation in which clang has run, from its outcome on. */
+static bool conclude(Arena *arena, Toolchain toolchain, Stage *stage, Moment started,
+                     Compilation *compilation, Error *error)
 {
     AUTO(Arena) scratch = {0};
-    const Tools *const tools = &toolchain->tools;
-    Strings command = {0};
-    LIST_ADD(&scratch, &command, tools->hipcc);
-    strings_add_all(&scratch, &command, arguments);
-
-    *compilation = (Compilation){0};
-    const Moment started = moment_now();
-    if (!tools_run(arena, tools, stage, command, usage_environment(&scratch, stage),
-                   &compilation->outcome, error) ||
-        !do_once(&toolchain->probing, take_probe, toolchain, error))
+    if (!do_once(&toolchain->probing, take_probe, toolchain, error))
         return false;
     if (compilation->outcome.exit_code != 0)
         return install_gaps_check(toolchain->tools.options.install->hipcc,
                                   toolchain->probe.clang_version, &compilation->outcome, error);
 
     Usage usage;
-    if (!usage_read(&scratch, tools, stage, &usage, error))
+    if (!usage_read(&scratch, &toolchain->tools, stage, &usage, error))
         return false;
+    compilation->ran_clang = true;
     for (size_t i = 0; i < usage.read.count; i++)
         LIST_ADD(arena, &compilation->read, arena_string(arena, usage.read.items[i]));
     return describe_used(arena, toolchain, with_rivals(&scratch, toolchain, usage.outside), started,
                          &compilation->used, error);
+}
+
+bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
+                       Compilation *compilation, Error *error)
+{
+    *compilation = (Compilation){0};
+    const Moment started = moment_now();
+    return run_driver(arena, toolchain, stage, command, &compilation->outcome, error) &&
+           conclude(arena, toolchain, stage, started, compilation, error);
+}
+
+bool toolchain_preprocess(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
+                          Strings *read, Error *error)
+{
+    Outcome outcome;
+    Usage usage;
+    if (!run_driver(arena, toolchain, stage, command, &outcome, error) ||
+        !usage_read(arena, &toolchain->tools, stage, &usage, error))
+        return false;
+    *read = usage.read;
+    return true;
+}
+
+bool toolchain_run(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
+                   Strings variables, Compilation *compilation, Error *error)
+{
+    *compilation = (Compilation){0};
+    const Moment started = moment_now();
+    return run_logged(arena, toolchain, stage, command, variables, &compilation->outcome, error) &&
+           (!toolchain->tools.hipcc || !usage_is_logged(stage) ||
+            conclude(arena, toolchain, stage, started, compilation, error));
+}
+
+static bool can_run(Arena *arena, const Tools *tools, const char *name)
+{
+    const Install *const install = tools->options.install;
+    const char *const path = path_join(arena, install->root, name);
+    const char *const real = system_resolve(arena, install->system, path);
+    return real && system_find_program(arena, install->system, path) &&
+           (!tools->options.isolated ||
+            (tools_can_see(arena, tools, path) && tools_can_see(arena, tools, real)));
+}
+
+bool toolchain_find_program(Arena *arena, Toolchain toolchain, const char *name,
+                            FoundProgram *found, Error *error)
+{
+    const Tools *const tools = &toolchain->tools;
+    for (size_t i = 0; i < tools->search.count; i++) {
+        found->path = path_join(arena, tools->search.items[i], name);
+        const char *const file = tools_name(arena, tools, found->path);
+        if (!can_run(arena, tools, file))
+            continue;
+        found->label = file[0] == '/' ? file : arena_printf(arena, "rocm:%s", file);
+        return hash_tool(toolchain, file, &found->content, error);
+    }
+    const char *const place = system_place(arena, tools->options.install->system);
+    if (strchr(name, '/'))
+        return FAIL(error, STATUS_UNABLE,
+                    "%s is no program%s that a command can see: it sees the system without "
+                    "/usr/local, the ROCm install and its `inputs`",
+                    name, place);
+    return FAIL(error, STATUS_UNABLE,
+                "there is no %s in %s%s, which is a command's PATH; install it there, or write a "
+                "file of the root as ./%s",
+                name, strings_join(arena, tools->search, ":"), place, name);
 }

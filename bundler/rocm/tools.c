@@ -12,21 +12,32 @@ enum { QUESTION_SECONDS = 120 };
 Tools tools_of(Arena *arena, ToolchainOptions options)
 {
     const Install *const install = options.install;
-    const char *const hipcc = install_path_inside(arena, install, install->hipcc);
-    const char *const bin = path_parent(arena, hipcc);
+    const char *const hipcc =
+        install->hipcc ? install_path_inside(arena, install, install->hipcc) : NULL;
+    Strings search = {0};
+    if (hipcc && !string_equal(path_parent(arena, hipcc), "/usr/bin"))
+        LIST_ADD(arena, &search, path_parent(arena, hipcc));
+    STRINGS_ADD(arena, &search, "/usr/bin", "/bin");
 
     /* ROCM_PATH stays unset: with it hipcc writes another command line, and so other bytes. */
     SandboxCommand command = {0};
     STRINGS_ADD(arena, &command.environment, "HOME=/nonexistent", "LC_ALL=C",
-                string_equal(bin, "/usr/bin") ? "PATH=/usr/bin:/bin"
-                                              : arena_printf(arena, "PATH=%s:/usr/bin:/bin", bin),
+                arena_printf(arena, "PATH=%s", strings_join(arena, search, ":")),
                 "SOURCE_DATE_EPOCH=0", "TZ=UTC");
     if (install->layout == INSTALL_WHEELS)
         install_prepare_run(arena, install, &command);
     else
         command.binds = install_binds(arena, install);
-    return (Tools){options, command.binds, install_parts(arena, install), hipcc,
-                   command.environment};
+    return (Tools){options, command.binds, install_parts(arena, install),
+                   hipcc,   search,        command.environment};
+}
+
+static bool sets_same_variable(Strings settings, const char *setting)
+{
+    for (size_t i = 0; i < settings.count; i++)
+        if (strncmp(settings.items[i], setting, strcspn(setting, "=") + 1) == 0)
+            return true;
+    return false;
 }
 
 static bool run_within(Arena *arena, const Tools *tools, Stage *stage, SandboxCommand command,
@@ -34,7 +45,9 @@ static bool run_within(Arena *arena, const Tools *tools, Stage *stage, SandboxCo
 {
     /* clang leaves folders behind, which must go with the stage also where /tmp is the real one. */
     Strings environment = {0};
-    strings_add_all(arena, &environment, tools->environment);
+    for (size_t i = 0; i < tools->environment.count; i++)
+        if (!sets_same_variable(command.environment, tools->environment.items[i]))
+            LIST_ADD(arena, &environment, tools->environment.items[i]);
     LIST_ADD(arena, &environment, arena_printf(arena, "TMPDIR=%s", stage->side_inside));
     strings_add_all(arena, &environment, command.environment);
     command.environment = environment;

@@ -7,14 +7,15 @@ typedef struct {
     ToolchainOptions options;
     Binds binds;
     Strings parts;     /* as install_parts */
-    const char *hipcc; /* as commands see it */
+    const char *hipcc; /* as commands see it; NULL if there is none */
+    Strings search;    /* the folders of PATH */
     Strings environment;
 } Tools;
 
-/* All of it lives in the arena. The install must have a hipcc. */
+/* All of it lives in the arena. */
 Tools tools_of(Arena *arena, ToolchainOptions options);
 
-/* Runs one of the programs in the fixed environment, and with `more` of it. */
+/* Runs one of the programs in the fixed environment, which `more` adds to or overrides. */
 MUST_CHECK bool tools_run(Arena *arena, const Tools *tools, Stage *stage, Strings arguments,
                           Strings more, Outcome *outcome, Error *error);
 

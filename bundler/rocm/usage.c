@@ -196,6 +196,13 @@ static bool read_log(Arena *arena, Stage *stage, const char *name, const char **
     return true;
 }
 
+bool usage_is_logged(Stage *stage)
+{
+    const char *file = NULL;
+    Error ignored;
+    return stage_collect_side(stage, job_log, &file, &ignored) && file;
+}
+
 bool usage_read(Arena *arena, const Tools *tools, Stage *stage, Usage *usage, Error *error)
 {
     const char *headers = NULL, *commands = NULL;

@@ -16,6 +16,8 @@ typedef struct {
  * its output, as -MD, -H and -v would. */
 Strings usage_environment(Arena *arena, const Stage *stage);
 
+/* Whether clang ran a job on the stage. */
+bool usage_is_logged(Stage *stage);
 MUST_CHECK bool usage_read(Arena *arena, const Tools *tools, Stage *stage, Usage *usage,
                            Error *error);
 

@@ -93,10 +93,10 @@ refused() {
     refused "\".git/hooks/pre-commit\" is git's own"
 }
 
-@test "a folder is no input" {
+@test "a folder is not the source of a copy" {
     mkdir include
-    manifest_with 'f: {path: f, kernel: {source: a.hip, inputs: [include]}}'
-    refused 'm.yaml:5:49: "include" is a folder; name each file in it'
+    manifest_with 'f: {path: f, file: {source: include}}'
+    refused 'm.yaml:5:31: "include" is a folder; name a file'
 }
 
 @test "an env source is read only when allowed, and never outside its folder" {

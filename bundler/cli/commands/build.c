@@ -16,7 +16,8 @@ static bool run(Invocation *invocation, Error *error)
     Fixtures fixtures = {0};
     Record record = {0};
     return building_shard(invocation, &shard, error) &&
-           building_load(invocation, operands.items[0], &manifest, error) &&
+           building_load_part(invocation, operands.items[0],
+                              option_given(invocation, &option_locked), &manifest, error) &&
            manifest_select_fixtures(invocation->arena, manifest, names, shard, &fixtures, error) &&
            building_build_as(invocation, manifest, mode, fixtures, &record, error);
 }

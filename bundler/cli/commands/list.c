@@ -22,6 +22,7 @@ static void add_check(Arena *arena, json_t *result, const Check *check)
     json_t *const row = json_add_row(result, "checks");
     json_set_text(row, "name", check->name);
     json_set_text(row, "kind", check_kind_name(check->kind));
+    json_set_text(row, "target", check->target);
     json_set_text(row, "needs", check->needs_gpu ? "gpu" : "any");
     json_object_set_new(row, "uses", json_texts(fixture_names(arena, check->needs)));
     json_set_text(row, "about", check->about);
@@ -76,6 +77,7 @@ static bool run(Invocation *invocation, Error *error)
 
     json_set_text(result, "name", manifest->name);
     json_set_text(result, "target", manifest->target);
+    json_object_set_new(result, "targets", json_texts(manifest->targets));
     json_object_set_new(result, "fixtures", json_array());
     json_object_set_new(result, "checks", json_array());
     for (size_t i = 0; i < fixtures.count; i++)

@@ -46,7 +46,7 @@ static bool rebuild_bundle(Invocation *invocation, const char *path, Error *erro
                     invocation->operands.items[1]);
 
     AUTO(Bundle) bundle = {0};
-    if (!refuse_options(invocation, OPTIONS(&option_root, &option_target), "a bundle", error) ||
+    if (!refuse_options(invocation, OPTIONS(&option_root), "a bundle", error) ||
         !trust_open(invocation, path, OPEN_UNPACKED, &bundle, error))
         return false;
     result_add_bundled(&invocation->result, &bundle);
@@ -65,7 +65,7 @@ static bool rebuild_manifest(Invocation *invocation, const char *path, Error *er
     BuildRequest request = {.mode = BUILD_FRESH};
     if (!refuse_options(invocation, OPTIONS(&option_root, &option_into, &option_name, &option_id),
                         "a manifest", error) ||
-        !building_load(invocation, path, &manifest, error) ||
+        !building_load_part(invocation, path, true, &manifest, error) ||
         !select_named(invocation, manifest, &request.fixtures, error))
         return false;
 

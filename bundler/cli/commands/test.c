@@ -16,7 +16,8 @@ static bool build_for(Invocation *invocation, const CheckingRequest *request, Er
                        !option_given(invocation, &option_shard);
     Record record;
     return building_build(invocation, manifest,
-                          whole ? manifest->build_order : manifest_fixtures_for(arena, checks),
+                          whole ? manifest_kept_fixtures(arena, manifest)
+                                : manifest_fixtures_for(arena, checks),
                           &record, error);
 }
 
@@ -24,7 +25,8 @@ static bool run(Invocation *invocation, Error *error)
 {
     const char *const file = invocation->operands.items[0];
     CheckingRequest request = {0};
-    if (!building_load(invocation, file, &request.manifest, error))
+    if (!building_load_part(invocation, file, option_given(invocation, &option_locked),
+                            &request.manifest, error))
         return false;
     request.root = request.manifest->root;
     if (request.manifest->checks.count == 0)

@@ -20,8 +20,9 @@ static const char *remedy_for(const Invocation *invocation, const Manifest *mani
     strings_add_all(arena, &words, invocation->operands);
     STRINGS_ADD(arena, &words, "--rebuild");
     arguments_add_given(invocation,
-                        OPTIONS(TRUST_OPTIONS, &option_into, &option_rocm, &option_cache,
-                                &option_no_sandbox, IMAGING_OPTIONS, CHECKING_OPTIONS),
+                        OPTIONS(TRUST_OPTIONS, &option_into, &option_target, &option_rocm,
+                                &option_cache, &option_no_sandbox, IMAGING_OPTIONS,
+                                CHECKING_OPTIONS),
                         &words);
     const Strings variables = recreation_variables(arena, (Recreation){manifest});
     for (size_t i = 0; i < variables.count; i++)
@@ -82,7 +83,7 @@ const Command command_verify = {
         "none, only the signature and the digests are checked, and nothing is unpacked.",
     .example = "fixture verify sgemm.tar.zst --key ci.pub\n"
                "fixture verify sgemm.tar.zst --key ci.pub --rebuild --pull --into sgemm",
-    .options = OPTIONS(TRUST_OPTIONS, &option_rebuild, &option_into, CHECKING_OPTIONS,
-                       BUILDING_OPTIONS, &option_junit, &option_summary),
+    .options = OPTIONS(TRUST_OPTIONS, &option_rebuild, &option_into, &option_target,
+                       CHECKING_OPTIONS, BUILDING_OPTIONS, &option_junit, &option_summary),
     .run = run,
 };

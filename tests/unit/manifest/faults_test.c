@@ -78,7 +78,8 @@ static void faults_at_the_top_are_located(void **state)
     static const Fault faults[] = {
         {"^schema: 1\nname: n\n" ANY_FIXTURE, "needs the key \"target\""},
         {"schema: 1\nname: n\ntarget: ^gfx9Oa\n" ANY_FIXTURE, "gfx90a"},
-        {"schema: 1\nname: n\ntarget: ^[gfx90a]\n" ANY_FIXTURE, "one target"},
+        {"schema: 1\nname: n\ntarget: ^[]\n" ANY_FIXTURE, "1 to 64 of them"},
+        {"schema: 1\nname: n\ntarget: [gfx90a, ^GFX90A]\n" ANY_FIXTURE, "duplicate target"},
         {"novelty: 1\nschema: ^2\n", "upgrade fixture"},
         {TOP "^fixture: {}\n", "did you mean \"fixtures\"?"},
         {TOP "^fixtures:\n", "at least one fixture"},
@@ -120,6 +121,52 @@ static void faulty_fixtures_are_located(void **state)
         {FIXTURES("f: {path: f, file: {source: ^{env: HOME, path: x}}}"), "--allow-env HOME"},
         {FIXTURES("^../f: {path: f, file: {source: s}}"), "holds no /"},
         {FIXTURES("^\"\\e[2J\": {path: f, file: {source: s}}"), "control character"},
+    };
+    assert_each_refused(faults, COUNT_OF(faults));
+}
+
+#define COMMAND(keys) FIXTURES("c: {path: c, command: {" keys "}}")
+
+static void faulty_commands_and_inputs_are_located(void **state)
+{
+    static const Fault faults[] = {
+        {COMMAND("argv: ^python3 gen.py"), "for a line of shell"},
+        {COMMAND("argv: ^[]"), "a list of a program and its arguments"},
+        {COMMAND("argv: [^python3 gen.py]"), "an item of its own"},
+        {COMMAND("argv: [^'']"), "must be text"},
+        {COMMAND("argv: [a], env: {^PATH: /x}"), "may not set PATH"},
+        {COMMAND("argv: [a], env: {^A=1}"), "cannot name a variable"},
+        {COMMAND("argv: [a], tools: ^cmake"), "must be a list"},
+        {COMMAND("argv: [a, ^{path_of: c}]"), "cycle: c -> c"},
+        {PROGRAM("inputs: [{^pathof: p}]"), "did you mean \"path_of\"?"},
+        {PROGRAM("inputs: [^\"../*.h\"]"), "leaves the root"},
+        {PROGRAM("inputs: [*^.h]"), "a pattern that starts with * in quotes"},
+        {PROGRAM("flags: [{^relative_path_of: p}]"), "unknown key"},
+        {FIXTURES("h: {path: ^h, command: {argv: [a]}}\n  p: {path: p, program: {source: h}}"),
+         "read it as {path_of: h}"},
+        {FIXTURES("k: {path: k, kernel: {source: k.s, flags: [^-mcpu=gfx942]}}"), "use \"target\""},
+    };
+    assert_each_refused(faults, COUNT_OF(faults));
+}
+
+#define LISTED(text)                                                                               \
+    "schema: 1\nname: n\ntarget: [gfx942, gfx950]\nfixtures:\n"                                    \
+    "  k: {path: '{target}/k', target: gfx950, kernel: {source: s}}\n  " text "\n"
+
+static void misuses_of_a_list_of_targets_are_located(void **state)
+{
+    static const Fault faults[] = {
+        {LISTED("f: {path: ^f, kernel: {source: s}}"), "put {target} in this path"},
+        {LISTED("f: {path: f, program: {source: ^'{target}.hip'}}"), "this fixture is built once"},
+        {LISTED("f: {path: f, program: {source: s, inputs: [{path_of: ^k}]}}"),
+         "is built for each target"},
+        {LISTED("f: {path: '{target}/f', program: {source: s, inputs: [{path_of: ^k}]}}"),
+         "\"k\" is not built for gfx942"},
+        {LISTED("f: {path: '{target}/f', target: ^gfx90a, kernel: {source: s}}"),
+         "not in the manifest's list"},
+        {LISTED("f: {path: '{target}/f', ^sha256: abc, kernel: {source: s}}"), "for each target"},
+        {LISTED("^k@gfx950: {path: f, file: {source: s}}"), "two entries are named"},
+        {LISTED("f: {path: out/^{target}/f, kernel: {source: s}}"), "{target} in quotes"},
     };
     assert_each_refused(faults, COUNT_OF(faults));
 }
@@ -211,6 +258,8 @@ int main(void)
         cmocka_unit_test(faulty_yaml_is_located),
         cmocka_unit_test(faults_at_the_top_are_located),
         cmocka_unit_test(faulty_fixtures_are_located),
+        cmocka_unit_test(faulty_commands_and_inputs_are_located),
+        cmocka_unit_test(misuses_of_a_list_of_targets_are_located),
         cmocka_unit_test(paths_that_leave_or_collide_are_located),
         cmocka_unit_test(what_hipcc_would_change_is_refused),
         cmocka_unit_test(faulty_checks_are_located),

@@ -54,7 +54,8 @@ static void a_mappings_own_keys_win_over_merged_ones(void **state)
 {
     const CompileRecipe *const compile = &manifest_fixture(whole(), "saxpy")->compile;
     assert_string_equal(joined(compile->flags), "-O2");
-    assert_string_equal(joined(compile->inputs), "kernels/common.h");
+    assert_string_equal(joined(manifest_fixture(whole(), "saxpy")->inputs),
+                        "kernels/common.h kernels/saxpy.hip");
     assert_string_equal(compile->output, "tmp.o");
 }
 
@@ -100,7 +101,7 @@ static void a_given_target_replaces_only_the_manifests(void **state)
 static void a_run_check_needs_each_fixture_that_it_names(void **state)
 {
     const Check *const check = manifest_check(whole(), "loads");
-    assert_string_equal(names(fixtures_with_needs(&arena, check->needs)),
+    assert_string_equal(names(fixtures_at_run_time(&arena, check->needs)),
                         "gemm loader sparse hook secret");
     assert_string_equal(joined(check->run.arguments),
                         "--verbose /srv/ci/fixtures/isa/sparse.hsaco fixtures/secret.bin");
@@ -193,6 +194,86 @@ static void a_chain_of_ten_thousand_fixtures_is_ordered(void **state)
         assert_int_equal(order.items[i]->index, COUNT - 1 - i);
 }
 
+static const char listed[] =
+    "schema: 1\nname: n\ntarget: [gfx942, GFX950]\n"
+    "fixtures:\n"
+    "  table: {path: '{target}/t.h', command: {argv: [gen, {target}, '-o{target}/t.h']}}\n"
+    "  k: {path: '{target}/k', kernel: {source: k.s, inputs: [{path_of: table}]}}\n"
+    "  new: {path: '{target}/new', target: gfx950, kernel: {source: '{target}.hip'}}\n"
+    "  old: {path: old, target: gfx90a, kernel: {source: k.hip}}\n"
+    "  p: {path: p, about: 'any {target}', program: {source: p.hip}}\n"
+    "checks:\n"
+    "  runs: {run: {program: p, args: [{path_of: k}, 'for {target}']}}\n"
+    "  new: {gemm: {object: new, transpose: NN, m: 1, n: 1, k: 1}}\n"
+    "  old: {gemm: {object: old, transpose: NN, m: 1, n: 1, k: 1}}\n";
+
+static const Manifest *listed_under(ManifestOptions options)
+{
+    const Manifest *manifest = NULL;
+    assert_ok(
+        manifest_parse(&arena, bytes_of_string(listed), "m.yaml", &options, &manifest, &error));
+    return manifest;
+}
+
+/* The fixtures and then the checks that these names select. */
+static const char *selected(const Manifest *manifest, const char *fixture, const char *check)
+{
+    Fixtures fixtures = {0};
+    Checks checks = {0};
+    assert_ok(manifest_select_fixtures(&arena, manifest, strings_split(&arena, fixture, " "),
+                                       (Shard){0}, &fixtures, &error));
+    assert_ok(manifest_select_checks(&arena, manifest, strings_split(&arena, check, " "),
+                                     (Shard){0}, &checks, &error));
+    Strings all = fixture_names(&arena, fixtures);
+    LIST_ADD(&arena, &all, "|");
+    for (size_t i = 0; i < checks.count; i++)
+        LIST_ADD(&arena, &all, checks.items[i]->name);
+    return joined(all);
+}
+
+static void a_list_of_targets_gives_an_instance_for_each(void **state)
+{
+    const Manifest *const manifest = listed_under((ManifestOptions){0});
+    assert_string_equal(selected(manifest, "", ""),
+                        "table@gfx942 table@gfx950 k@gfx942 k@gfx950 new@gfx950 old p | "
+                        "runs@gfx942 runs@gfx950 new@gfx950 old@gfx90a");
+    assert_string_equal(joined(manifest_fixture(manifest, "p")->targets), "gfx942 gfx950");
+    assert_string_equal(joined(manifest_fixture(manifest, "table@gfx950")->command.arguments),
+                        "gen gfx950 -ogfx950/t.h");
+    assert_string_equal(joined(manifest_fixture(manifest, "new@gfx950")->inputs), "gfx950.hip");
+
+    const Check *const check = manifest_check(manifest, "runs@gfx942");
+    assert_string_equal(check->target, "gfx942");
+    assert_string_equal(joined(check->run.arguments), "/build/gfx942/k for gfx942");
+    assert_string_equal(names(fixtures_at_run_time(&arena, check->needs)), "k@gfx942 p");
+    assert_string_equal(selected(manifest, "new k@gfx942", "runs"),
+                        "table@gfx942 k@gfx942 new@gfx950 | runs@gfx942 runs@gfx950");
+}
+
+static void a_given_target_replaces_the_list_or_selects_from_it(void **state)
+{
+    const Manifest *const alone = listed_under((ManifestOptions){.target = "gfx942"});
+    assert_string_equal(selected(alone, "", ""), "table@gfx942 k@gfx942 old p | runs@gfx942");
+    assert_string_equal(joined(manifest_fixture(alone, "p")->targets), "gfx942");
+
+    const Manifest *const part = listed_under((ManifestOptions){.only_target = "gfx942"});
+    assert_string_equal(selected(part, "", ""), "table@gfx942 k@gfx942 p | runs@gfx942");
+    assert_string_equal(joined(manifest_fixture(part, "p")->targets), "gfx942 gfx950");
+    assert_fails(manifest_select_checks(&arena, part, strings_split(&arena, "new", " "), (Shard){0},
+                                        &(Checks){0}, &error),
+                 STATUS_INVALID, "no check named \"new\" for that target");
+}
+
+static void without_a_list_the_mark_is_plain_text(void **state)
+{
+    const Manifest *const manifest =
+        parse("{schema: 1, name: n, target: gfx90a, fixtures: {f: {path: '{target}', program: "
+              "{source: s, defines: {target}}}}}");
+    assert_string_equal(manifest_fixture(manifest, "f")->path, "{target}");
+    assert_string_equal(manifest_fixture(manifest, "f")->compile.defines.items[0].argument,
+                        "-Dtarget");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -209,6 +290,9 @@ int main(void)
         cmocka_unit_test(shards_divide_the_fixtures_and_keep_needs_together),
         cmocka_unit_test(a_mistyped_name_gets_a_suggestion),
         cmocka_unit_test(a_chain_of_ten_thousand_fixtures_is_ordered),
+        cmocka_unit_test(a_list_of_targets_gives_an_instance_for_each),
+        cmocka_unit_test(a_given_target_replaces_the_list_or_selects_from_it),
+        cmocka_unit_test(without_a_list_the_mark_is_plain_text),
     };
     const int failures = cmocka_run_group_tests(tests, NULL, NULL);
     Arena_cleanup(&arena);
