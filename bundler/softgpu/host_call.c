@@ -7,6 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The first backtrace opens a library. Under a caller's lock, that could wait for another thread's
+ * dlopen, whose constructors wait for that lock. */
+__attribute__((constructor)) static void load_unwinder(void)
+{
+    void *frame = NULL;
+    backtrace(&frame, 1);
+}
+
 void HostCalls_cleanup(HostCalls *calls)
 {
     tdestroy(calls->tree, free);
