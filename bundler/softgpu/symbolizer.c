@@ -93,12 +93,12 @@ FindingSite symbolize_instruction(Symbolizer *symbolizer, const LoadedObject *ob
         symbolizer->set = ARENA_NEW(&symbolizer->arena, InstructionSet, 1);
         instruction_set_fill(symbolizer->set, symbolizer->architecture, HOST_PORTABLE);
     }
-    Op op;
+    Op ops[INSTRUCTION_OPS_LIMIT];
     Bytes code = {pointer_to(pc), INSTRUCTION_WORDS_LIMIT * sizeof(uint32_t)};
-    decode(symbolizer->set, code, pc, (Allotment){.lanes = (uint16_t)wave_size}, &op);
+    decode(symbolizer->set, code, pc, (Allotment){.lanes = (uint16_t)wave_size}, ops);
     char mnemonic[MNEMONIC_SIZE] = "no instruction";
-    if (op.instruction)
-        instruction_name(symbolizer->set, op.encoding, op.opcode, mnemonic);
+    if (ops->instruction)
+        instruction_name(symbolizer->set, ops->encoding, ops->opcode, mnemonic);
     FindingSite site = symbolize_pc(symbolizer, object, pc);
     site.instruction = arena_printf(&symbolizer->arena, "%s at %s", mnemonic, site.instruction);
     return site;
