@@ -1,0 +1,37 @@
+/* What the two halves of the detector share: that for registers, and that for memory. */
+#pragma once
+
+#include "softgpu/sanitizer/device_shadow.h"
+#include "softgpu/sanitizer/trial.h"
+
+struct Uninitialized {
+    FindingTable *findings;
+    const Memory *memory;
+    DeviceShadow device;
+    Accessors accessors;
+    Trials *trials;
+};
+
+typedef struct {
+    RegisterShadow registers;
+    Shadow scratch; /* one lane's after another */
+} WaveShadow;
+
+struct UninitializedGroup {
+    struct Uninitialized *detector;
+    const Task *task;
+    Shadow lds;
+    WaveShadow waves[WAVE_LIMIT];
+};
+
+/* The first register of a transfer's destination, or of its data, is so far from the start. */
+static inline unsigned transfer_file(const Op *op)
+{
+    return op->kind == OP_SCALAR_MEMORY ? 0 : FIRST_VECTOR_REGISTER;
+}
+
+/* The `operand`th operand of an atomic waits in these, since its result may take its registers. */
+static inline unsigned staged_operand(unsigned operand)
+{
+    return FIRST_STAGING_REGISTER + 2 * operand;
+}
