@@ -1,6 +1,6 @@
 /* The floats of eight bits and fewer: those of the Open Compute Project's 8-bit and microscaling
- * specifications, and the FNUZ ones of gfx942. Nothing here branches on a value, so that a loop over
- * values becomes vector code. */
+ * specifications, and the FNUZ ones of gfx942. Nothing here branches on a value, so that a loop
+ * over values becomes vector code. */
 #pragma once
 
 #include <stdbool.h>
@@ -109,9 +109,11 @@ static inline uint32_t small_float_code(SmallFloat format, float value, SmallRou
     const uint32_t sign = small_float_sign(format);
     const uint32_t greatest = small_float_greatest(format);
     const uint32_t beyond = greatest + (format.specials != SPECIALS_NONE);
-    const uint32_t nan = format.specials == SPECIALS_IEEE ? sign - 1 : beyond;
+    const uint32_t quiet = format.specials == SPECIALS_IEEE ? 1U << (format.fraction_bits - 1) : 0;
     magnitude = magnitude <= greatest ? magnitude : rounding.saturates ? greatest : beyond;
-    magnitude = absolute < 0x7f800000 ? magnitude : absolute == 0x7f800000 ? beyond : nan;
+    magnitude = absolute < 0x7f800000    ? magnitude
+                : absolute == 0x7f800000 ? beyond
+                                         : beyond | quiet;
     const uint32_t least_signed = format.specials == SPECIALS_FNUZ;
     return magnitude | (bits >> 31 & (magnitude >= least_signed) ? sign : 0);
 }

@@ -73,6 +73,9 @@ static void print_word(uint64_t bits)
 
 static void print_words(void)
 {
+    /* gfx950's scaled MFMAs, which are two instructions in one. */
+    for (unsigned opcode = 0xad; opcode <= 0xae; opcode++)
+        printf("[0,0,0xac,0xd3,0x18,0x33,0x02,0,0x20,0x0b,%#x,0xd3,0x04,0x19,0x02,0x25]\n", opcode);
     for (size_t i = 0; i < COUNT_OF(formats); i++) {
         for (uint64_t opcode = 0; opcode < formats[i].count; opcode++) {
             const uint64_t bare = formats[i].prefix | opcode << formats[i].shift;

@@ -4,8 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef struct Op Op;
-
 /* fp8 and bf8 are OCP's. The first five stand in the order of their numbers in an instruction. */
 typedef enum __attribute__((packed)) {
     OF_FP8,
@@ -20,6 +18,7 @@ typedef enum __attribute__((packed)) {
     OF_XF32,
     OF_F32,
     OF_F64,
+    OF_U2,
     OF_I4,
     OF_U4,
     OF_I8,

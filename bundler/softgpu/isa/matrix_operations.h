@@ -3,5 +3,5 @@
 
 #include "softgpu/isa/operation.h"
 
-/* vector/matrix.c */
-extern const Operation matrix_to_f32, matrix_to_i32, matrix_to_f64;
+/* vector/matrix.c, by the type of C and D. The op's MatrixFields say the rest. */
+extern const Operation matrix_to_f16, matrix_to_bf16, matrix_to_f32, matrix_to_i32, matrix_to_f64;

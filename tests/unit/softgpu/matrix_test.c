@@ -1,182 +1,359 @@
-/* Each dense MFMA beside a plain product. Where an element lives is computed from its row and
- * column, by the formulas of AMD's instruction set guide; the device goes the other way. */
+/* Each matrix instruction beside a plain product. Where an element lives is computed from its row
+ * and column, as AMD's instruction set guides do; the device goes the other way. */
 #include "support/unit.h"
 
 #include "base/text.h"
+#include "softgpu/isa/matrix_layout.h"
+#include "support/narrow.h"
 #include "support/rig.h"
 #include "support/values.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-typedef enum { I8, F16, BF16, F32, I32, F64 } Kind;
-
-static const unsigned sizes[] = {1, 2, 2, 4, 4, 8};
-
-typedef struct {
-    const char *name;
-    unsigned side, depth, blocks;
-    Kind kind;
-} Shape;
+/* Where the operands start. */
+enum { A = 0, B = 8, INDICES = 16, SCALES = 17, C = 32, D = 64 };
 
 typedef struct {
     const char *text;
+    const char *formats[2];               /* of f8f6f4's A and B, if not fp8 */
     unsigned shared_blocks, shared_block; /* CBSZ as a count, and ABID */
     unsigned b_rotation;                  /* in lanes */
+    unsigned index_set;
+    unsigned scale_bytes[2];
+    bool is_unsigned[2];
+    bool negates_even_a, negates_odd_b, negates_absolute_c;
+    bool high_half;
 } Options;
 
-enum { A = 0, B = 8, C = 32, D = 64 };
+typedef struct {
+    const char *name;
+    Options options;
+    char family; /* C for CDNA, and RDNA's number */
+    unsigned lanes;
+    unsigned side, depth, blocks;
+    const Narrow *factors[2];
+    const Narrow *sum;
+    bool sparse;
+} Case;
 
-/* Whole numbers from -4 to 4, so that every order of the sum gives the same result. */
-static int value_of(unsigned matrix, unsigned lane, unsigned item)
-{
-    return (int)((matrix * 7919 + lane * 64 + item + 1) * 2654435761U >> 16) % 9 - 4;
-}
-
-static uint64_t bits_of(int value, Kind kind)
-{
-    static const uint16_t halves[] = {0, 0x3c00, 0x4000, 0x4200, 0x4400};
-    const union {
-        float value;
-        uint32_t bits;
-    } single = {(float)value};
-    const union {
-        double value;
-        uint64_t bits;
-    } wide = {value};
-    if (kind == F16)
-        return value < 0 ? 0x8000 | halves[-value] : halves[value];
-    if (kind == BF16 || kind == F32)
-        return single.bits >> (kind == BF16 ? 16 : 0);
-    return kind == F64 ? wide.bits : (uint64_t)value;
-}
-
-static uint8_t *byte_of(Wave *wave, unsigned matrix, unsigned lane, unsigned offset)
-{
-    return (uint8_t *)&wave->vector[matrix + offset / 4].lane[lane] + offset % 4;
-}
-
-static void fill(Wave *wave, unsigned matrix, unsigned items, Kind kind)
-{
-    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
-        for (unsigned offset = 0; offset < items * sizes[kind]; offset++) {
-            const uint64_t bits = bits_of(value_of(matrix, lane, offset / sizes[kind]), kind);
-            *byte_of(wave, matrix, lane, offset) = (uint8_t)(bits >> 8 * (offset % sizes[kind]));
-        }
-    }
-}
-
-static Kind sum_kind(const Shape *shape)
-{
-    return shape->kind == I8 ? I32 : shape->kind == F64 ? F64 : F32;
-}
-
-static void check_element(Wave *wave, const Shape *shape, Options options, unsigned block,
-                          unsigned i, unsigned j)
-{
-    const unsigned side = shape->side;
-    const unsigned height = shape->kind == F64 ? 1 : 4;
-    const unsigned blocks_across = (WAVE_SIZE_LIMIT * height + side * side - 1) / (side * side);
-    const unsigned rows_across = WAVE_SIZE_LIMIT / blocks_across / side;
-    const unsigned groups = side / (height * rows_across);
-    const unsigned item =
-        i % height + height * (i / (height * rows_across) + groups * (block / blocks_across));
-    unsigned lane = j + side * (i / height % rows_across + rows_across * (block % blocks_across));
-    if (shape->kind == F64 && side == 4)
-        lane = 16 * i + 4 * block + j;
-
-    int sum = value_of(C, lane, item);
-    const unsigned run = shape->depth * side * shape->blocks / WAVE_SIZE_LIMIT;
-    const unsigned a_block = block - block % options.shared_blocks + options.shared_block;
-    for (unsigned k = 0; k < shape->depth; k++) {
-        const unsigned a_lane = i + side * (a_block + shape->blocks * (k / run));
-        const unsigned b_lane = j + side * (block + shape->blocks * (k / run)) + options.b_rotation;
-        sum += value_of(A, a_lane, k % run) * value_of(B, b_lane % WAVE_SIZE_LIMIT, k % run);
-    }
-    const Kind kind = sum_kind(shape);
-    for (unsigned byte = 0; byte < sizes[kind]; byte++) {
-        if (*byte_of(wave, D, lane, item * sizes[kind] + byte) !=
-            (uint8_t)(bits_of(sum, kind) >> 8 * byte))
-            fail_msg("%s: block %u, row %u, column %u is not %d", shape->name, block, i, j, sum);
-    }
-}
+typedef struct {
+    unsigned lane;
+    unsigned item;
+} Place;
 
 /* As in v_mfma_f32_16x16x4_4b_f16. gfx90a leaves the blocks out of the name: there are as many as
  * give each lane an element of A. */
-static Shape shape_of(const char *name)
+static Case case_of(const Rig *rig, const char *name, Options options)
 {
-    static const char *const kinds[] = {
-        [I8] = "*i8",   [F16] = "*[0-9_]f16", [BF16] = "*bf16?(_1k)",
-        [F32] = "*f32", [I32] = "",           [F64] = "*f64"};
-    Shape shape = {name};
+    Case test = {name,
+                 options,
+                 matches(rig->target, "gfx9*") ? 'C' : (char)(rig->target[4] + 2),
+                 rig->wave.size,
+                 .blocks = 1,
+                 .sparse = matches(name, "v_s*")};
+    const char *sizes = strchr(name, 'x');
+    while (sizes[-1] != '_')
+        sizes--;
+    const char *sum = sizes - 1;
+    while (sum[-1] != '_')
+        sum--;
+    test.sum = narrow_named(sum, rig->target);
     char *rest = NULL;
-    shape.side = (unsigned)strtoul(name + strlen("v_mfma_f32_"), &rest, 10);
-    shape.depth = (unsigned)strtoul(strchr(rest + 1, 'x') + 1, &rest, 10);
-    shape.blocks = (unsigned)strtoul(rest + 1, NULL, 10);
-    while (!matches(name, kinds[shape.kind]))
-        shape.kind++;
-    if (!matches(name, "*_+([0-9])b_*")) {
-        const unsigned run = matches(name, "*[0-9]bf16") ? 2 : matches(name, "*f@(32|64)") ? 1 : 4;
-        const unsigned elements = shape.side * shape.depth;
-        shape.blocks = elements < WAVE_SIZE_LIMIT * run ? WAVE_SIZE_LIMIT * run / elements : 1;
+    test.side = (unsigned)strtoul(sizes, &rest, 10);
+    test.depth = (unsigned)strtoul(strchr(rest + 1, 'x') + 1, &rest, 10);
+    if (matches(rest, "_+([0-9])b_*")) {
+        test.blocks = (unsigned)strtoul(rest + 1, &rest, 10);
+        rest++;
+    } else if (*rest != '_') {
+        const unsigned run = matches(rest, "bf16") ? 2 : matches(rest, "f@(32|64)") ? 1 : 4;
+        const unsigned elements = test.side * test.depth;
+        test.blocks = elements < test.lanes * run ? test.lanes * run / elements : 1;
     }
-    return shape;
+    rest += *rest == '_';
+    for (unsigned i = 0; i < 2; i++) {
+        const char *word = i == 1 && matches(rest, "??8_*") ? rest + 4 : rest;
+        if (string_equal(rest, "f8f6f4"))
+            word = options.formats[i] ? options.formats[i] : "fp8";
+        test.factors[i] = narrow_named(word, rig->target);
+    }
+    return test;
 }
 
-static void check_shapes(const char *target, const char *pattern, Options options)
+/* How many k A or B holds. */
+static unsigned held(const Case *test, unsigned factor)
+{
+    return test->sparse && factor == 0 ? test->depth / 2 : test->depth;
+}
+
+static Place rdna4_place(const Case *test, unsigned factor, unsigned i, unsigned k)
+{
+    const unsigned bits = test->factors[factor]->bits;
+    const unsigned run = bits == 16 ? held(test, factor) / 4 : held(test, factor) / 2;
+    if (test->lanes == 64 && bits == 16)
+        return (Place){i + 16 * (k / run), k % run};
+    if (test->lanes == 64 && run * bits > 32)
+        return (Place){i + 16 * (k / run) + 32 * (k / (run / 2) % 2), k % (run / 2)};
+    return (Place){i + 16 * (k / run % 2), k % run + run * (k / run / 2)};
+}
+
+/* Of A's row or B's column `i`. RDNA 3 has it again every 16 lanes. */
+static Place factor_place(const Case *test, unsigned factor, unsigned block, unsigned i, unsigned k)
+{
+    if (test->family != 'C')
+        return test->family == '3' ? (Place){i, k} : rdna4_place(test, factor, i, k);
+    const unsigned groups = test->lanes / test->side / test->blocks;
+    const unsigned items = held(test, factor) / groups;
+    const unsigned run = items * test->factors[factor]->bits == 256 ? items / 2 : items;
+    const unsigned lane = i + test->side * (block + test->blocks * (k / run % groups));
+    return (Place){(lane + (factor == 1 ? test->options.b_rotation : 0)) % test->lanes,
+                   k % run + run * (k / run / groups)};
+}
+
+static Place sum_place(const Case *test, unsigned block, unsigned i, unsigned j)
+{
+    const unsigned side = test->side;
+    if (test->family == '3') {
+        const unsigned word = i / (test->lanes / 16);
+        return (Place){(16 * i + j) % test->lanes,
+                       test->sum->bits == 16 ? 2 * word + test->options.high_half : word};
+    }
+    if (test->family == '4')
+        return test->lanes == 32 ? (Place){16 * (i / 8) + j, i % 8}
+                                 : (Place){32 * (i / 4 % 2) + 16 * (i / 8) + j, i % 4};
+    if (test->sum->bits == 64 && side == 4)
+        return (Place){16 * i + 4 * block + j};
+    const unsigned height = test->sum->bits == 64 ? 1 : 4;
+    const unsigned blocks_across = (test->lanes * height + side * side - 1) / (side * side);
+    const unsigned rows_across = test->lanes / blocks_across / side;
+    const unsigned groups = side / (height * rows_across);
+    return (Place){j + side * (i / height % rows_across + rows_across * (block % blocks_across)),
+                   i % height +
+                       height * (i / (height * rows_across) + groups * (block / blocks_across))};
+}
+
+static unsigned hash(unsigned matrix, unsigned block, unsigned i, unsigned k)
+{
+    uint64_t seed = ((matrix * 16 + block) * 32 + i) * 128 + k;
+    return (unsigned)(draw_bits(&seed) >> 40);
+}
+
+/* Small whole numbers, so that every order of the sum gives the same result. An unsigned one has
+ * its highest bit set. */
+static int value_of(const Case *test, unsigned matrix, unsigned block, unsigned i, unsigned k)
+{
+    const int value = (int)(hash(matrix, block, i, k) % 9) - 4;
+    const bool wraps = matrix < 2 && test->options.is_unsigned[matrix] && value < 0;
+    return wraps ? value + (1 << test->factors[matrix]->bits) : value;
+}
+
+/* Which of its four k a sparse A's element is. */
+static unsigned index_of(unsigned i, unsigned k)
+{
+    static const unsigned pairs[][2] = {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}};
+    return pairs[hash(3, 0, i, k / 2) % COUNT_OF(pairs)][k % 2];
+}
+
+static int exponent_of(const Case *test, unsigned factor, unsigned i, unsigned k)
+{
+    /* Neither factor alone could be scaled as an f32. */
+    const int exponent = (int)(hash(4 + factor, 0, i, k / 32) % 3) + (factor ? -127 : 125);
+    return matches(test->name, "*_scale_*") ? exponent : 0;
+}
+
+/* Returns how many registers it takes. Without a wave it only counts them. */
+static unsigned fill_factor(Wave *wave, const Case *test, unsigned factor)
+{
+    const Narrow *format = test->factors[factor];
+    const unsigned items = factor_place(test, factor, 0, 0, held(test, factor) - 1).item + 1;
+    for (unsigned n = 0; wave && n < test->blocks * test->side * held(test, factor); n++) {
+        const unsigned i = n % test->side;
+        const unsigned block = n / test->side % test->blocks;
+        const unsigned k = n / test->side / test->blocks;
+        const Place place = factor_place(test, factor, block, i, k);
+        const uint64_t code = narrow_code(format, value_of(test, factor, block, i, k));
+        const unsigned end = test->family == '3' ? test->lanes : place.lane + 1;
+        for (unsigned lane = place.lane; lane < end; lane += 16)
+            item_put(&wave->vector[factor ? B : A], lane, place.item, format->bits, code);
+        if (test->sparse && factor == 0)
+            item_put(&wave->vector[INDICES], place.lane,
+                     test->options.index_set * items + place.item, 2, index_of(i, k));
+        if (k % 32 == 0)
+            item_put(&wave->vector[SCALES + factor], k / 32 * test->side + i,
+                     test->options.scale_bytes[factor], 8,
+                     (uint64_t)(127 + exponent_of(test, factor, i, k)));
+    }
+    return items * format->bits / 32;
+}
+
+static double expected_sum(const Case *test, unsigned block, unsigned i, unsigned j)
+{
+    const Options *options = &test->options;
+    const unsigned shared = options->shared_blocks ? options->shared_blocks : 1;
+    const unsigned a_block = block - block % shared + options->shared_block;
+    double sum = value_of(test, 2, block, i, j);
+    sum = options->negates_absolute_c ? -fabs(sum) : sum;
+    for (unsigned run = 0; run < held(test, 0); run += 32) {
+        int part = 0;
+        for (unsigned k = run; k < held(test, 0) && k < run + 32; k++) {
+            const unsigned b_k = test->sparse ? k / 2 * 4 + index_of(i, k) : k;
+            const int term = value_of(test, 0, a_block, i, k) * value_of(test, 1, block, j, b_k);
+            const bool negated =
+                (options->negates_even_a && k % 2 == 0) != (options->negates_odd_b && b_k % 2);
+            part += negated ? -term : term;
+        }
+        sum += ldexp(part, exponent_of(test, 0, i, run) + exponent_of(test, 1, j, run));
+    }
+    return sum;
+}
+
+static uint64_t lanes_of(const Case *test, unsigned factor, unsigned block, unsigned i)
+{
+    uint64_t lanes = 0;
+    for (unsigned k = 0; k < held(test, factor); k++)
+        lanes |= UINT64_C(1) << factor_place(test, factor, block, i, k).lane;
+    return lanes;
+}
+
+/* What the sanitizer is told of one element. */
+static void check_inputs(const Op *op, const Case *test, unsigned block, unsigned i, unsigned j)
+{
+    const Place place = sum_place(test, block, i, j);
+    const unsigned copy = test->family == '3' ? place.lane / 16 * 16 : 0;
+    const bool shares_word = test->family == '4' && test->sum->bits == 16;
+    const uint64_t a_lanes =
+        lanes_of(test, 0, block, i) | lanes_of(test, 0, block, i ^ shares_word);
+    const MatrixInputs inputs = matrix_inputs(op, place.item * test->sum->bits / 32, place.lane);
+    assert_true(test->options.shared_blocks || inputs.a_lanes == a_lanes << copy);
+    assert_true(inputs.b_lanes == lanes_of(test, 1, block, j) << copy);
+}
+
+static void check_case(Rig *rig, const Case *test)
+{
+    const unsigned side = test->side;
+    const unsigned bits = test->sum->bits;
+    Wave *wave = &rig->wave;
+    memset(wave->vector, 0x55, (D + 32) * sizeof(Row));
+    fill_factor(wave, test, 0);
+    fill_factor(wave, test, 1);
+    for (unsigned n = 0; n < test->blocks * side * side; n++) {
+        const Place place = sum_place(test, n / side / side, n / side % side, n % side);
+        item_put(
+            &wave->vector[test->sparse ? D : C], place.lane, place.item, bits,
+            narrow_code(test->sum, value_of(test, 2, n / side / side, n / side % side, n % side)));
+    }
+    const Op *op = code_at(&rig->code, rig->pc, rig->allotment);
+    assert_true(rig_run(rig));
+    for (unsigned n = 0; n < test->blocks * side * side; n++) {
+        const unsigned block = n / side / side, i = n / side % side, j = n % side;
+        const Place place = sum_place(test, block, i, j);
+        const double sum = expected_sum(test, block, i, j);
+        const uint64_t found = item_get(&wave->vector[D], place.lane, place.item, bits);
+        if (found != narrow_code(test->sum, sum))
+            fail_msg("%s %s in %s's wave of %u: block %u, row %u, column %u is not %g", test->name,
+                     test->options.text, rig->target, test->lanes, block, i, j, sum);
+        if (test->family == '3' && bits == 16)
+            assert_int_equal(item_get(&wave->vector[D], place.lane, place.item ^ 1, 16), 0x5555);
+        if (n % 37 == 0)
+            check_inputs(op, test, block, i, j);
+    }
+    rig_confirm(rig);
+}
+
+static void print_instruction(Text *assembly, const Case *test)
+{
+    const unsigned last = test->side - 1;
+    const unsigned sum_bits =
+        (sum_place(test, test->blocks - 1, last, last).item + 1) * test->sum->bits;
+    const unsigned last_sum = (sum_bits - 1) / 32;
+    text_printf(assembly, "%s v[%d:%u], v[%d:%u], v[%d:%u], v[%d:%u]", test->name, D, D + last_sum,
+                A, A + fill_factor(NULL, test, 0) - 1, B, B + fill_factor(NULL, test, 1) - 1,
+                test->sparse ? INDICES : C, test->sparse ? INDICES : C + last_sum);
+    if (matches(test->name, "*_scale_*"))
+        text_printf(assembly, ", v%d, v%d", SCALES, SCALES + 1);
+    text_printf(assembly, " %s\ns_endpgm\n", test->options.text);
+}
+
+/* Every instruction that matches, with each of the options. */
+static void check_all(Rig *rig, const char *pattern, const Options *options, size_t count)
 {
     AUTO(Arena) arena = {0};
-    Rig *rig = rig_start(target, NULL);
     const Strings names = rig_mnemonics(&arena, rig, pattern);
+    LIST(Case) cases = {0};
     Text assembly = text_new(&arena);
-    for (size_t i = 0; i < names.count; i++) {
-        const Shape shape = shape_of(names.items[i]);
-        const unsigned lanes = shape.side * shape.blocks;
-        const unsigned last = lanes * shape.depth * sizes[shape.kind] / 256 - 1;
-        const unsigned last_sum = lanes * shape.side * sizes[sum_kind(&shape)] / 256 - 1;
-        text_printf(&assembly, "%s v[%d:%u], v[%d:%u], v[%d:%u], v[%d:%u] %s\ns_endpgm\n",
-                    shape.name, D, D + last_sum, A, A + last, B, B + last, C, C + last_sum,
-                    options.text);
+    for (size_t i = 0; i < names.count * count; i++) {
+        LIST_ADD(&arena, &cases, case_of(rig, names.items[i / count], options[i % count]));
+        print_instruction(&assembly, &cases.items[i]);
     }
     rig_load(rig, assembly.data);
-
-    for (size_t i = 0; i < names.count; i++) {
-        const Shape shape = shape_of(names.items[i]);
-        const unsigned lanes = shape.side * shape.blocks;
-        fill(&rig->wave, A, lanes * shape.depth / WAVE_SIZE_LIMIT, shape.kind);
-        fill(&rig->wave, B, lanes * shape.depth / WAVE_SIZE_LIMIT, shape.kind);
-        fill(&rig->wave, C, lanes * shape.side / WAVE_SIZE_LIMIT, sum_kind(&shape));
-        assert_true(rig_run(rig));
-        for (unsigned n = 0; n < lanes * shape.side; n++)
-            check_element(&rig->wave, &shape, options, n / shape.side / shape.side,
-                          n / shape.side % shape.side, n % shape.side);
-        rig_confirm(rig);
-    }
+    for (size_t i = 0; i < cases.count; i++)
+        check_case(rig, &cases.items[i]);
 }
 
-#define WITH_BLOCKS "v_mfma_?32_*_+([0-9])b_*"
+#define CHECK(rig, pattern, ...)                                                                   \
+    check_all(rig, pattern, (const Options[]){__VA_ARGS__},                                        \
+              COUNT_OF(((const Options[]){__VA_ARGS__})))
 
-static void every_shape_gives_the_plain_product(void **state)
+static void every_mfma_gives_the_plain_product(void **state)
 {
     for (size_t target = 0; rig_target(target); target++)
-        check_shapes(rig_target(target), "v_mfma_*", (Options){"", 1});
+        CHECK(rig_start(rig_target(target), NULL), "v_?(s)mfma*", {""});
 }
 
-static void blocks_can_share_one_blocks_a(void **state)
+static void blocks_can_share_one_blocks_a_and_the_lanes_of_b_can_be_rotated(void **state)
 {
-    check_shapes("gfx942", WITH_BLOCKS, (Options){"cbsz:1 abid:1", 2, 1});
+    CHECK(rig_start("gfx942", NULL), "v_mfma_?32_*_+([0-9])b_*",
+          {"cbsz:1 abid:1", .shared_blocks = 2, .shared_block = 1}, {"blgp:3", .b_rotation = 16});
 }
 
-static void the_lanes_of_b_can_be_rotated(void **state)
+static void a_and_b_each_have_any_of_five_formats(void **state)
 {
-    check_shapes("gfx942", WITH_BLOCKS, (Options){"blgp:3", 1, 0, 16});
+    CHECK(rig_start("gfx950", NULL), "*_f8f6f4", {"cbsz:1 blgp:2", {"bf8", "fp6"}},
+          {"cbsz:2 blgp:4", {"fp6", "fp4"}}, {"cbsz:3 blgp:1", {"bf6", "bf8"}},
+          {"cbsz:4 blgp:3", {"fp4", "bf6"}}, {"cbsz:4", {"fp4"}});
+}
+
+static void a_scale_is_any_byte_of_its_register(void **state)
+{
+    CHECK(rig_start("gfx950", NULL), "v_mfma_scale_*",
+          {"op_sel:[1,0,0] op_sel_hi:[0,1,0]", .scale_bytes = {1, 2}},
+          {"op_sel:[1,1,0] op_sel_hi:[1,0,0]", .scale_bytes = {3, 1}});
+}
+
+static void a_scalar_scale_is_an_f32_and_the_highest_scale_is_nan(void **state)
+{
+    Rig *rig = rig_start("gfx950", NULL);
+    /* llvm-mc takes only vector registers as scales, so these are the words of
+     * v_mfma_scale_f32_16x16x128_f8f6f4 v[64:67], v[0:7], v[0:7], 0, s2, 4.0 */
+    rig_load(rig, ".long 0xd3ac0000, 0x0001ec02, 0xd3ad0840, 0x02020100");
+    const uint64_t start = rig->pc;
+    memset(rig->wave.vector, 0x38, 8 * sizeof(Row));
+    rig->wave.scalar[2] = 0x3f400000;
+    assert_true(rig_run(rig));
+    assert_int_equal(rig->wave.vector[D].lane[5], narrow_code(narrow_named("f32", ""), 256));
+    rig->pc = start;
+    rig->wave.scalar[2] = 0x7f800000;
+    assert_true(rig_run(rig));
+    assert_int_equal(rig->wave.vector[D].lane[5], 0x7fc00000);
+}
+
+static void abid_picks_the_set_of_sparse_indices_unless_cbsz_is_set(void **state)
+{
+    CHECK(rig_start("gfx942", NULL), "v_smfmac_*f16", {"abid:3", .index_set = 3},
+          {"cbsz:1 abid:3"});
+    CHECK(rig_start("gfx942", NULL), "v_smfmac_*i8", {"abid:1", .index_set = 1});
+    CHECK(rig_start("gfx950", NULL), "v_smfmac_f32_16x16x64_f16", {"abid:1", .index_set = 1});
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_shape_gives_the_plain_product),
-        cmocka_unit_test(blocks_can_share_one_blocks_a),
-        cmocka_unit_test(the_lanes_of_b_can_be_rotated),
+        cmocka_unit_test(every_mfma_gives_the_plain_product),
+        cmocka_unit_test(blocks_can_share_one_blocks_a_and_the_lanes_of_b_can_be_rotated),
+        cmocka_unit_test(a_and_b_each_have_any_of_five_formats),
+        cmocka_unit_test(a_scale_is_any_byte_of_its_register),
+        cmocka_unit_test(a_scalar_scale_is_an_f32_and_the_highest_scale_is_nan),
+        cmocka_unit_test(abid_picks_the_set_of_sparse_indices_unless_cbsz_is_set),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

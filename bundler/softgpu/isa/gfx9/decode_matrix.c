@@ -1,6 +1,12 @@
 #include "softgpu/isa/gfx9/decode_matrix.h"
 
+#include "softgpu/isa/encoding/decode.h"
 #include "softgpu/isa/gfx9/gfx9.h"
+#include "softgpu/isa/matrix_layout.h"
+
+/* Where the fields start. In a scaled instruction they are PAIR_BITS further on. */
+enum { CBSZ = 8, ABID = 11, SUMS_IN_AGPRS = 15, SOURCES = 32, FACTORS_IN_AGPRS = 59, BLGP = 61 };
+enum { PAIR_BITS = 64 };
 
 static void move_to_agpr(Source *source)
 {
@@ -8,38 +14,84 @@ static void move_to_agpr(Source *source)
         source->index += UNBOUND_AGPR;
 }
 
-void gfx9_refine_matrix(Decoder *decoder)
+static void make(Decoder *decoder, unsigned start, MatrixFields fields)
 {
-    static const uint8_t sizes[] = {[OF_F32] = 4, [OF_XF32] = 4, [OF_F16] = 2, [OF_BF16] = 2,
-                                    [OF_I8] = 1,  [OF_F64] = 8,  [OF_I32] = 4};
     Op *op = decoder->op;
-    op->kind = OP_MATRIX;
-    for (uint8_t i = 0; i < 3; i++) {
-        op->sources[i].slot = i;
-        op->sources[i].modifiers = 0;
-    }
     for (unsigned i = 0; i < 2; i++) {
-        op->scales[i] = (Source){0};
-        decoder->illegal |= op->sources[i].kind != SOURCE_VECTOR;
-        if (flag(decoder, 59 + i))
+        if (!has_feature(decoder, FROM_CDNA4))
+            fields.shape.factors[i] = element_as_fnuz(fields.shape.factors[i]);
+        if (flag(decoder, start + FACTORS_IN_AGPRS + i))
             move_to_agpr(&op->sources[i]);
     }
-    if (flag(decoder, 15)) {
+    if (flag(decoder, start + SUMS_IN_AGPRS)) {
         op->destination += UNBOUND_AGPR;
-        move_to_agpr(&op->sources[2]);
+        if (!fields.shape.sparse)
+            move_to_agpr(&op->sources[2]);
     }
+    decoder->illegal |= !matrix_op_make(op, fields);
+}
 
-    MatrixShape shape = op->instruction->matrix;
-    unsigned lanes = (unsigned)shape.side * shape.blocks;
-    uint8_t factor = (uint8_t)(lanes * shape.depth * sizes[shape.factors[0]] / sizeof(Row));
-    uint8_t sum = (uint8_t)(lanes * shape.side * sizes[shape.sum] / sizeof(Row));
-    MatrixFields *matrix = &op->matrix;
-    *matrix = (MatrixFields){shape, {factor, factor, sum, sum}};
-    if (shape.sum != OF_F64) {
-        matrix->broadcast_size = (uint8_t)field(decoder, 8, 3);
-        matrix->broadcast_block = (uint8_t)field(decoder, 11, 4);
-        matrix->b_pattern = (uint8_t)field(decoder, 61, 3);
+void gfx9_refine_matrix(Decoder *decoder)
+{
+    MatrixFields fields = {decoder->op->instruction->matrix};
+    if (fields.shape.sum != OF_F64) {
+        fields.broadcast_size = (uint8_t)field(decoder, CBSZ, 3);
+        fields.broadcast_block = (uint8_t)field(decoder, ABID, 4);
+        fields.b_pattern = (uint8_t)field(decoder, BLGP, 3);
     } else if (has_feature(decoder, FROM_CDNA3)) {
-        matrix->negated = (uint8_t)field(decoder, 61, 3);
+        fields.negated = (uint8_t)field(decoder, BLGP, 3);
     }
+    make(decoder, 0, fields);
+}
+
+/* ABID picks one of the sets of indices that the register has room for, unless CBSZ is set. */
+void gfx9_refine_sparse(Decoder *decoder)
+{
+    Op *op = decoder->op;
+    make(decoder, 0, (MatrixFields){op->instruction->matrix});
+    if (field(decoder, CBSZ, 2) == 0)
+        op->matrix.index_set = (uint8_t)(field(decoder, ABID, 4) % index_sets(op));
+}
+
+/* OP_SEL and OP_SEL_HI each have one bit of the number of a scale's byte. */
+static Source decode_scale(Decoder *decoder, uint8_t slot)
+{
+    Source scale = decode_source(decoder, field(decoder, SOURCES + 9U * slot, 9), TYPE_F32);
+    scale.part = (Part)(PART_BYTE_0 + flag(decoder, 11U + slot) + 2 * flag(decoder, 59U + slot));
+    scale.slot = slot;
+    return scale;
+}
+
+void gfx9_refine_any_format(Decoder *decoder)
+{
+    Op *op = decoder->op;
+    unsigned start = op->opcode >= SCALED_OPCODES ? PAIR_BITS : 0;
+    MatrixFields fields = {op->instruction->matrix};
+    for (unsigned i = 0; i < 2; i++) {
+        unsigned format = field(decoder, start + (i == 0 ? CBSZ : BLGP), 3);
+        decoder->illegal |= format > OF_FP4;
+        fields.shape.factors[i] = (Element)format;
+    }
+    make(decoder, start, fields);
+    for (uint8_t slot = 0; start && flag(decoder, start + ABID) && slot < 2; slot++)
+        op->scales[slot] = decode_scale(decoder, slot);
+}
+
+bool gfx9_decode_scaled_matrix(Decoder *decoder)
+{
+    if (field(decoder, 16, 7) != LOAD_SCALE_OPCODE)
+        return false;
+    Cursor ahead = decoder->code;
+    uint32_t second = cursor_u32(&ahead);
+    unsigned opcode = SCALED_OPCODES + (second >> 16 & 0x7f);
+    if (second >> 23 != decoder->words[0] >> 23 || !instruction_find(decoder->set, VOP3P, opcode))
+        return false;
+
+    Op *op = decoder->op;
+    decoder_take_row(decoder, OP_VECTOR, VOP3P, opcode);
+    op->destination = field(decoder, PAIR_BITS, 8);
+    for (unsigned i = 0; i < 3; i++)
+        op->sources[i] = decode_source(decoder, field(decoder, PAIR_BITS + SOURCES + 9 * i, 9),
+                                       op->operation->sources[i]);
+    return true;
 }

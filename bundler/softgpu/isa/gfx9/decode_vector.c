@@ -2,6 +2,7 @@
 #include "softgpu/isa/gfx9/decode.h"
 
 #include "softgpu/isa/encoding/dpp.h"
+#include "softgpu/isa/gfx9/decode_matrix.h"
 
 enum { CODE_SDWA = 249 };
 
@@ -140,7 +141,8 @@ void gfx9_decode_vop3(Decoder *decoder)
 
 void gfx9_decode_vop3p(Decoder *decoder)
 {
-    if (!decoder_take_row(decoder, OP_VECTOR, VOP3P, field(decoder, 16, 7)))
+    if (gfx9_decode_scaled_matrix(decoder) ||
+        !decoder_take_row(decoder, OP_VECTOR, VOP3P, field(decoder, 16, 7)))
         return;
     decode_packed_operands(decoder, field(decoder, 32, 9));
     finish(decoder);

@@ -1,4 +1,4 @@
-/* The dense matrix instructions. */
+/* The matrix instructions. */
 #include "softgpu/isa/gfx9/decode_matrix.h"
 #include "softgpu/isa/gfx9/opcodes.h"
 #include "softgpu/isa/matrix_operations.h"
@@ -9,6 +9,14 @@
     &matrix_to_f32, MFMA(side, depth, blocks, element, OF_F32)
 #define TO_I32(side, depth, blocks) &matrix_to_i32, MFMA(side, depth, blocks, OF_I8, OF_I32)
 #define TO_F64(side, depth, blocks) &matrix_to_f64, MFMA(side, depth, blocks, OF_F64, OF_F64)
+#define MIXED_F32(side, depth, a, b)                                                               \
+    &matrix_to_f32, .refine = gfx9_refine_matrix, .matrix = {side, depth, 1, {a, b}, OF_F32}
+#define ANY_FORMAT(side, depth)                                                                    \
+    &matrix_to_f32, .refine = gfx9_refine_any_format, .matrix = {side, depth, 1, .sum = OF_F32}
+#define SMFMAC(side, depth, a, b, sum)                                                             \
+    .refine = gfx9_refine_sparse, .matrix = {side, depth, 1, {a, b}, sum, .sparse = true}
+#define SPARSE_F32(side, depth, a, b) &matrix_to_f32, SMFMAC(side, depth, a, b, OF_F32)
+#define SPARSE_I32(side, depth) &matrix_to_i32, SMFMAC(side, depth, OF_I8, OF_I8, OF_I32)
 
 static const Instruction matrix_rows[] = {
     {"v_mfma_f32_32x32x1f32", VOP3P, 64, TO_F32(32, 1, 2, OF_F32), .needs = CDNA2_ONLY},
@@ -78,6 +86,22 @@ static const Instruction matrix_rows[] = {
     {"v_mfma_f32_16x16x16_bf16", VOP3P, 97, TO_F32(16, 16, 1, OF_BF16), .needs = FROM_CDNA3},
     {"v_mfma_f64_16x16x4_f64", VOP3P, 110, TO_F64(16, 4, 1), .needs = FROM_CDNA3},
     {"v_mfma_f64_4x4x4_4b_f64", VOP3P, 111, TO_F64(4, 4, 4), .needs = FROM_CDNA3},
+    {"v_mfma_f32_16x16x32_bf8_bf8", VOP3P, 112, MIXED_F32(16, 32, OF_BF8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_mfma_f32_16x16x32_bf8_fp8", VOP3P, 113, MIXED_F32(16, 32, OF_BF8, OF_FP8),
+     .needs = FROM_CDNA3},
+    {"v_mfma_f32_16x16x32_fp8_bf8", VOP3P, 114, MIXED_F32(16, 32, OF_FP8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_mfma_f32_16x16x32_fp8_fp8", VOP3P, 115, MIXED_F32(16, 32, OF_FP8, OF_FP8),
+     .needs = FROM_CDNA3},
+    {"v_mfma_f32_32x32x16_bf8_bf8", VOP3P, 116, MIXED_F32(32, 16, OF_BF8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_mfma_f32_32x32x16_bf8_fp8", VOP3P, 117, MIXED_F32(32, 16, OF_BF8, OF_FP8),
+     .needs = FROM_CDNA3},
+    {"v_mfma_f32_32x32x16_fp8_bf8", VOP3P, 118, MIXED_F32(32, 16, OF_FP8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_mfma_f32_32x32x16_fp8_fp8", VOP3P, 119, MIXED_F32(32, 16, OF_FP8, OF_FP8),
+     .needs = FROM_CDNA3},
 
     {"v_mfma_f32_16x16x32_bf16", VOP3P, 53, TO_F32(16, 32, 1, OF_BF16), .needs = FROM_CDNA4},
     {"v_mfma_i32_16x16x64_i8", VOP3P, 54, TO_I32(16, 64, 1), .needs = FROM_CDNA4},
@@ -85,6 +109,70 @@ static const Instruction matrix_rows[] = {
     {"v_mfma_i32_32x32x32_i8", VOP3P, 56, TO_I32(32, 32, 1), .needs = FROM_CDNA4},
     {"v_mfma_f32_16x16x32_f16", VOP3P, 84, TO_F32(16, 32, 1, OF_F16), .needs = FROM_CDNA4},
     {"v_mfma_f32_32x32x16_f16", VOP3P, 85, TO_F32(32, 16, 1, OF_F16), .needs = FROM_CDNA4},
+    {"v_mfma_f32_16x16x128_f8f6f4", VOP3P, 45, ANY_FORMAT(16, 128), .needs = FROM_CDNA4},
+    {"v_mfma_f32_32x32x64_f8f6f4", VOP3P, 46, ANY_FORMAT(32, 64), .needs = FROM_CDNA4},
+    {"v_mfma_scale_f32_16x16x128_f8f6f4", VOP3P, SCALED_OPCODES + 45, ANY_FORMAT(16, 128),
+     .needs = FROM_CDNA4},
+    {"v_mfma_scale_f32_32x32x64_f8f6f4", VOP3P, SCALED_OPCODES + 46, ANY_FORMAT(32, 64),
+     .needs = FROM_CDNA4},
+    /* It has a meaning only as the first half of those two. */
+    {"v_mfma_ld_scale_b32", VOP3P, LOAD_SCALE_OPCODE, NULL, .needs = FROM_CDNA4},
 };
 
+static const Instruction sparse_rows[] = {
+    {"v_smfmac_f32_16x16x32_f16", VOP3P, 98, SPARSE_F32(16, 32, OF_F16, OF_F16),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_32x32x16_f16", VOP3P, 100, SPARSE_F32(32, 16, OF_F16, OF_F16),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_16x16x32_bf16", VOP3P, 102, SPARSE_F32(16, 32, OF_BF16, OF_BF16),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_32x32x16_bf16", VOP3P, 104, SPARSE_F32(32, 16, OF_BF16, OF_BF16),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_i32_16x16x64_i8", VOP3P, 106, SPARSE_I32(16, 64), .needs = FROM_CDNA3},
+    {"v_smfmac_i32_32x32x32_i8", VOP3P, 108, SPARSE_I32(32, 32), .needs = FROM_CDNA3},
+    {"v_smfmac_f32_16x16x64_bf8_bf8", VOP3P, 120, SPARSE_F32(16, 64, OF_BF8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_16x16x64_bf8_fp8", VOP3P, 121, SPARSE_F32(16, 64, OF_BF8, OF_FP8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_16x16x64_fp8_bf8", VOP3P, 122, SPARSE_F32(16, 64, OF_FP8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_16x16x64_fp8_fp8", VOP3P, 123, SPARSE_F32(16, 64, OF_FP8, OF_FP8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_32x32x32_bf8_bf8", VOP3P, 124, SPARSE_F32(32, 32, OF_BF8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_32x32x32_bf8_fp8", VOP3P, 125, SPARSE_F32(32, 32, OF_BF8, OF_FP8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_32x32x32_fp8_bf8", VOP3P, 126, SPARSE_F32(32, 32, OF_FP8, OF_BF8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_32x32x32_fp8_fp8", VOP3P, 127, SPARSE_F32(32, 32, OF_FP8, OF_FP8),
+     .needs = FROM_CDNA3},
+    {"v_smfmac_f32_16x16x64_bf16", VOP3P, 57, SPARSE_F32(16, 64, OF_BF16, OF_BF16),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_i32_16x16x128_i8", VOP3P, 58, SPARSE_I32(16, 128), .needs = FROM_CDNA4},
+    {"v_smfmac_f32_16x16x128_bf8_bf8", VOP3P, 59, SPARSE_F32(16, 128, OF_BF8, OF_BF8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_16x16x128_bf8_fp8", VOP3P, 60, SPARSE_F32(16, 128, OF_BF8, OF_FP8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_16x16x128_fp8_bf8", VOP3P, 61, SPARSE_F32(16, 128, OF_FP8, OF_BF8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_16x16x128_fp8_fp8", VOP3P, 67, SPARSE_F32(16, 128, OF_FP8, OF_FP8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_32x32x32_bf16", VOP3P, 70, SPARSE_F32(32, 32, OF_BF16, OF_BF16),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_i32_32x32x64_i8", VOP3P, 71, SPARSE_I32(32, 64), .needs = FROM_CDNA4},
+    {"v_smfmac_f32_32x32x64_bf8_bf8", VOP3P, 75, SPARSE_F32(32, 64, OF_BF8, OF_BF8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_32x32x64_bf8_fp8", VOP3P, 78, SPARSE_F32(32, 64, OF_BF8, OF_FP8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_32x32x64_fp8_bf8", VOP3P, 79, SPARSE_F32(32, 64, OF_FP8, OF_BF8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_32x32x64_fp8_fp8", VOP3P, 83, SPARSE_F32(32, 64, OF_FP8, OF_FP8),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_16x16x64_f16", VOP3P, 90, SPARSE_F32(16, 64, OF_F16, OF_F16),
+     .needs = FROM_CDNA4},
+    {"v_smfmac_f32_32x32x32_f16", VOP3P, 91, SPARSE_F32(32, 32, OF_F16, OF_F16),
+     .needs = FROM_CDNA4},
+};
+
+const OpcodeTable gfx9_sparse_matrix_opcodes = OPCODE_TABLE("sparse matrices", sparse_rows);
 const OpcodeTable gfx9_matrix_opcodes = OPCODE_TABLE("dense matrices", matrix_rows);

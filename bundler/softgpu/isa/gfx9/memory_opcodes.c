@@ -1,5 +1,6 @@
 /* Loads, stores and cache operations. */
 #include "softgpu/isa/gfx9/opcodes.h"
+#include "softgpu/isa/transpose.h"
 
 static const char *const widths[] = {"dword", "dwordx2", "dwordx4", NULL};
 
@@ -116,8 +117,10 @@ static const Instruction lds_rows[] = {
     {"ds_read_addtid_b32", DS, 182, &lds_read_by_lane, NO_ADDRESS},
     {"ds_consume", DS, 189, &lds_consume, RETURNS | NO_ADDRESS},
     {"ds_append", DS, 190, &lds_append, RETURNS | NO_ADDRESS},
-    {"ds_read_b64_tr_b8", DS, 226, &lds_transposed_8, .needs = FROM_CDNA4},
-    {"ds_read_b64_tr_b16", DS, 227, &lds_transposed_16, .needs = FROM_CDNA4},
+    {"ds_read_b64_tr_b4", DS, 224, &transposed_lds_4, .needs = FROM_CDNA4},
+    {"ds_read_b96_tr_b6", DS, 225, &transposed_lds_6, .needs = FROM_CDNA4},
+    {"ds_read_b64_tr_b8", DS, 226, &transposed_lds_8, .needs = FROM_CDNA4},
+    {"ds_read_b64_tr_b16", DS, 227, &transposed_lds_16, .needs = FROM_CDNA4},
 };
 
 const OpcodeTable gfx9_lds_opcodes = OPCODE_TABLE("LDS counters and transposes", lds_rows);

@@ -9,4 +9,5 @@ extern const OpcodeTable rdna_scalar_opcodes, rdna_scalar_float_opcodes, rdna_co
     rdna_scalar_memory_opcodes, rdna_transfer_opcodes, rdna_atomic_opcodes, rdna_graphics_opcodes,
     rdna_integer_opcodes, rdna_bit_opcodes, rdna_single_opcodes, rdna_double_opcodes,
     rdna_half_opcodes, rdna_division_opcodes, rdna_conversion_opcodes, rdna_comparison_opcodes,
-    rdna_dot_opcodes, rdna_cross_lane_opcodes, rdna_lds_opcodes, rdna_dual_opcodes;
+    rdna_dot_opcodes, rdna_cross_lane_opcodes, rdna_lds_opcodes, rdna_dual_opcodes,
+    rdna_small_float_opcodes, rdna_matrix_opcodes, rdna_sparse_matrix_opcodes;

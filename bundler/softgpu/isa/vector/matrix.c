@@ -1,244 +1,380 @@
-/* Dense matrix multiply-add: D = A B + C, for one or more blocks of square D.
+/* Matrix multiply-add: D = A B + C, dense, sparse or scaled. EXEC has no say.
  *
- * A lane holds a few consecutive k of one row of A, or of one column of B. The lanes run through
- * that row or column number first, then the block, then the rest of k. A lane of D holds one
- * column, and four consecutive rows in consecutive registers (one, for f64). EXEC has no say. */
+ * All but f64 are multiplied as f32, with one fused multiply-add for each k. That is exact for
+ * integers too, as no sum of their products reaches 2^24. */
 #include "softgpu/isa/matrix_operations.h"
 #include "softgpu/isa/vector/lanewise.h"
+#include "softgpu/isa/vector/packing.h"
 
 #include <float.h>
 
-enum { ITEM_LIMIT = 16, RESULT_WORDS_LIMIT = 32 };
+enum {
+    FACTOR_LIMIT = 2048, /* elements */
+    SUM_ITEM_LIMIT = 32,
+    QUARTER = 16,   /* lanes, which are moved and summed as one vector */
+    TILE_ROWS = 4,  /* of D, which share their loads of B */
+    SCALED_RUN = 32 /* so many k share a scale */
+};
 
-/* One element for each lane. */
-typedef union {
-    _Alignas(64) float f32[WAVE_SIZE_LIMIT];
-    uint32_t i32[WAVE_SIZE_LIMIT];
-    double f64[WAVE_SIZE_LIMIT];
-} Item;
+/* For each k in turn, the element of each lane of a group. */
+typedef struct {
+    _Alignas(64) float at[FACTOR_LIMIT];
+} Factor;
 
 typedef struct {
-    MatrixShape shape;
-    MatrixFields fields;
-    unsigned items; /* of A or B in a lane */
-    unsigned words; /* of C or D */
-    Item a[ITEM_LIMIT];
-    Item b[ITEM_LIMIT];
+    const Op *op;
+    unsigned lanes;
+    unsigned items; /* of C or D in a lane */
+    unsigned span;
+    unsigned depth; /* of A */
+    Factor a;
+    Factor b;
+    Factor indices; /* of a sparse A's elements, each among its four k */
 } Product;
 
-static void unpack(Item *item, const Row *rows, unsigned index, Element element, bool flush)
-{
-    unsigned shift = 16 * (index % 2);
-    switch (element) {
-    case OF_F32:
-    case OF_XF32:
-        EACH_LANE(lane)
-            item->i32[lane] = rows[index].lane[lane] & (element == OF_F32 ? ~0U : ~0U << 13);
-        break;
-    case OF_F16:
-        EACH_LANE(lane) {
-            uint32_t pair = rows[index / 2].lane[lane];
-            item->f32[lane] = f16_of((flush ? f16_flush_pair(pair) : pair) >> shift);
-        }
-        return;
-    case OF_BF16:
-        EACH_LANE(lane)
-            item->f32[lane] = bf16_of(rows[index / 2].lane[lane] >> shift);
-        break;
-    case OF_I8:
-        EACH_LANE(lane)
-            item->i32[lane] =
-                (uint32_t)sign_extend(rows[index / 4].lane[lane] >> 8 * (index % 4), 8);
-        return;
-    default:
-        EACH_LANE(lane)
-            item->f64[lane] = get_F64(&rows[2 * index], lane);
-        return;
-    }
-    for (unsigned lane = 0; flush && lane < WAVE_SIZE_LIMIT; lane++)
-        item->f32[lane] = f32_flush(item->f32[lane]);
-}
-
-/* BLGP: B's lanes as they are; either half twice; turned by 16; or any quarter four times. */
-static void rearrange(Item *item, unsigned pattern)
-{
-    Item old = *item;
-    EACH_LANE(lane) {
-        unsigned from =
-            pattern < 3 ? lane % 32 + 32 * (pattern - 1) : lane % 16 + 16 * (pattern - 4);
-        item->i32[lane] = old.i32[pattern == 3 ? (lane + 16) % WAVE_SIZE_LIMIT : from];
-    }
-}
-
+/* What becomes of a source's elements on their way in. */
 typedef struct {
-    unsigned block;
-    unsigned row;
-} Place;
+    Element element;
+    unsigned first;     /* of those in a lane */
+    unsigned pattern;   /* BLGP */
+    bool negated[2];    /* the even ones, and the odd */
+    float least_normal; /* a smaller one is flushed to zero */
+} Intake;
 
-/* What one of D's values is in the `group`th run of `side` lanes. */
-static inline Place place_of(const MatrixShape *shape, unsigned side, unsigned value,
-                             unsigned group)
+/* As whole vectors, which a compiler's own memcpy does not move. */
+static ALWAYS_INLINE void copy(float *to, const float *from, size_t count)
 {
-    if (shape->factors[0] == OF_F64)
-        return side == 4 ? (Place){group % 4, group / 4} : (Place){0, 4 * value + group};
-    unsigned run = value / 4 * (WAVE_SIZE_LIMIT / side) + group;
-    return (Place){run / (side / 4), 4 * (run % (side / 4)) + value % 4};
+    INDEPENDENT for (size_t i = 0; i < count; i++) to[i] = from[i];
 }
 
-/* Adds the products to one of D's values in every lane, in the order of k. `side` is a constant
- * wherever this is inlined, so that the innermost loops become whole vectors. */
-__attribute__((always_inline)) static inline void accumulate(const Product *product, unsigned side,
-                                                             unsigned value, Item *restrict sums)
+static void flush_below(Floats *values, float least)
 {
-    const MatrixShape *shape = &product->shape;
-    unsigned shared = (1U << product->fields.broadcast_size) - 1;
-    for (unsigned first = 0; first < WAVE_SIZE_LIMIT; first += side) {
-        Place place = place_of(shape, side, value, first / side);
-        unsigned a_block = (place.block & ~shared) | (product->fields.broadcast_block & shared);
-        for (unsigned part = 0; part < WAVE_SIZE_LIMIT; part += side * shape->blocks) {
-            size_t a_lane = part + side * (a_block & (shape->blocks - 1U)) + place.row;
-            size_t b_lane = part + side * place.block;
-            for (unsigned item = 0; item < product->items; item++) {
-                const Item *a = &product->a[item];
-                const Item *b = &product->b[item];
-                if (shape->factors[0] == OF_F64) {
-                    for (size_t j = 0; j < side; j++)
-                        sums->f64[first + j] =
-                            fma(a->f64[a_lane], b->f64[b_lane + j], sums->f64[first + j]);
-                } else if (shape->factors[0] == OF_I8) {
-                    for (size_t j = 0; j < side; j++)
-                        sums->i32[first + j] += a->i32[a_lane] * b->i32[b_lane + j];
-                } else {
-                    for (size_t j = 0; j < side; j++)
-                        sums->f32[first + j] =
-                            fmaf(a->f32[a_lane], b->f32[b_lane + j], sums->f32[first + j]);
-                }
+    EACH_LANE(lane) {
+        float value = values->lane[lane];
+        values->lane[lane] = fabsf(value) < least ? copysignf(0, value) : value;
+    }
+}
+
+static void negate(Floats *values)
+{
+    EACH_LANE(lane)
+        values->lane[lane] = -values->lane[lane];
+}
+
+static void gather(Factor *factor, const Op *op, const Row *rows, FactorLayout layout,
+                   Intake intake)
+{
+    unsigned quarters = layout.span * layout.groups / QUARTER;
+    unsigned from[WAVE_SIZE_LIMIT / QUARTER];
+    unsigned to[WAVE_SIZE_LIMIT / QUARTER];
+    for (unsigned i = 0; i < quarters; i++) {
+        unsigned group = over(QUARTER * i, layout.span);
+        unsigned turn = turn_of_group(op->matrix.shape.layout, group, layout.groups);
+        from[i] = QUARTER * quarter_of_b(intake.pattern, i);
+        to[i] = turn * layout.run * layout.span + (QUARTER * i & (layout.span - 1));
+    }
+    Floats values = {0};
+    for (unsigned item = 0; item < layout.items; item++) {
+        unpack_element(&values, rows, intake.first + item, intake.element, op->allotment.lanes);
+        if (intake.least_normal > 0)
+            flush_below(&values, intake.least_normal);
+        if (intake.negated[item % 2])
+            negate(&values);
+        unsigned k = item < layout.run ? item : item + layout.run * (layout.groups - 1);
+        for (unsigned i = 0; i < quarters; i++)
+            copy(&factor->at[k * layout.span + to[i]], &values.lane[from[i]], QUARTER);
+    }
+}
+
+static void gather_factors(Product *product, const Wave *wave, const Op *op)
+{
+    const MatrixFields *matrix = &op->matrix;
+    product->op = op;
+    product->lanes = op->allotment.lanes;
+    product->items = sum_items(op);
+    for (unsigned slot = 0; slot < 2; slot++) {
+        Element element = matrix->shape.factors[slot];
+        bool flushes = element == OF_F32 ? !(wave->mode >> MODE_DENORMAL_SINGLE & DENORMAL_INPUTS)
+                                         : op->traits & FLUSHES;
+        Intake intake = {
+            element,
+            .pattern = slot == 1 ? matrix->b_pattern : 0,
+            .negated = {matrix->negated >> slot & 1, matrix->negated_high >> slot & 1},
+            .least_normal = !flushes            ? 0
+                            : element == OF_F16 ? 0x1p-14F
+                                                : FLT_MIN,
+        };
+        gather(slot == 0 ? &product->a : &product->b, op, &wave->vector[op->sources[slot].index],
+               factor_layout(op, slot), intake);
+    }
+    FactorLayout layout = factor_layout(op, 0);
+    product->span = layout.span;
+    product->depth = layout.items * layout.groups;
+    if (matrix->shape.sparse)
+        gather(&product->indices, op, &wave->vector[op->sources[2].index], layout,
+               (Intake){OF_U2, matrix->index_set * layout.items});
+}
+
+/* Some k of the product. */
+typedef struct {
+    unsigned first;
+    unsigned end;
+} Depths;
+
+/* Adds to `width` lanes of a tile's sums. That and `sparse` are constants wherever this is inlined,
+ * so that the sums stay in the host's registers. */
+static ALWAYS_INLINE void accumulate_tile(const Product *product, Depths depths, unsigned item,
+                                          size_t lane, size_t width, bool sparse,
+                                          Floats *restrict sums)
+{
+    Crossing crossing = crossing_at(product->op, item, (unsigned)lane);
+    size_t step = crossing_at(product->op, item + 1, (unsigned)lane).a - crossing.a;
+    size_t span = product->span;
+    float tile[TILE_ROWS][QUARTER];
+    for (size_t row = 0; row < TILE_ROWS; row++)
+        copy(tile[row], &sums[item + row].lane[lane], width);
+    for (size_t k = depths.first; k < depths.end; k++) {
+#pragma GCC unroll 4
+        for (size_t row = 0; row < TILE_ROWS; row++) {
+            size_t at = k * span + crossing.a + row * step;
+            size_t b_k = sparse ? k / 2 * 4 + (unsigned)product->indices.at[at] : k;
+            const float *b = &product->b.at[b_k * span + crossing.b];
+#pragma GCC unroll 1
+            for (size_t j = 0; j < width; j++)
+                tile[row][j] = fmaf(product->a.at[at], b[j], tile[row][j]);
+        }
+    }
+    for (size_t row = 0; row < TILE_ROWS; row++)
+        copy(&sums[item + row].lane[lane], tile[row], width);
+}
+
+static void accumulate(const Product *product, Depths depths, Floats *sums)
+{
+    const MatrixShape *shape = &product->op->matrix.shape;
+    unsigned width = LESSER(shape->side, QUARTER);
+    for (unsigned item = 0; item < product->items; item += TILE_ROWS) {
+        for (unsigned lane = 0; lane < product->lanes; lane += width) {
+            if (width < QUARTER)
+                accumulate_tile(product, depths, item, lane, 4, false, sums);
+            else if (shape->sparse)
+                accumulate_tile(product, depths, item, lane, QUARTER, true, sums);
+            else
+                accumulate_tile(product, depths, item, lane, QUARTER, false, sums);
+        }
+    }
+}
+
+/* A scale is an exponent of eight bits: a byte of a vector register, and otherwise an f32's. */
+static void read_scales(const Wave *wave, const Source *source, double scales[WAVE_SIZE_LIMIT])
+{
+    Row spare[2];
+    const Row *row = source_rows(wave, source, spare);
+    unsigned shift = source->kind == SOURCE_VECTOR ? 8U * (source->part - PART_BYTE_0) : 23;
+    EACH_LANE(lane) {
+        int32_t biased = (int32_t)(row->lane[lane] >> shift & 0xff);
+        scales[lane] = biased == 0xff ? (double)NAN : power_of_two(biased - 127);
+    }
+}
+
+/* Each run of k is summed and then scaled, by the lanes of one group. */
+static void accumulate_scaled(const Product *product, const Wave *wave, Floats *sums)
+{
+    double scales[2][WAVE_SIZE_LIMIT];
+    for (unsigned slot = 0; slot < 2; slot++)
+        read_scales(wave, &product->op->scales[slot], scales[slot]);
+    for (unsigned k = 0; k < product->depth; k += SCALED_RUN) {
+        Floats parts[SUM_ITEM_LIMIT];
+        memset(parts, 0, product->items * sizeof *parts);
+        accumulate(product, (Depths){k, k + SCALED_RUN}, parts);
+        unsigned group = k / SCALED_RUN * product->span;
+        for (unsigned item = 0; item < product->items; item++) {
+            for (unsigned lane = 0; lane < product->lanes; lane += QUARTER) {
+                Crossing crossing = crossing_at(product->op, item, lane);
+                double a = scales[0][group + crossing.a];
+                const double *b = &scales[1][group + crossing.b];
+                float *sum = &sums[item].lane[lane];
+                const float *part = &parts[item].lane[lane];
+                for (size_t j = 0; j < QUARTER; j++)
+                    sum[j] = (float)(sum[j] + a * b[j] * part[j]);
             }
         }
     }
 }
 
-static void accumulate_value(const Product *product, unsigned value, Item *sums)
+static void add_product(const Product *product, const Wave *wave, Floats *sums)
 {
-    if (product->shape.side == 32)
-        accumulate(product, 32, value, sums);
-    else if (product->shape.side == 16)
-        accumulate(product, 16, value, sums);
+    if (product->op->scales[0].kind == SOURCE_NONE)
+        accumulate(product, (Depths){0, product->depth}, sums);
     else
-        accumulate(product, 4, value, sums);
+        accumulate_scaled(product, wave, sums);
 }
 
-static void prepare(Product *product, const Wave *wave, const Op *op)
+/* C's registers; or NULL for a constant, which `spare` then holds. */
+static const Row *addend_rows(const Wave *wave, const Op *op, Row spare[2])
 {
-    MatrixShape shape = op->matrix.shape;
-    bool flush = shape.factors[0] == OF_F32
-                     ? !(wave->mode >> MODE_DENORMAL_SINGLE & DENORMAL_INPUTS)
-                     : op->traits & FLUSHES;
-    product->shape = shape;
-    product->fields = op->matrix;
-    product->words = op->matrix.words[SLOT_DESTINATION];
-    product->items = (unsigned)shape.side * shape.depth * shape.blocks / WAVE_SIZE_LIMIT;
-    for (unsigned i = 0; i < product->items; i++) {
-        unpack(&product->a[i], &wave->vector[op->sources[0].index], i, shape.factors[0], flush);
-        unpack(&product->b[i], &wave->vector[op->sources[1].index], i, shape.factors[0], flush);
-        if (product->fields.b_pattern)
-            rearrange(&product->b[i], product->fields.b_pattern);
-    }
+    if (op->matrix.shape.sparse)
+        return &wave->vector[op->destination];
+    const Row *rows = source_rows(wave, &op->sources[2], spare);
+    return op->sources[2].kind == SOURCE_VECTOR ? rows : NULL;
 }
 
-static void multiply_f64(Product *product, Row *result)
+static unsigned index_of_sum(const Op *op, unsigned item)
 {
-    unsigned negated = product->fields.negated;
-    for (unsigned lane = 0; (negated ^ negated >> 1) & 1 && lane < WAVE_SIZE_LIMIT; lane++)
-        product->a[0].f64[lane] = -product->a[0].f64[lane];
-    for (unsigned word = 0; word < product->words; word += 2) {
-        Item sums;
-        EACH_LANE(lane)
-            sums.f64[lane] = (negated & 4 ? -1 : 1) * get_F64(&result[word], lane);
-        accumulate_value(product, word / 2, &sums);
-        EACH_LANE(lane)
-            put_F64(&result[word], lane, sums.f64[lane]);
-    }
+    const MatrixShape *shape = &op->matrix.shape;
+    bool has_gaps = shape->layout == LAYOUT_RDNA3 && shape->sum != OF_F32;
+    return has_gaps ? 2 * item + op->matrix.high_half : item;
 }
 
-static void multiply_32(const Product *product, bool flush, Row *result)
+static void read_addends(const Wave *wave, const Op *op, unsigned items, Floats *sums)
 {
-    for (unsigned word = 0; word < product->words; word++) {
-        Item sums;
-        memcpy(&sums, &result[word], sizeof(Row));
-        accumulate_value(product, word, &sums);
-        if (product->shape.factors[0] == OF_I8) {
-            memcpy(&result[word], &sums, sizeof(Row));
-            continue;
+    const MatrixFields *matrix = &op->matrix;
+    Row constant[2];
+    const Row *rows = addend_rows(wave, op, constant);
+    for (unsigned item = 0; item < items; item++) {
+        if (rows && matrix->shape.sum == OF_F32) {
+            EACH_LANE(lane)
+                sums[item].lane[lane] = get_F32(&rows[item], lane);
+        } else {
+            unpack_element(&sums[item], rows ? rows : constant, rows ? index_of_sum(op, item) : 0,
+                           matrix->shape.sum, WAVE_SIZE_LIMIT);
         }
-        EACH_LANE(lane)
-            put_F32(&result[word], lane, flush ? f32_flush(sums.f32[lane]) : sums.f32[lane]);
+        for (unsigned lane = 0; matrix->negated_high & 4 && lane < WAVE_SIZE_LIMIT; lane++)
+            sums[item].lane[lane] = fabsf(sums[item].lane[lane]);
+        if (matrix->negated & 4)
+            negate(&sums[item]);
     }
 }
 
-/* Sums that leave the range of i32 stop at its ends. No sum of products alone does. */
-static void multiply_saturating_i32(const Product *product, Row *result)
+static bool has_infinity(const Floats *sums, unsigned items)
 {
-    for (unsigned word = 0; word < product->words; word++) {
-        Item sums = {0};
-        accumulate_value(product, word, &sums);
+    unsigned count = 0;
+    for (unsigned item = 0; item < items; item++) {
         EACH_LANE(lane)
-            put_I32(&result[word], lane,
-                    saturate_i32((int64_t)get_I32(&result[word], lane) + (int32_t)sums.i32[lane]));
+            count += fabsf(sums[item].lane[lane]) == INFINITY;
     }
+    return count > 0;
 }
 
-/* A sum that overflows becomes the largest f32, but one with an infinite term stays infinite. Times
- * zero, only such a term gives NaN, so the product of the inputs times zero tells them apart. */
-static void multiply_saturating_f32(const Product *product, bool flush, Row *result)
+/* A sum that overflowed becomes the largest f32, but one with an infinite term stays infinite.
+ * Times zero, only such a term gives NaN, so the product of the inputs times zero tells them apart.
+ */
+static void saturate_sums(Product *product, const Wave *wave, Floats *sums)
 {
-    Product zeroed = *product;
-    for (unsigned i = 0; i < product->items; i++) {
+    unsigned count = product->depth * product->span;
+    for (unsigned i = 0; i < count; i++)
+        product->a.at[i] *= 0;
+    Floats probes[SUM_ITEM_LIMIT];
+    read_addends(wave, product->op, product->items, probes);
+    for (unsigned item = 0; item < product->items; item++) {
         EACH_LANE(lane)
-            zeroed.a[i].f32[lane] *= 0, zeroed.b[i].f32[lane] *= 0;
+            probes[item].lane[lane] *= 0;
     }
-    Row probe[RESULT_WORDS_LIMIT];
-    for (unsigned word = 0; word < product->words; word++) {
-        EACH_LANE(lane)
-            put_F32(&probe[word], lane, get_F32(&result[word], lane) * 0);
-    }
-    multiply_32(&zeroed, false, probe);
-    multiply_32(product, flush, result);
-    for (unsigned word = 0; word < product->words; word++) {
+    add_product(product, wave, probes);
+    for (unsigned item = 0; item < product->items; item++) {
         EACH_LANE(lane) {
-            float sum = get_F32(&result[word], lane);
-            if (isinf(sum) && get_F32(&probe[word], lane) == 0)
-                put_F32(&result[word], lane, copysignf(FLT_MAX, sum));
+            float *sum = &sums[item].lane[lane];
+            *sum = isinf(*sum) && probes[item].lane[lane] == 0 ? copysignf(FLT_MAX, *sum) : *sum;
         }
     }
 }
 
-static Op *multiply(Wave *wave, Op *op)
+/* On CDNA, MODE.FP16_OVFL makes sums of 32 bits saturate. */
+static bool saturates_32_bits(const Wave *wave, const Op *op)
+{
+    return op->matrix.shape.layout == LAYOUT_CDNA ? wave->mode & MODE_F16_SATURATES
+                                                  : op->matrix.clamp;
+}
+
+static Op *multiply_floats(Wave *wave, Op *op)
 {
     Product product;
-    prepare(&product, wave, op);
+    Floats sums[SUM_ITEM_LIMIT];
+    gather_factors(&product, wave, op);
+    read_addends(wave, op, product.items, sums);
+    add_product(&product, wave, sums);
+    if (saturates_32_bits(wave, op) && has_infinity(sums, product.items))
+        saturate_sums(&product, wave, sums);
 
-    /* A and B have been copied, so D may now take their registers. */
-    const Source *c = &op->sources[2];
     Row *d = &wave->vector[op->destination];
-    if (c->kind != SOURCE_VECTOR) {
-        for (unsigned word = 0; word < product.words; word += type_words(c->type))
-            source_rows(wave, c, &d[word]);
-    } else if (c->index != op->destination) {
-        memmove(d, &wave->vector[c->index], product.words * sizeof(Row));
+    for (unsigned item = 0; item < product.items; item++) {
+        if (op->traits & FLUSHES)
+            flush_below(&sums[item], FLT_MIN);
+        if (op->matrix.shape.sum == OF_F32) {
+            EACH_LANE_BELOW(lane, product.lanes)
+                put_F32(&d[item], lane, sums[item].lane[lane]);
+        } else {
+            pack_element(d, index_of_sum(op, item), op->matrix.shape.sum, &sums[item],
+                         (Packing){wave->mode & MODE_F16_SATURATES}, product.lanes);
+        }
     }
-
-    if (product.shape.factors[0] == OF_F64)
-        multiply_f64(&product, d);
-    else if (!(wave->mode & MODE_F16_SATURATES))
-        multiply_32(&product, op->traits & FLUSHES, d);
-    else if (product.shape.factors[0] == OF_I8)
-        multiply_saturating_i32(&product, d);
-    else
-        multiply_saturating_f32(&product, op->traits & FLUSHES, d);
     return op + 1;
 }
 
-OPERATION(matrix_to_f32, multiply, TYPE_F32, {TYPE_U32, TYPE_U32, TYPE_F32});
-OPERATION(matrix_to_i32, multiply, TYPE_I32, {TYPE_U32, TYPE_U32, TYPE_I32});
-OPERATION(matrix_to_f64, multiply, TYPE_F64, {TYPE_U32, TYPE_U32, TYPE_F64});
+static Op *multiply_integers(Wave *wave, Op *op)
+{
+    Product product;
+    Floats sums[SUM_ITEM_LIMIT];
+    gather_factors(&product, wave, op);
+    memset(sums, 0, product.items * sizeof *sums);
+    add_product(&product, wave, sums);
+
+    Row constant[2];
+    Row result[SUM_ITEM_LIMIT];
+    const Row *addends = addend_rows(wave, op, constant);
+    int32_t saturates = saturates_32_bits(wave, op) ? -1 : 0;
+    for (unsigned item = 0; item < product.items; item++) {
+        const Row *addend = addends ? &addends[item] : constant;
+        EACH_LANE(lane) {
+            int32_t c = get_I32(addend, lane);
+            int32_t sum = (int32_t)sums[item].lane[lane];
+            int32_t wrapped = (int32_t)((uint32_t)c + (uint32_t)sum);
+            bool overflows = ((c ^ wrapped) & (sum ^ wrapped) & saturates) < 0;
+            put_I32(&result[item], lane, overflows ? INT32_MAX ^ c >> 31 : wrapped);
+        }
+    }
+    memcpy(&wave->vector[op->destination], result, product.items * sizeof *result);
+    return op + 1;
+}
+
+/* Each lane has one element of A and of B, and each 16 lanes one k. */
+static Op *multiply_f64(Wave *wave, Op *op)
+{
+    enum { ITEM_LIMIT = 4 };
+    unsigned negated = op->matrix.negated;
+    double a[WAVE_SIZE_LIMIT];
+    double b[WAVE_SIZE_LIMIT];
+    EACH_LANE(lane) {
+        a[lane] = (negated & 1 ? -1 : 1) * get_F64(&wave->vector[op->sources[0].index], lane);
+        b[lane] = (negated & 2 ? -1 : 1) * get_F64(&wave->vector[op->sources[1].index], lane);
+    }
+
+    Row constant[2];
+    const Row *addends = addend_rows(wave, op, constant);
+    unsigned items = sum_items(op);
+    double sums[ITEM_LIMIT][WAVE_SIZE_LIMIT];
+    for (unsigned item = 0; item < items; item++) {
+        double *sum = sums[item];
+        EACH_LANE(lane)
+            sum[lane] =
+                (negated & 4 ? -1 : 1) * get_F64(addends ? &addends[2 * item] : constant, lane);
+        for (size_t lane = 0; lane < WAVE_SIZE_LIMIT; lane += 4) {
+            Crossing crossing = crossing_at(op, item, (unsigned)lane);
+            for (size_t group = 0; group < WAVE_SIZE_LIMIT; group += QUARTER) {
+                for (size_t j = 0; j < 4; j++)
+                    sum[lane + j] =
+                        fma(a[group + crossing.a], b[group + crossing.b + j], sum[lane + j]);
+            }
+        }
+    }
+    for (unsigned item = 0; item < items; item++) {
+        EACH_LANE(lane)
+            put_F64(&wave->vector[op->destination + 2 * item], lane, sums[item][lane]);
+    }
+    return op + 1;
+}
+
+OPERATION(matrix_to_f16, multiply_floats, TYPE_F16, {TYPE_U32, TYPE_U32, TYPE_F16});
+OPERATION(matrix_to_bf16, multiply_floats, TYPE_BF16, {TYPE_U32, TYPE_U32, TYPE_BF16});
+OPERATION(matrix_to_f32, multiply_floats, TYPE_F32, {TYPE_U32, TYPE_U32, TYPE_F32});
+OPERATION(matrix_to_i32, multiply_integers, TYPE_I32, {TYPE_U32, TYPE_U32, TYPE_I32});
+OPERATION(matrix_to_f64, multiply_f64, TYPE_F64, {TYPE_U32, TYPE_U32, TYPE_F64});

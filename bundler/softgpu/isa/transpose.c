@@ -1,0 +1,103 @@
+#include "softgpu/isa/transpose.h"
+
+#include "softgpu/isa/access.h"
+#include "softgpu/isa/number.h"
+
+enum { WORDS_LIMIT = 4, HALF_WAVE = 32 };
+
+static unsigned width_of(const Operation *operation)
+{
+    static const struct {
+        const Operation *operation;
+        unsigned width;
+    } widths[] = {
+        {&transposed_lds_4, 4},          {&transposed_lds_6, 6},
+        {&transposed_lds_8, 8},          {&transposed_lds_16, 16},
+        {&transposed_global_8, 8},       {&transposed_global_16, 16},
+        {&transposed_global_8_of_64, 8}, {&transposed_global_16_of_64, 16},
+    };
+    for (size_t i = 0; i < COUNT_OF(widths); i++) {
+        if (widths[i].operation == operation)
+            return widths[i].width;
+    }
+    return 0;
+}
+
+void transpose_loaded(const Op *op, Row *rows)
+{
+    unsigned width = width_of(op->operation);
+    if (width == 0)
+        return;
+    unsigned words = op->operation->size / 4U;
+    unsigned count = 32 * words / width;
+    Row read[WORDS_LIMIT + 1] = {0};
+    Row columns[WORDS_LIMIT + 1] = {0};
+    memcpy(read, rows, words * sizeof(Row));
+    for (unsigned lane = 0; lane < op->allotment.lanes; lane++) {
+        bool is_lds = op->kind == OP_LDS;
+        unsigned step = is_lds ? 16 / count : 1;
+        unsigned reader = is_lds ? lane / 16 * 16 + lane % 16 / count
+                                 : lane % HALF_WAVE / 8 * 8 + lane / HALF_WAVE * count +
+                                       lane % 8 / count * HALF_WAVE;
+        const Row *from = &read[lane % count * width / 32];
+        unsigned shift = lane % count * width % 32;
+        for (unsigned bit = 0; bit < 32 * words; bit += width, reader += step) {
+            uint64_t pair = from[0].lane[reader] | (uint64_t)from[1].lane[reader] << 32;
+            uint64_t placed = (uint64_t)low_bits((uint32_t)(pair >> shift), width) << bit % 32;
+            columns[bit / 32].lane[lane] |= (uint32_t)placed;
+            columns[bit / 32 + 1].lane[lane] |= (uint32_t)(placed >> 32);
+        }
+    }
+    memcpy(rows, columns, words * sizeof(Row));
+}
+
+static Op *transfer(Wave *wave, Op *op)
+{
+    const Operation *plain = op->kind == OP_LDS ? &lds_transfer : &flat_transfer;
+    const Operation *faster = plain->on_path[wave->workgroup->set->path];
+    return (faster ? faster : plain)->execute(wave, op);
+}
+
+/* Each of the upper 32 lanes reads on from where the lane 32 below it ends. */
+static Op *transfer_by_halves(Wave *wave, Op *op)
+{
+    unsigned address_words = op->memory.base == NO_REGISTER ? 2 : 1;
+    Row *addresses = &wave->vector[op->memory.address];
+    Row saved[2] = {addresses[0], addresses[1]};
+    for (unsigned lane = 0; lane < HALF_WAVE; lane++) {
+        uint64_t address = saved[0].lane[lane] | (uint64_t)saved[1].lane[lane] << 32;
+        for (unsigned word = 0; word < address_words; word++)
+            addresses[word].lane[HALF_WAVE + lane] =
+                (uint32_t)((address + op->operation->size) >> 32 * word);
+    }
+    Op *next = transfer(wave, op);
+    for (unsigned word = 0; word < address_words; word++) {
+        if (op->memory.address + word - op->destination >= op->operation->size / 4U)
+            addresses[word] = saved[word];
+    }
+    return next;
+}
+
+static Op *load(Wave *wave, Op *op)
+{
+    uint64_t active = wave_exec(wave);
+    if (active == 0)
+        return op + 1;
+    if (active != wave->lanes)
+        return wave_stop(wave, op, STOP_UNSUPPORTED, "it is defined only with every lane active");
+    bool by_halves = op->kind != OP_LDS && wave->size > HALF_WAVE;
+    Op *next = by_halves ? transfer_by_halves(wave, op) : transfer(wave, op);
+    transpose_loaded(op, &wave->vector[op->destination]);
+    return next;
+}
+
+#define TRANSPOSED(bytes) {load, .size = (bytes), .access = ACCESS_READ}
+
+const Operation transposed_lds_4 = TRANSPOSED(8);
+const Operation transposed_lds_6 = TRANSPOSED(12);
+const Operation transposed_lds_8 = TRANSPOSED(8);
+const Operation transposed_lds_16 = TRANSPOSED(8);
+const Operation transposed_global_8 = TRANSPOSED(8);
+const Operation transposed_global_16 = TRANSPOSED(16);
+const Operation transposed_global_8_of_64 = TRANSPOSED(4);
+const Operation transposed_global_16_of_64 = TRANSPOSED(8);
