@@ -387,6 +387,11 @@ Its *expect* takes:
 	test suite. A number passes within either tolerance. Both default to 0.
 	docs/checks.md says how the rest is compared.
 
+*files*
+	A mapping from the path of a file that the program must write to what it must
+	hold, as for a launch's *buffers*. Its folder is made for it. *sha256* is of
+	the whole file.
+
 ## launch
 
 *launch* runs one kernel, with no host program.
@@ -416,9 +421,12 @@ with one draw x for each element, little-endian. An integer takes the low bits.
 A float of precision p is (x >> (64 - p)) / 2^p, where p is 3 for e5m2, 4 for
 e4m3, 8 for bf16, 11 for f16, 24 for f32 and 53 for f64.
 
+A file named \*.npy is one of NumPy's arrays, and gives a buffer its type and
+count. Any other file is plain bytes. docs/checks.md has the details.
+
 Its *expect* takes *buffers*, a mapping from a buffer's name to {*sha256*: HEX},
 or to {*file*: PATH} with *type*, *abs* and *rel* as above. The type defaults to
-the buffer's.
+the buffer's, or else the .npy file's.
 
 ## gemm
 
@@ -480,6 +488,8 @@ Input past a limit is refused as soon as the limit is reached.
 :  3,000 bytes and 128 levels, 255 bytes for each
 |  A check's tags
 :  64, of 200 bytes each
+|  Files that a check expects
+:  1,024
 |  Compute units
 :  1,024
 |  A timeout

@@ -7,8 +7,10 @@
 #include "check/cpu_device.h"
 #include "check/findings.h"
 #include "check/kinds.h"
+#include "check/launch_buffers.h"
 #include "check/pins.h"
 #include "check/placement.h"
+#include "check/saving.h"
 #include "check/supervision.h"
 
 #include <stdatomic.h>
@@ -43,6 +45,9 @@ typedef struct {
     Hardware *hardware;
     Map missing;
     Memo memo;
+    Map to_record;
+    Map recorded; /* while there is anything to record, the checks take turns */
+    unsigned jobs;
     LIST(CheckResult *) results; /* of the checks to run */
     atomic_size_t unfinished;    /* checks */
 } Session;
@@ -77,6 +82,22 @@ static bool has_files(const Session *session, Strings paths, CheckResult *result
             !memo_digest(session->memo, file, &content, &verdict->error))
             return REJECT_AS(verdict, REASON_MISSING_INPUT);
         LIST_ADD(session->arena, &result->files, (CheckFile){paths.items[i], content.digest});
+    }
+    return true;
+}
+
+static bool has_expected_files(const Session *session, Execution *execution, CheckResult *result,
+                               Verdict *verdict)
+{
+    const Strings expected = execution->check->expected;
+    for (size_t i = 0; i < expected.count; i++) {
+        const char *path = expected.items[i];
+        if (map_has(&session->to_record, path) && !map_has(&session->recorded, path))
+            LIST_ADD(&execution->arena, &execution->to_record, path);
+        else if (!has_files(session, (Strings){&path, 1}, result, verdict))
+            return !session->options->bundled &&
+                   FAIL(&verdict->error, STATUS_UNABLE, "%s; `fixture test --record` writes it",
+                        verdict->error.message);
     }
     return true;
 }
@@ -119,8 +140,9 @@ static void conclude(Arena *arena, const Execution *execution, const Verdict *ve
     result->dispatches = execution->dispatches;
     strings_add_all(arena, &result->unchecked, execution->unchecked);
     if (!verdict) {
-        result->status = CHECK_PASSED;
-        result->message = execution->proof ? arena_string(arena, execution->proof) : NULL;
+        result->status = result->recorded.count > 0 ? CHECK_RECORDED : CHECK_PASSED;
+        if (result->status == CHECK_PASSED && execution->proof)
+            result->message = arena_string(arena, execution->proof);
         return;
     }
     result->status = reason_is_failure(verdict->reason) ? CHECK_FAILED : CHECK_NOT_RUN;
@@ -135,7 +157,8 @@ static unsigned thread_share(const Session *session)
 {
     const CheckOptions *const options = session->options;
     const unsigned threads = MIN(options->jobs, processor_count());
-    const size_t at_once = options->isolated ? atomic_load(&session->unfinished) : 1;
+    const size_t at_once =
+        options->isolated && session->jobs > 1 ? atomic_load(&session->unfinished) : 1;
     return at_once < threads ? threads / (unsigned)at_once : 1;
 }
 
@@ -170,7 +193,7 @@ static bool try_check(const Session *session, Execution *execution, CheckResult 
     Pins pins = {0};
     if (!interrupt_check(&verdict->error) || !has_fixtures(session, execution, verdict) ||
         !has_files(session, check->inputs, result, verdict) ||
-        !has_files(session, check->expected, result, verdict) ||
+        !has_expected_files(session, execution, result, verdict) ||
         !pins_take(execution, session->memo, &pins, verdict))
         return false;
     bool passed = hardware_place(session->hardware, execution, verdict) &&
@@ -182,22 +205,59 @@ static bool try_check(const Session *session, Execution *execution, CheckResult 
     return pins_hold(execution, session->memo, pins, verdict) && passed;
 }
 
+static Execution execution_for(const Session *session, const Check *check)
+{
+    /* Until something runs, it is known that nothing was dispatched. */
+    return (Execution){.options = session->options,
+                       .check = check,
+                       .placement = {.device = DEVICE_NONE},
+                       .system = session->options->system,
+                       .threads = thread_share(session),
+                       .counted = true};
+}
+
+/* Earlier releases read a .npy file as plain bytes, and a check that passed so must go on passing.
+ */
+static bool passes_as_bytes(const Session *session, Execution *first, const Verdict *as_arrays,
+                            CheckResult *result)
+{
+    if (first->to_record.count > 0 || !launch_could_pass_as_bytes(first))
+        return false;
+    AUTO(Execution) execution = execution_for(session, first->check);
+    execution.npy_as_bytes = true;
+    CheckResult unused = {0};
+    Verdict verdict = {0};
+    if (!try_check(session, &execution, &unused, &verdict))
+        return false;
+    const char *const cause = as_arrays->error.message;
+    const char *const note =
+        arena_printf(&execution.arena,
+                     "it passes only with its NumPy files as plain bytes, header and all; if that "
+                     "is meant, give them another suffix. As arrays: %.*s",
+                     (int)strcspn(cause, "\n"), cause);
+    execution_prove(&execution, note);
+    conclude(session->arena, &execution, NULL, result);
+    return true;
+}
+
 static void run_one(void *context, size_t index)
 {
     Session *const session = context;
     CheckResult *const result = session->results.items[index];
     const double began = clock_seconds();
-    /* Until something runs, it is known that nothing was dispatched. */
-    AUTO(Execution) execution = {.options = session->options,
-                                 .check = result->check,
-                                 .placement = {.device = DEVICE_NONE},
-                                 .system = session->options->system,
-                                 .threads = thread_share(session),
-                                 .counted = true};
+    AUTO(Execution) execution = execution_for(session, result->check);
     Verdict verdict = {0};
-    const bool passed = try_check(session, &execution, result, &verdict);
+    bool passed = try_check(session, &execution, result, &verdict);
+    Stage_cleanup(&execution.stage);
+    passed = passed && save_recordings(session->arena, &execution, result, &verdict.error);
+    for (size_t i = 0; i < result->recorded.count; i++)
+        map_add(session->arena, &session->recorded, result->recorded.items[i], NULL);
+
+    if (passed || !passes_as_bytes(session, &execution, &verdict, result))
+        conclude(session->arena, &execution, passed ? NULL : &verdict, result);
+    if (result->status == CHECK_FAILED && session->options->keep.path)
+        save_evidence(session->arena, &execution, result);
     session->unfinished--;
-    conclude(session->arena, &execution, passed ? NULL : &verdict, result);
     result->seconds = clock_seconds() - began;
 }
 
@@ -226,13 +286,19 @@ bool checks_run(Arena *arena, const CheckOptions *options, Checks checks, CheckR
     /* Remembered digests serve only for the user's own tree, and only where no check can write
      * them. */
     AUTO(Memo) memo = memo_open(options->isolated && !options->bundled ? options->cache : NULL);
-    Session session = {.arena = arena, .options = options, .hardware = &hardware, .memo = memo};
+    Session session = {.arena = arena,
+                       .options = options,
+                       .hardware = &hardware,
+                       .memo = memo,
+                       .jobs = options->record.count > 0 ? 1 : options->jobs};
+    for (size_t i = 0; i < options->record.count; i++)
+        map_add(arena, &session.to_record, options->record.items[i], NULL);
     for (size_t i = 0; i < results->count; i++)
         if (!results->items[i].message)
             LIST_ADD(arena, &session.results, &results->items[i]);
     session.unfinished = session.results.count;
     for (size_t i = 0; i < options->missing.count; i++)
         map_add(arena, &session.missing, options->missing.items[i], NULL);
-    parallel_for(session.results.count, options->jobs, run_one, &session);
+    parallel_for(session.results.count, session.jobs, run_one, &session);
     return interrupt_check(error);
 }

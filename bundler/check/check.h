@@ -18,6 +18,14 @@ DeviceChoice device_choice_named(const char *name, DeviceChoice otherwise);
 
 enum { CHECK_DEFAULT_MEMORY_MIB = 16 * 1024 };
 
+/* Where a check that fails leaves what it gave, in a folder of its name. */
+typedef struct {
+    const char *path; /* NULL keeps nothing */
+    /* Whether a file may be written. It may change the name, and any thread calls it. */
+    bool (*allows)(const void *context, const char **file, Error *error);
+    const void *context;
+} KeepFolder;
+
 typedef struct {
     const Manifest *manifest;
     const char *root;   /* absolute, with links resolved */
@@ -26,6 +34,11 @@ typedef struct {
     Map recorded;       /* a fixture's name, to the Digest that its file must have */
     bool bundled;       /* the tree came out of a bundle */
     const char *cache;  /* the folder that remembers files' digests, or NULL */
+
+    /* Expected files to write. Of the checks that have one, the first that holds otherwise writes
+     * it, and the later ones are compared with it. */
+    Strings record;
+    KeepFolder keep;
 
     TagFilter tags;
     bool sanitize; /* every check, whatever it says */
@@ -40,7 +53,13 @@ typedef struct {
     const Logger *logger;
 } CheckOptions;
 
-typedef enum { CHECK_PASSED, CHECK_FAILED, CHECK_NOT_RUN, CHECK_SKIPPED } CheckStatus;
+typedef enum {
+    CHECK_PASSED,
+    CHECK_FAILED,
+    CHECK_NOT_RUN,
+    CHECK_RECORDED,
+    CHECK_SKIPPED
+} CheckStatus;
 
 typedef struct {
     const char *path;
@@ -63,6 +82,8 @@ typedef struct {
     bool sanitized;
     Findings findings;     /* expected or not */
     LIST(CheckFile) files; /* what defined it: the manifest, its inputs and its expected files */
+    Strings recorded;      /* the expected files that it wrote */
+    Strings kept;
     double seconds;
     const char *out; /* the ends of what a check that did not pass wrote; NULL if nothing */
     const char *err;

@@ -136,8 +136,19 @@ static const char *number_text(Arena *arena, const ElementType *type, long doubl
     return isnan(value) ? "nan" : arena_printf(arena, "%.*Lg", digits, value);
 }
 
+static const char *index_text(Arena *arena, Extents shape, uint64_t index)
+{
+    const char *text = "]";
+    for (size_t axis = shape.count; axis-- > 0; index /= shape.items[axis])
+        text = arena_printf(arena, "%s%" PRIu64 "%s", axis > 0 ? ", " : "",
+                            index % shape.items[axis], text);
+    return arena_printf(arena, "element [%s", text);
+}
+
 static const char *place_text(Arena *arena, ElementComparison comparison, uint64_t index)
 {
+    if (comparison.shape)
+        return index_text(arena, *comparison.shape, index);
     if (comparison.rows == 0)
         return arena_printf(arena, "element %" PRIu64, index);
     const uint64_t row = index % comparison.rows;

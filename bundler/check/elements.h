@@ -18,11 +18,15 @@ bool numbers_agree(long double actual, long double expected, Tolerance tolerance
 /* How far apart two numbers are. Where only one is NaN, infinitely far. */
 long double number_distance(long double a, long double b);
 
+/* The length of each axis of a row-major array. */
+typedef LIST(uint64_t) Extents;
+
 typedef struct {
     const ElementType *type;
     Tolerance tolerance;
-    uint64_t rows;    /* of a column-major matrix, to name its elements; 0 for a vector */
-    uint64_t columns; /* of each, if there are several matrices; else 0 */
+    uint64_t rows;        /* of a column-major matrix, to name its elements; 0 for a vector */
+    uint64_t columns;     /* of each, if there are several matrices; else 0 */
+    const Extents *shape; /* to name the elements by instead; may be NULL */
 } ElementComparison;
 
 /* NULL if all agree. Else it says how many elements differ, and shows the first and the worst. */

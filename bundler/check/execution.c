@@ -10,6 +10,8 @@ static const char tools_inside[] = "/run/device";
 
 void Execution_cleanup(Execution *execution)
 {
+    for (size_t i = 0; i < execution->mappings.count; i++)
+        Mapping_cleanup(&execution->mappings.items[i]);
     Stage_cleanup(&execution->stage);
     Arena_cleanup(&execution->arena);
 }
@@ -22,6 +24,42 @@ const char *execution_file(Execution *execution, const char *path)
 const char *execution_file_inside(Execution *execution, const char *path)
 {
     return path_join(&execution->arena, execution->options->manifest->mount, path);
+}
+
+bool execution_map(Execution *execution, const char *file, Bytes *bytes, Error *error)
+{
+    Mapping mapping = {0};
+    if (!file_map(file, &mapping, error))
+        return false;
+    LIST_ADD(&execution->arena, &execution->mappings, mapping);
+    *bytes = mapping.bytes;
+    return true;
+}
+
+void execution_prove(Execution *execution, const char *proof)
+{
+    execution->proof = execution->proof
+                           ? arena_printf(&execution->arena, "%s\n%s", execution->proof, proof)
+                           : proof;
+}
+
+bool execution_records(const Execution *execution, const char *path)
+{
+    return strings_contain(execution->to_record, path);
+}
+
+bool execution_record(Execution *execution, SavedFile file, Verdict *verdict)
+{
+    for (size_t i = 0; i < execution->recordings.count; i++) {
+        const SavedFile earlier = execution->recordings.items[i];
+        if (string_equal(earlier.path, file.path))
+            return (bytes_equal(earlier.head, file.head) && bytes_equal(earlier.body, file.body)) ||
+                   REJECT(verdict, REASON_OUTPUT,
+                          "%s is expected of two outputs that differ, so it cannot be recorded",
+                          file.path);
+    }
+    LIST_ADD(&execution->arena, &execution->recordings, file);
+    return true;
 }
 
 static bool set_stage(Execution *execution, Error *error)

@@ -1,14 +1,10 @@
 /* A `launch` check: one kernel, with the manifest's arguments, judged by its buffers. */
-#include "base/draft.h"
 #include "base/text.h"
-#include "check/elements.h"
 #include "check/kinds.h"
+#include "check/launch_buffers.h"
 #include "check/launcher_job.h"
 
 #include <string.h>
-#include <sys/param.h>
-
-static const uint64_t buffers_limit = UINT64_C(16) << 30;
 
 /* A kernel that is not extern "C" may be named as in its source, unless it is overloaded. */
 static bool find_kernel(Execution *execution, const LauncherJob *job, const char **kernel,
@@ -43,72 +39,6 @@ static bool find_kernel(Execution *execution, const LauncherJob *job, const char
         advice = arena_printf(arena, "it has %s", strings_join(arena, names, ", "));
     return REJECT(verdict, REASON_DISPATCHES, "%s has no kernel \"%s\"; %s", job->fixture->path,
                   *kernel, advice);
-}
-
-static bool write_random(const LaunchBuffer *buffer, const char *path, Error *error)
-{
-    enum { PIECE_SIZE = 64 * 1024 };
-    AUTO(Draft) draft = {0};
-    if (!draft_open(&draft, path, MODE_FILE, error))
-        return false;
-    uint64_t state = buffer->seed;
-    uint8_t piece[PIECE_SIZE];
-    for (uint64_t done = 0; done < buffer->size; done += PIECE_SIZE) {
-        const uint64_t size = MIN(buffer->size - done, (uint64_t)PIECE_SIZE);
-        elements_draw(buffer->type, &state, piece, size / buffer->type->size);
-        if (!draft_write(&draft, (Bytes){piece, size}, error))
-            return false;
-    }
-    return draft_commit(&draft, error);
-}
-
-/* Every argument has the buffer of its own index; that of a scalar is empty. */
-static bool size_buffers(Execution *execution, PlanStep *step, Verdict *verdict)
-{
-    Arena *const arena = &execution->arena;
-    const LaunchCheck *const launch = &execution->check->launch;
-    const uint64_t memory = execution->options->memory_limit;
-    const bool in_memory = execution->placement.device == DEVICE_CPU && memory > 0;
-    const uint64_t limit = in_memory ? MIN(memory, buffers_limit) : buffers_limit;
-    uint64_t total = 0;
-    for (size_t i = 0; i < launch->arguments.count; i++) {
-        const LaunchArgument *const argument = &launch->arguments.items[i];
-        PlanBuffer buffer = {.name = argument->buffer.name,
-                             .size = argument->is_buffer ? argument->buffer.size : 0};
-        for (size_t j = 0; j < launch->expected.count; j++)
-            buffer.output |= launch->expected.items[j].argument == i;
-        if (argument->is_buffer && argument->buffer.fill == BUFFER_FILE) {
-            AUTO(Fd) fd = -1;
-            if (!file_open(execution_file(execution, argument->buffer.file), &fd, &buffer.size,
-                           &verdict->error))
-                return REJECT_AS(verdict, REASON_MISSING_INPUT);
-            buffer.file = execution_file_inside(execution, argument->buffer.file);
-        }
-        if (buffer.size > limit - total)
-            return REJECT(verdict, REASON_HOST,
-                          "buffer %s takes the check's buffers past the limit of %ju MiB%s",
-                          argument->buffer.name, (uintmax_t)(limit >> 20),
-                          limit == memory ? "; raise --memory-limit" : "");
-        total += buffer.size;
-        LIST_ADD(arena, &step->buffers, buffer);
-    }
-    return true;
-}
-
-static bool draw_buffers(Execution *execution, PlanStep *step, Error *error)
-{
-    const LaunchCheck *const launch = &execution->check->launch;
-    for (size_t i = 0; i < launch->arguments.count; i++) {
-        const LaunchArgument *const argument = &launch->arguments.items[i];
-        if (!argument->is_buffer || argument->buffer.fill != BUFFER_RANDOM)
-            continue;
-        const SideFile file =
-            launcher_job_side_file(execution, arena_printf(&execution->arena, "random-%zu", i));
-        step->buffers.items[i].file = file.inside;
-        if (!write_random(&argument->buffer, file.path, error))
-            return false;
-    }
-    return true;
 }
 
 static bool fits_signature(Execution *execution, const KernelMetadata *metadata, Verdict *verdict)
@@ -167,65 +97,21 @@ static bool plan_step(Execution *execution, LauncherJob *job, PlanStep step, Ver
     return true;
 }
 
-/* `*difference` is NULL if the buffer is as expected. */
-static bool compare_buffer(Execution *execution, const ExpectedBuffer *expected,
-                           const char **difference, Verdict *verdict)
-{
-    Arena *const arena = &execution->arena;
-    AUTO(Mapping) actual = {0};
-    AUTO(Mapping) wanted = {0};
-    *difference = NULL;
-    if (!launcher_job_output(execution, expected->argument, &actual, verdict))
-        return false;
-    if (!expected->file) {
-        const Digest digest = digest_of(actual.bytes);
-        if (!digest_equal(digest, expected->sha256))
-            *difference = arena_printf(
-                arena, "buffer %s has another sha256\nexpected %s\n   found %s", expected->name,
-                digest_text(expected->sha256).hex, digest_text(digest).hex);
-        return true;
-    }
-
-    if (!file_map(execution_file(execution, expected->file), &wanted, &verdict->error))
-        return REJECT_AS(verdict, REASON_MISSING_INPUT);
-    const ElementComparison comparison = {.type = expected->type, .tolerance = expected->tolerance};
-    const char *const how = elements_difference(arena, actual.bytes, wanted.bytes, comparison);
-    if (how)
-        *difference = arena_printf(arena, "buffer %s differs from %s: %s", expected->name,
-                                   expected->file, how);
-    return true;
-}
-
-static bool judge_buffers(Execution *execution, Verdict *verdict)
-{
-    Arena *const arena = &execution->arena;
-    const LaunchCheck *const launch = &execution->check->launch;
-    Strings names = {0};
-    Strings differences = {0};
-    for (size_t i = 0; i < launch->expected.count; i++) {
-        const char *difference = NULL;
-        if (!compare_buffer(execution, &launch->expected.items[i], &difference, verdict))
-            return false;
-        LIST_ADD(arena, &names, launch->expected.items[i].name);
-        if (difference)
-            LIST_ADD(arena, &differences, difference);
-    }
-    if (differences.count > 0)
-        return REJECT(verdict, REASON_OUTPUT, "%s", strings_join(arena, differences, "\n"));
-    execution->proof = names.count == 0 ? "it ran to its end; no buffer was compared"
-                                        : arena_printf(arena, "%s %s as expected",
-                                                       strings_join(arena, names, ", "),
-                                                       names.count == 1 ? "is" : "are");
-    return true;
-}
-
 bool launch_check_execute(Execution *execution, Verdict *verdict)
 {
     AUTO(LauncherJob) job = {0};
     PlanStep step = {.shared = execution->check->launch.shared};
-    return size_buffers(execution, &step, verdict) && launcher_job_open(&job, execution, verdict) &&
-           plan_step(execution, &job, step, verdict) &&
-           draw_buffers(execution, job.plan.steps.items, &verdict->error) &&
-           launcher_job_run(execution, &job, verdict) &&
-           (execution->fault || judge_buffers(execution, verdict));
+    LaunchBuffers buffers;
+    if (!launch_buffers_read(execution, &buffers, &step, verdict) ||
+        !launcher_job_open(&job, execution, verdict) ||
+        !plan_step(execution, &job, step, verdict) ||
+        !launch_buffers_write(execution, &buffers, job.plan.steps.items, &verdict->error))
+        return false;
+    const bool ran = launcher_job_run(execution, &job, verdict);
+    if (job.marks.size == 0)
+        return ran;
+    Verdict later = {0};
+    return launch_buffers_collect(execution, &buffers, job.plan.steps.items,
+                                  ran ? verdict : &later) &&
+           ran && launch_buffers_judge(execution, &buffers, verdict);
 }

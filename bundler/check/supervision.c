@@ -163,8 +163,8 @@ bool execution_judge_expected(Execution *execution, Verdict *verdict)
                       "the check expects a fault, but no kernel faulted, and it %s",
                       execution_ending(execution));
     if (execution->fault)
-        execution->proof =
-            arena_printf(&execution->arena, "it faulted, as expected: %s", execution->fault);
+        execution_prove(execution, arena_printf(&execution->arena, "it faulted, as expected: %s",
+                                                execution->fault));
     const char *const kinds = kinds_against_expectation(execution, false);
     return !kinds || !execution->sanitized ||
            REJECT(verdict, REASON_HAZARD, "the check expects what the sanitizer did not find: %s",

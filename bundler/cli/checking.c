@@ -1,8 +1,11 @@
 #include "cli/checking.h"
 
+#include "base/folder.h"
 #include "cli/build_options.h"
+#include "cli/outputs.h"
 
 #include <inttypes.h>
+#include <unistd.h>
 
 const Option option_device = {
     .name = "device",
@@ -28,6 +31,12 @@ const Option option_skip = {
 const Option option_sanitize = {
     .name = "sanitize",
     .help = "have the CPU device look for races, missing waits and uninitialized values",
+};
+
+const Option option_keep = {
+    .name = "keep",
+    .value = "DIR",
+    .help = "save the buffers, files and output of each check that fails in DIR/CHECK",
 };
 
 const Option option_wrap = {
@@ -103,6 +112,7 @@ static bool read_options(const Invocation *invocation, const CheckingRequest *re
         .recorded = result_digests(&invocation->result),
         .bundled = invocation->result.bundle != NULL,
         .cache = shared.cache,
+        .record = request->record,
         .tags = checking_tags(invocation),
         .sanitize = option_given(invocation, &option_sanitize),
         .device = chosen_device(invocation),
@@ -128,15 +138,32 @@ bool checking_select(Invocation *invocation, CheckingRequest *request, Error *er
         log_line(invocation->logger, LOG_WARNING,
                  "shard %" PRIu32 "/%" PRIu32 " has no checks: all fall to other shards",
                  shard.number, shard.count);
+    const char *const keep = option_value(invocation, &option_keep);
+    if (keep && (!*keep || (access(keep, F_OK) == 0 && !folder_exists(keep))))
+        return FAIL(error, STATUS_INVALID, "--keep takes a folder, and \"%s\" is none", keep);
     return tag_filter_check(checking_tags(invocation), manifest, invocation->logger, error);
+}
+
+typedef struct {
+    const Invocation *invocation;
+    const Manifest *manifest;
+} KeepRule;
+
+static bool may_keep(const void *context, const char **file, Error *error)
+{
+    const KeepRule *const rule = context;
+    return output_check_late(rule->invocation, rule->manifest, file, "a file to keep", error);
 }
 
 bool checking_run(Invocation *invocation, const CheckingRequest *request, Error *error)
 {
     CheckOptions options;
     CheckResults results;
-    if (!read_options(invocation, request, &options, error) ||
-        !checks_run(invocation->arena, &options, request->checks, &results, error))
+    if (!read_options(invocation, request, &options, error))
+        return false;
+    const KeepRule rule = {invocation, request->manifest};
+    options.keep = (KeepFolder){option_value(invocation, &option_keep), may_keep, &rule};
+    if (!checks_run(invocation->arena, &options, request->checks, &results, error))
         return false;
     result_add_checks(&invocation->result, results);
     return true;

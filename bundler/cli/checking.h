@@ -8,13 +8,14 @@ extern const Option option_device;
 extern const Option option_only;
 extern const Option option_skip;
 extern const Option option_sanitize;
+extern const Option option_keep;
 extern const Option option_wrap;
 extern const Option option_wrap_output;
 extern const Option option_memory_limit;
 
 /* For a Command's OPTIONS(...). */
 #define CHECKING_OPTIONS                                                                           \
-    &option_device, &option_only, &option_skip, &option_sanitize, &option_wrap,                    \
+    &option_device, &option_only, &option_skip, &option_sanitize, &option_keep, &option_wrap,      \
         &option_wrap_output, &option_memory_limit
 
 /* Whether the user said --device none. */
@@ -27,6 +28,7 @@ typedef struct {
     const Manifest *manifest;
     const char *root; /* the tree that holds the manifest's files; absolute, links resolved */
     Checks checks;
+    Strings record; /* the expected files to write */
     /* Names of fixtures that are absent, or that differ. A check that needs one is not run, and
      * its message quotes `remedy`: the command line that recreates them, or NULL. */
     Strings missing;

@@ -74,20 +74,28 @@ static NamedFiles files_given(const Invocation *invocation)
     return files;
 }
 
-bool output_claim(Invocation *invocation, const char **path, const char *role, FileKind kind,
-                  Error *error)
+static bool output_check(const Invocation *invocation, const char **path, const char *role,
+                         FileKind kind, Error *error)
 {
-    if (string_equal(*path, "-"))
-        return FAIL(error, STATUS_INVALID,
-                    "this is written to a file, not to standard output; name one in place of -");
     const NamedFile output = {path_follow(invocation->arena, *path), role};
     if (!draft_check_name(*path, error) || !overwrite_check(*path, kind, error) ||
         !check_apart(output, invocation->outputs, error) ||
         !check_apart(output, files_given(invocation), error) ||
         (kind == FILE_ORDINARY && !check_is_no_source(output.path, error)))
         return false;
-    LIST_ADD(invocation->arena, &invocation->outputs, output);
     *path = output.path;
+    return true;
+}
+
+bool output_claim(Invocation *invocation, const char **path, const char *role, FileKind kind,
+                  Error *error)
+{
+    if (string_equal(*path, "-"))
+        return FAIL(error, STATUS_INVALID,
+                    "this is written to a file, not to standard output; name one in place of -");
+    if (!output_check(invocation, path, role, kind, error))
+        return false;
+    LIST_ADD(invocation->arena, &invocation->outputs, (NamedFile){*path, role});
     return true;
 }
 
@@ -183,6 +191,37 @@ bool manifest_check_apart(const Invocation *invocation, const Manifest *manifest
                           Error *error)
 {
     return check_apart(file, files_of(invocation, manifest), error);
+}
+
+bool output_check_late(const Invocation *invocation, const Manifest *manifest, const char **path,
+                       const char *role, Error *error)
+{
+    return output_check(invocation, path, role, FILE_ORDINARY, error) &&
+           manifest_check_apart(invocation, manifest, (NamedFile){*path, role}, error);
+}
+
+bool outputs_check_expected(const Invocation *invocation, const Manifest *manifest, Strings paths,
+                            Error *error)
+{
+    static const char role[] = "an expected file to record";
+    Arena *const arena = invocation->arena;
+    Manifest without_checks = *manifest;
+    without_checks.checks = (Checks){0};
+    NamedFiles others = files_of(invocation, &without_checks);
+    for (size_t i = 0; i < manifest->checks.count; i++) {
+        const Check *const check = manifest->checks.items[i];
+        for (size_t j = 0; j < check->inputs.count; j++)
+            LIST_ADD(arena, &others,
+                     (NamedFile){path_join(arena, manifest->root, check->inputs.items[j]),
+                                 arena_printf(arena, "an input of the check %s", check->name)});
+    }
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *file = path_join(arena, manifest->root, paths.items[i]);
+        if (!output_check(invocation, &file, role, FILE_ORDINARY, error) ||
+            !check_apart((NamedFile){file, role}, others, error))
+            return false;
+    }
+    return true;
 }
 
 bool outputs_spare_manifest(Invocation *invocation, const Manifest *manifest, const char *lock,

@@ -13,6 +13,15 @@
 MUST_CHECK bool output_claim(Invocation *invocation, const char **path, const char *role,
                              FileKind kind, Error *error);
 
+/* The whole rule, for an output whose name is known only during the work. It claims nothing, and
+ * any thread may call it. */
+MUST_CHECK bool output_check_late(const Invocation *invocation, const Manifest *manifest,
+                                  const char **path, const char *role, Error *error);
+/* The rule for expected files that are to be written, by their paths in the root: the manifest may
+ * declare them, but as nothing else. */
+MUST_CHECK bool outputs_check_expected(const Invocation *invocation, const Manifest *manifest,
+                                       Strings paths, Error *error);
+
 /* Keeps the outputs that were claimed off a manifest's lock, and off all that it reads and writes.
  * building_load does this. */
 MUST_CHECK bool outputs_spare_manifest(Invocation *invocation, const Manifest *manifest,

@@ -17,6 +17,22 @@ typedef struct {
     double relative;
 } Tolerance;
 
+/* Of a launch's buffer, or of a file that a program writes. */
+typedef struct {
+    Position position;
+    const char *name; /* the buffer's, or the file's path */
+    size_t argument;  /* a buffer's index in LaunchCheck.arguments */
+    const char *file; /* NULL means that `sha256` is what counts */
+    Digest sha256;
+    const ElementType *type; /* as given here, or else on the buffer; may be NULL */
+    Tolerance tolerance;
+} ExpectedArray;
+
+typedef LIST(ExpectedArray) ExpectedArrays;
+
+/* Whether a file's name says that it is NumPy's: .npy or .npz, in any letter case. */
+bool is_numpy_name(const char *path);
+
 /* Of standard output or error. At most one of the two is set. */
 typedef struct {
     const char *file;
@@ -33,6 +49,7 @@ typedef struct {
     ExpectedStream err;
     const char *reference_file; /* may be NULL */
     Tolerance reference_tolerance;
+    ExpectedArrays files;
 } RunCheck;
 
 typedef enum { BUFFER_ZEROED, BUFFER_FILE, BUFFER_RANDOM } BufferFill;
@@ -40,7 +57,7 @@ typedef enum { BUFFER_ZEROED, BUFFER_FILE, BUFFER_RANDOM } BufferFill;
 typedef struct {
     const char *name;
     BufferFill fill;
-    const char *file;        /* of BUFFER_FILE, which has the file's size */
+    const char *file;        /* of BUFFER_FILE, which has the size of the file's data */
     uint64_t size;           /* of the others, in bytes: above 0, and whole elements */
     uint64_t seed;           /* of BUFFER_RANDOM */
     const ElementType *type; /* NULL if not given; BUFFER_RANDOM has one */
@@ -54,22 +71,12 @@ typedef struct {
 } LaunchArgument;
 
 typedef struct {
-    Position position;
-    const char *name;
-    size_t argument;  /* the buffer's index in LaunchCheck.arguments */
-    const char *file; /* NULL means that `sha256` is what counts */
-    Digest sha256;
-    const ElementType *type; /* as given here, or else the buffer's, or else u8 */
-    Tolerance tolerance;
-} ExpectedBuffer;
-
-typedef struct {
     const char *kernel;
     uint32_t grid[3]; /* in workgroups; a dimension that was not given is 1 */
     uint32_t block[3];
     uint32_t shared; /* bytes of dynamic LDS */
     LIST(LaunchArgument) arguments;
-    LIST(ExpectedBuffer) expected;
+    ExpectedArrays expected;
 } LaunchCheck;
 
 typedef struct {

@@ -10,20 +10,6 @@
 enum { LARGEST_BLOCK = 1024, MOST_ARGUMENTS = 1024 };
 static const uint64_t largest_buffer = UINT64_C(1) << 40;
 
-static bool read_type(Field field, const ElementType **type, Error *error)
-{
-    const char *names[COUNT_OF(element_types) + 1] = {0};
-    for (size_t i = 0; i < COUNT_OF(element_types); i++)
-        names[i] = element_types[i].name;
-
-    size_t index = 0;
-    if (!field_choice(field, names, &index, error))
-        return false;
-    if (field.node)
-        *type = &element_types[index];
-    return true;
-}
-
 /* A bare number stands for a list of one. */
 static bool read_dimensions(Field field, uint32_t highest, uint32_t dimensions[3], Error *error)
 {
@@ -194,31 +180,18 @@ static bool fail_unknown_buffer(const LaunchCheck *launch, const Node *key, Erro
                    suggestion(&scratch, key->text, names));
 }
 
-static bool read_expected_buffer(CheckReader *reading, Field field, ExpectedBuffer *expected,
+static bool read_expected_buffer(CheckReader *reading, Field field, ExpectedArray *expected,
                                  Error *error)
 {
     const LaunchCheck *const launch = &reading->check->launch;
     expected->name = field.key->text;
-    expected->position = field.key->position;
     expected->argument = find_buffer(launch, expected->name);
     if (expected->argument >= launch->arguments.count)
         return fail_unknown_buffer(launch, field.key, error);
 
-    expected->type = launch->arguments.items[expected->argument].buffer.type;
-    if (!field_has_shape(field, SHAPE_EXPECTED_BUFFER, error) ||
-        !field_digest(field_get(field, "sha256"), &expected->sha256, error) ||
-        !read_expected_file(reading, field_get(field, "file"), &expected->file, error) ||
-        !read_type(field_get(field, "type"), &expected->type, error) ||
-        !read_tolerance(field, &expected->tolerance, error))
-        return false;
-
-    const bool tolerant = expected->tolerance.absolute > 0 || expected->tolerance.relative > 0;
-    if (tolerant && (!expected->file || !expected->type))
-        return FAIL_AT(error, field.node->position,
-                       "a tolerance needs numbers to compare: a \"file\" and their \"type\"");
-    if (!expected->type)
-        expected->type = element_type_named("u8");
-    return true;
+    const LaunchBuffer *const buffer = &launch->arguments.items[expected->argument].buffer;
+    expected->type = buffer->type;
+    return read_expected_array(reading, field, buffer->file, expected, error);
 }
 
 bool read_launch(CheckReader *reading, Field recipe, Field expect, Error *error)
@@ -236,7 +209,7 @@ bool read_launch(CheckReader *reading, Field recipe, Field expect, Error *error)
         return false;
 
     for (size_t i = 0; i < field_count(buffers); i++) {
-        ExpectedBuffer expected = {0};
+        ExpectedArray expected = {0};
         if (!read_expected_buffer(reading, field_at(buffers, i), &expected, error))
             return false;
         LIST_ADD(reading->reader->arena, &launch->expected, expected);

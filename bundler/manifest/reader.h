@@ -177,5 +177,7 @@ MUST_CHECK bool read_run_expect(CheckReader *reading, Field expect, Error *error
 MUST_CHECK bool read_expected_conduct(CheckReader *reading, Field expect, Error *error);
 MUST_CHECK bool read_expected_file(CheckReader *reading, Field field, const char **path,
                                    Error *error);
-/* The `abs` and `rel` of a mapping. */
-MUST_CHECK bool read_tolerance(Field mapping, Tolerance *tolerance, Error *error);
+/* All but its name. `origin` is the file that it starts as or is read from, or NULL. */
+MUST_CHECK bool read_expected_array(CheckReader *reading, Field field, const char *origin,
+                                    ExpectedArray *expected, Error *error);
+MUST_CHECK bool read_type(Field field, const ElementType **type, Error *error);

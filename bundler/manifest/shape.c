@@ -37,7 +37,7 @@ const Shape shapes[SHAPE_COUNT] = {
     [SHAPE_RUN] = {"run", .required = WORDS("program"), .optional = WORDS("args", "env", "inputs")},
     [SHAPE_RUN_EXPECT] = {"run_expect",
                           .optional = WORDS("exit", "dispatches", "loads", "stdout", "stderr",
-                                            "reference", "fault", "findings")},
+                                            "reference", "files", "fault", "findings")},
     [SHAPE_STDOUT] = {"stdout", .one_of = WORDS("file", "contains")},
     [SHAPE_REFERENCE] = {"reference", .required = WORDS("file"), .optional = WORDS("abs", "rel")},
     [SHAPE_LAUNCH] = {"launch", .required = WORDS("object", "kernel", "grid", "block"),

@@ -80,6 +80,10 @@ static void check_row_set_json(json_t *object, const Row *row)
     for (size_t i = 0; i < check->files.count; i++)
         json_set_text(files, check->files.items[i].path, check->files.items[i].sha256);
     json_object_set_new(object, "files", files);
+    if (check->recorded.count > 0)
+        json_object_set_new(object, "recorded", json_texts(check->recorded));
+    if (check->kept.count > 0)
+        json_object_set_new(object, "kept", json_texts(check->kept));
     if (row->status != ROW_SKIPPED)
         json_object_set_new(object, "seconds", json_real(check->seconds));
     json_set_text(object, "stdout", check->out);
@@ -175,6 +179,8 @@ static void read_check(Arena *arena, const json_t *object, const char *status, R
         .refused = json_get_texts(arena, object, "refused"),
         .sanitized = json_is_array(json_object_get(object, "findings")),
         .findings = read_findings(arena, object),
+        .recorded = json_get_texts(arena, object, "recorded"),
+        .kept = json_get_texts(arena, object, "kept"),
         .seconds = json_number_value(json_object_get(object, "seconds")),
         .out = json_get_text(object, "stdout"),
         .err = json_get_text(object, "stderr"),

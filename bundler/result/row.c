@@ -73,9 +73,8 @@ const Row *row_of_bundled(Arena *arena, const Bundle *bundle, const RecordFixtur
 const Row *row_of_check(Arena *arena, const CheckResult *checked)
 {
     static const RowStatus statuses[] = {
-        [CHECK_PASSED] = ROW_PASSED,
-        [CHECK_FAILED] = ROW_FAILED,
-        [CHECK_NOT_RUN] = ROW_NOT_RUN,
+        [CHECK_PASSED] = ROW_PASSED,   [CHECK_FAILED] = ROW_FAILED,
+        [CHECK_NOT_RUN] = ROW_NOT_RUN, [CHECK_RECORDED] = ROW_RECORDED,
         [CHECK_SKIPPED] = ROW_SKIPPED,
     };
     const bool has_reason = checked->status == CHECK_FAILED || checked->status == CHECK_NOT_RUN;
@@ -94,6 +93,8 @@ const Row *row_of_check(Arena *arena, const CheckResult *checked)
         .refused = result_texts(arena, checked->refused),
         .sanitized = checked->sanitized,
         .findings = findings_copy(arena, checked->findings),
+        .recorded = result_texts(arena, checked->recorded),
+        .kept = result_texts(arena, checked->kept),
         .seconds = round(checked->seconds * 1000) / 1000,
         .out = result_text(arena, checked->out),
         .err = result_text(arena, checked->err),
@@ -118,7 +119,7 @@ Grade row_grade(const Row *row)
 
 bool row_has_run(const Row *row)
 {
-    return row->status == ROW_PASSED || row->status == ROW_FAILED;
+    return row->status == ROW_PASSED || row->status == ROW_FAILED || row->status == ROW_RECORDED;
 }
 
 const char *row_right_sha256(const Row *row)

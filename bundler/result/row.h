@@ -39,6 +39,8 @@ typedef struct {
     bool sanitized;
     Findings findings;
     LIST(FileFact) files;
+    Strings recorded;
+    Strings kept;
     double seconds; /* to the millisecond */
     const char *out;
     const char *err;

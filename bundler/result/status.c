@@ -16,6 +16,7 @@ static const StatusMeaning meanings[] = {
     [ROW_PASSED] = {"passed", GRADE_PASS, STATUS_OK},
     [ROW_FAILED] = {"failed", GRADE_FAIL, STATUS_NO},
     [ROW_NOT_RUN] = {"not-run", GRADE_INCONCLUSIVE, STATUS_UNABLE, "not run"},
+    [ROW_RECORDED] = {"recorded", GRADE_SKIP, STATUS_OK},
     [ROW_SKIPPED] = {"skipped", GRADE_SKIP, STATUS_OK},
 
     [ROW_STOPPED] = {"stopped", GRADE_INCONCLUSIVE, STATUS_UNABLE},

@@ -17,6 +17,7 @@ typedef enum {
     ROW_PASSED,
     ROW_FAILED,
     ROW_NOT_RUN,
+    ROW_RECORDED,
     ROW_SKIPPED,
     /* Of a whole run that an error cut short, for a format that has only rows. */
     ROW_STOPPED,

@@ -90,6 +90,8 @@ Strings row_details(Arena *arena, const Row *row, const char *error)
     strings_add_all(arena, &lines, row->check.refused);
     add_lines(arena, &lines,
               "this device cannot observe: ", strings_join(arena, row->check.unchecked, ", "));
+    add_lines(arena, &lines, "wrote ", strings_join(arena, row->check.recorded, ", "));
+    add_lines(arena, &lines, "kept ", strings_join(arena, row->check.kept, ", "));
     add_lines(arena, &lines, "stdout| ", row->check.out);
     add_error_output(arena, &lines, row);
     return lines;

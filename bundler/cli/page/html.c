@@ -158,6 +158,7 @@ static void add_check(const Page *page, Text *html, const Check *check, const Ro
     if (row) {
         Row rest = *row;
         rest.check.findings = (Findings){0};
+        rest.check.kept = (Strings){0}; /* paths of the publisher's machine */
         add_row_details(page->arena, html, &rest);
         add_findings(page->arena, html, row);
     }

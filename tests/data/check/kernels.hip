@@ -68,3 +68,9 @@ __global__ void shape(unsigned *to)
     for (int i = 0; i < 6; i++)
         to[i] = last[i] + 1;
 }
+
+extern "C" __global__ void halves(_Float16 half, unsigned short brain, unsigned short *to)
+{
+    __builtin_memcpy(to, &half, sizeof half);
+    to[1] = brain;
+}
