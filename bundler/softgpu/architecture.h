@@ -13,6 +13,7 @@ typedef struct {
     uint32_t waves_per_simd;
     uint32_t vgprs_per_simd;
     uint32_t vgpr_granule;
+    uint32_t vgprs_per_wave; /* at most */
 } ComputeUnit;
 
 typedef struct {

@@ -10,9 +10,28 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+static const char *const targets[] = {"gfx90a",  "gfx942",  "gfx950",
+                                      "gfx1100", "gfx1151", "gfx1201"};
+enum { FIRST_RDNA_TARGET = 3 };
+
+const char *rig_any_target(size_t index)
+{
+    return index < COUNT_OF(targets) ? targets[index] : NULL;
+}
+
 const char *rig_target(size_t index)
 {
-    return architecture_at(index) ? architecture_at(index)->name : NULL;
+    return index < FIRST_RDNA_TARGET ? targets[index] : NULL;
+}
+
+const char *rig_rdna_target(size_t index)
+{
+    return rig_any_target(FIRST_RDNA_TARGET + index);
+}
+
+bool rig_is_rdna(const Rig *rig)
+{
+    return rig->grid.architecture->major >= 11;
 }
 
 static void note_executed(void *context, const Wave *wave, const Op *op)
@@ -50,7 +69,8 @@ Rig *rig_start(const char *target, const char *path)
     expose(&rig, rig.data, RIG_DATA_SIZE, ALLOCATION_DEVICE);
     expose(&rig, rig.words, sizeof rig.words, ALLOCATION_CODE);
     expose(&rig, rig.descriptor, sizeof rig.descriptor, ALLOCATION_MODULE);
-    rig.allotment = RIG_ALLOTMENT;
+    rig.allotment = rig_is_rdna(&rig) ? RIG_RDNA_ALLOTMENT : RIG_ALLOTMENT;
+    rig.grid.sramecc_off = rig_is_rdna(&rig);
     rig.observer = (Observer){.instruction = note_executed, .context = &rig};
     rig.code = (Code){&rig.set, &rig.memory};
     rig.grid.memory = &rig.memory;
@@ -64,13 +84,19 @@ Rig *rig_start(const char *target, const char *path)
     wave->scratch = rig.scratch;
     wave->scratch_size = RIG_SCRATCH_SIZE;
     wave_set_size(wave, rig.allotment.lanes);
-    wave_set_mode(wave, RIG_MODE);
+    wave_set_mode(wave, rig.grid.architecture->major < 12 ? RIG_MODE : RIG_MODE & ~MODE_IEEE);
     wave_set_pair(wave, SGPR_EXEC, ALL_LANES);
     wave_set_pair(wave, 0, address_of(rig.data));
     for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
         wave->vector[0].lane[lane] = lane;
     rig.pc = address_of(rig.words);
     return &rig;
+}
+
+void rig_set_lanes(Rig *rig, unsigned lanes)
+{
+    rig->allotment.lanes = (uint16_t)lanes;
+    wave_set_size(&rig->wave, lanes);
 }
 
 Strings rig_mnemonics(Arena *arena, const Rig *rig, const char *pattern)
@@ -104,8 +130,10 @@ void rig_load(Rig *rig, const char *assembly)
 {
     AUTO(Arena) arena = {0};
     const char *text = arena_printf(&arena, "%s\ns_endpgm\n", assembly);
-    const char *arguments[] = {"llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-filetype=obj", "-mcpu",
-                               rig->target};
+    const char *arguments[] = {
+        "llvm-mc-22",    "-triple=amdgcn-amd-amdhsa",
+        "-filetype=obj", "-mcpu",
+        rig->target,     arena_printf(&arena, "-mattr=+wavefrontsize%d", rig->allotment.lanes)};
     const Process process = {{arguments, COUNT_OF(arguments)},
                              .input = {(const uint8_t *)text, strlen(text)}};
     Outcome outcome = {0};

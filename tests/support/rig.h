@@ -11,8 +11,9 @@ enum { RIG_DATA_SIZE = 1000, RIG_LDS_SIZE = 1024, RIG_SCRATCH_SIZE = 64 };
 /* As compilers set it: IEEE 754, to nearest, with denormals. */
 enum { RIG_MODE = 0xf0 | MODE_CLAMP_NAN | MODE_IEEE };
 
-/* Every register that gfx9 can name. */
+/* Every register that an instruction can name. */
 #define RIG_ALLOTMENT ((Allotment){64, 102, 102, VGPR_COUNT, NAMED_VGPR_LIMIT})
+#define RIG_RDNA_ALLOTMENT ((Allotment){64, 106, 106, NAMED_VGPR_LIMIT})
 
 /* Names a file to which rig_confirm adds a line for each opcode: the target and the mnemonic. */
 #define RIG_LOG_VARIABLE "CONFIRMED_OPCODES"
@@ -39,12 +40,19 @@ typedef struct {
     size_t executed_count;
 } Rig;
 
-/* The name of each processor in turn, and then NULL. */
+/* One processor for each set of instructions in turn, and then NULL: of gfx9, of RDNA, or of both.
+ */
 const char *rig_target(size_t index);
+const char *rig_rdna_target(size_t index);
+const char *rig_any_target(size_t index);
 
 /* There is one rig, and this resets it: all lanes are active, v0 is the lane's number, s[0:1] the
  * address of `data`, and every register is allotted. `path` is as for host_path_find. */
 Rig *rig_start(const char *target, const char *path);
+
+bool rig_is_rdna(const Rig *rig);
+/* Its wave has 64 until then. Call it before loading code. */
+void rig_set_lanes(Rig *rig, unsigned lanes);
 
 /* The mnemonics that match the pattern, of those that the device runs for the rig's target. */
 Strings rig_mnemonics(Arena *arena, const Rig *rig, const char *pattern);

@@ -28,9 +28,14 @@ void *handles_find(const Handles *handles, const void *key)
     return node ? *(void **)node : NULL;
 }
 
-void handles_remove(Handles *handles, const void *key)
+void *handles_take(Handles *handles, const void *key)
 {
     void *entry = handles_find(handles, key);
     tdelete((const void *)&key, &handles->root, compare_keys);
-    free(entry);
+    return entry;
+}
+
+void handles_remove(Handles *handles, const void *key)
+{
+    free(handles_take(handles, key));
 }

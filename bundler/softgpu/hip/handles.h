@@ -15,5 +15,7 @@ typedef struct {
 void *handles_add(Handles *handles, const void *key, size_t size);
 /* NULL if there is none. */
 void *handles_find(const Handles *handles, const void *key);
+/* Hands the entry over to the caller. NULL if there is none. */
+void *handles_take(Handles *handles, const void *key);
 /* Frees the entry, if there is one. */
 void handles_remove(Handles *handles, const void *key);

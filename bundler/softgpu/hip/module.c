@@ -14,6 +14,7 @@
 enum { LAZY_LOAD_THRESHOLD = 16 * 1024 * 1024 };
 enum { OLDEST_CODE_OBJECT_VERSION = 3, NEWEST_CODE_OBJECT_VERSION = 6 };
 
+/* A finding may yet name one of its instructions, so under the sanitizer its memory stays. */
 static void destroy(Module *module)
 {
     for (size_t i = 0; i < module->function_list.count; i++)
@@ -21,6 +22,10 @@ static void destroy(Module *module)
     for (size_t i = 0; i < module->loaded.segments.count; i++)
         memory_remove(&runtime.memory, module->loaded.segments.items[i].address);
     runtime.unloads++;
+    if (runtime.sanitize) {
+        LIST_ADD(&runtime.arena, &runtime.unloaded, handles_take(&runtime.modules, module));
+        return;
+    }
     LoadedObject_cleanup(&module->loaded);
     CodeObject_cleanup(&module->object);
     LoadedCode_cleanup(&module->code);

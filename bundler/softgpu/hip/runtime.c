@@ -129,9 +129,10 @@ void runtime_read_settings(void)
 Target runtime_full_target(void)
 {
     Target target = runtime.target;
-    if (target.sramecc == FEATURE_ANY)
+    const Processor *processor = processor_named(target.processor);
+    if (target.sramecc == FEATURE_ANY && processor->has_sramecc)
         target.sramecc = FEATURE_ON;
-    if (target.xnack == FEATURE_ANY)
+    if (target.xnack == FEATURE_ANY && processor->has_xnack)
         target.xnack = string_equal(getenv("HSA_XNACK"), "1") ? FEATURE_ON : FEATURE_OFF;
     return target;
 }

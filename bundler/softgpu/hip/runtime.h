@@ -10,9 +10,7 @@
 #include "softgpu/host_call.h"
 
 /* Programs size their grids by this. Every workgroup that they then expect to be resident is. */
-enum { COMPUTE_UNITS = 32, WORKGROUPS_PER_UNIT_LIMIT = 32 };
-_Static_assert(COMPUTE_UNITS *WORKGROUPS_PER_UNIT_LIMIT <= RESIDENT_WORKGROUP_LIMIT,
-               "a cooperative launch must fit");
+enum { WORKGROUPS_PER_UNIT_LIMIT = 32 };
 
 typedef enum { LIMIT_STACK, LIMIT_PRINTF_FIFO, LIMIT_HEAP, LIMIT_COUNT } DeviceLimit;
 
@@ -62,6 +60,7 @@ typedef struct {
     const void *current_pool; /* NULL for the default one */
     Handles physicals;
     Handles modules;
+    LIST(void *) unloaded; /* modules that are kept for the sanitizer */
     Handles functions;
     Handles host_symbols;
 

@@ -116,6 +116,7 @@ static void finish_vector(Decoder *decoder)
         op->sources[2] = (Source){.kind = SOURCE_VECTOR,
                                   .index = op->destination,
                                   .type = op->operation->sources[2],
+                                  .part = vector->part == PART_HIGH ? PART_HIGH : PART_WHOLE,
                                   .slot = SLOT_DESTINATION};
     if (op->traits & GATHERS_PAIR) {
         vector->high[0] = op->sources[1];

@@ -50,7 +50,8 @@ extern const Operation load_256, load_512, shader_clock, wall_clock;
 
 /* transfer.c */
 extern const Operation load_8, load_16, load_32, load_64, load_96, load_128, store_8, store_16,
-    store_32, store_64, store_96, store_128, cache_invalidate, cache_write_back;
+    store_32, store_64, store_96, store_128, cache_invalidate, cache_write_back,
+    cache_write_back_and_invalidate;
 
 /* atomic.c */
 extern const Operation atomic_swap_32, atomic_compare_swap_32, atomic_compare_store_32,

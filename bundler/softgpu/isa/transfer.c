@@ -33,5 +33,12 @@ static Op *write_back(Wave *wave, Op *op)
     return maintain_cache(wave, op, CACHE_WRITE_BACK);
 }
 
+static Op *write_back_and_invalidate(Wave *wave, Op *op)
+{
+    write_back(wave, op);
+    return invalidate(wave, op);
+}
+
+const Operation cache_write_back_and_invalidate = {write_back_and_invalidate};
 const Operation cache_invalidate = {invalidate};
 const Operation cache_write_back = {write_back};

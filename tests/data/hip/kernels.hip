@@ -18,7 +18,9 @@ template <class T, T (*function)(unsigned)> __global__ void tabulate(T *results)
 
 #include "kernels/grids.hpp"
 #include "kernels/language.hpp"
-#include "kernels/matrix.hpp"
 #include "kernels/numbers.hpp"
 #include "kernels/services.hpp"
 #include "kernels/waves.hpp"
+#ifndef RDNA
+#include "kernels/matrix.hpp"
+#endif

@@ -3,7 +3,7 @@
 #include "softgpu/hip/fatbin.h"
 #include "softgpu/hip/launch.h"
 
-enum { SET_DYNAMIC_LDS = 8, SET_CARVEOUT = 9, BINARY_VERSION = 90 };
+enum { SET_DYNAMIC_LDS = 8, SET_CARVEOUT = 9 };
 
 typedef struct {
     int binary_version;
@@ -26,13 +26,14 @@ typedef struct {
 
 static FunctionAttributes attributes_of(const Function *function)
 {
+    int version = 10 * runtime.architecture->major + runtime.architecture->minor;
     return (FunctionAttributes){
-        .binary_version = BINARY_VERSION,
+        .binary_version = version,
         .scratch_size = function->metadata.private_segment_size,
         .dynamic_lds_limit = (int)function->dynamic_lds_limit,
         .workgroup_size_limit = (int)function->metadata.max_workgroup_size,
         .registers = (int)function->metadata.vgpr_count,
-        .ptx_version = BINARY_VERSION,
+        .ptx_version = version,
         .lds_size = function->metadata.group_segment_size,
     };
 }
@@ -124,7 +125,7 @@ static HipError get_best_shape(int *grid, int *block, const Function *function, 
     uint32_t wave_size = runtime.architecture->unit->wave_size;
     while (size > wave_size && resident_workgroups(function, size, 0) == 0)
         size -= wave_size;
-    uint32_t count = COMPUTE_UNITS * resident_workgroups(function, size, dynamic_lds);
+    uint32_t count = runtime.compute_units * resident_workgroups(function, size, dynamic_lds);
     return STORE_BOTH(grid, (int)count, block, (int)size);
 }
 

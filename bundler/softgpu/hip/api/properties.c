@@ -44,7 +44,7 @@ static Properties properties(void)
         .minor = runtime.architecture->minor,
         .textureAlignment = 256,
         .texturePitchAlignment = 256,
-        .multiProcessorCount = COMPUTE_UNITS,
+        .multiProcessorCount = (int)runtime.compute_units,
         .canMapHostMemory = 1,
         .unifiedAddressing = 1,
         .memoryClockRate = CLOCK_KHZ,
@@ -164,8 +164,8 @@ static HipError get_attribute(int *result, int attribute)
         {10015, all.multiProcessorCount},
         {10016, 1}, /* fine-grained memory */
         {10017, WALL_CLOCK_KHZ},
-        {10018, 1},   /* dies */
-        {10019, 512}, /* vector registers of a work-item */
+        {10018, 1}, /* dies */
+        {10019, (int)runtime.architecture->unit->vgprs_per_wave},
     };
     for (size_t i = 0; i < COUNT_OF(values); i++)
         if (values[i].attribute == attribute)

@@ -10,17 +10,36 @@ static void decode_destination(Decoder *decoder, unsigned number)
         op->traits & SCALAR_RESULT ? decode_scalar_register(decoder, number) : (uint16_t)number;
 }
 
-void decode_short_operands(Decoder *decoder, unsigned first)
+void decode_short_sources(Decoder *decoder, unsigned first, unsigned second)
 {
     Op *op = decoder->op;
-    unsigned codes[] = {first, CODE_FIRST_VGPR + field(decoder, 9, 8),
+    unsigned codes[] = {first, CODE_FIRST_VGPR + second,
                         op->traits & LITERAL_C ? CODE_LITERAL : SGPR_VCC};
     if (op->traits & LITERAL_B)
         codes[2] = codes[1], codes[1] = CODE_LITERAL;
-    decode_destination(decoder, op->encoding == VOPC ? 0 : field(decoder, 17, 8));
-    op->vector.mask_destination = SGPR_VCC;
     for (unsigned i = 0; i < 3; i++)
         op->sources[i] = decode_source(decoder, codes[i], op->operation->sources[i]);
+}
+
+void decode_short_operands(Decoder *decoder, unsigned first)
+{
+    Op *op = decoder->op;
+    decode_destination(decoder, op->encoding == VOPC ? 0 : field(decoder, 17, 8));
+    op->vector.mask_destination = SGPR_VCC;
+    decode_short_sources(decoder, first, field(decoder, 9, 8));
+}
+
+bool decode_long_row(Decoder *decoder, unsigned first_vop1, unsigned first_own)
+{
+    enum { FIRST_VOP2 = 256 };
+    unsigned opcode = field(decoder, 16, 10);
+    if (opcode >= first_own)
+        return decoder_take_row(decoder, OP_VECTOR, VOP3, opcode);
+    if (opcode >= first_vop1)
+        return decoder_take_row(decoder, OP_VECTOR, VOP1, opcode - first_vop1);
+    if (opcode >= FIRST_VOP2)
+        return decoder_take_row(decoder, OP_VECTOR, VOP2, opcode - FIRST_VOP2);
+    return decoder_take_row(decoder, OP_VECTOR, VOPC, opcode);
 }
 
 static unsigned long_code(Decoder *decoder, unsigned i, unsigned first)

@@ -73,28 +73,20 @@ void gfx9_decode_ds(Decoder *decoder)
     if (!decoder_take_row(decoder, OP_LDS, DS, field(decoder, 17, 8)))
         return;
     Op *op = decoder->op;
-    op->immediate = field(decoder, 0, 16);
-    op->destination = data_register(decoder, 56, 25);
-    op->memory.address = field(decoder, 32, 8);
-    op->memory.data[0] = data_register(decoder, 40, 25);
-    op->memory.data[1] = data_register(decoder, 48, 25);
-    op->memory.returns = op->operation->access == ACCESS_READ || op->traits & RETURNS;
-    op->memory.scope = op->traits & GRID_WIDE ? SCOPE_AGENT : SCOPE_WORKGROUP;
-    count_on(op, 1 << LGKM_CNT, !(op->traits & GRID_WIDE));
+    decode_lds_operands(decoder);
+    if (flag(decoder, 25)) {
+        op->destination += UNBOUND_AGPR;
+        op->memory.data[0] += UNBOUND_AGPR;
+        op->memory.data[1] += UNBOUND_AGPR;
+    }
+    op->counters = 1 << LGKM_CNT;
     decoder->illegal |= flag(decoder, 16) && !(op->traits & GRID_WIDE);
-    if (op->traits & GRID_WIDE)
-        op->memory.data[0] = data_register(decoder, 32, 25);
 }
 
 void gfx9_decode_flat(Decoder *decoder)
 {
-    static const Encoding segments[] = {FLAT, SCRATCH, GLOBAL};
-    static const OpKind kinds[] = {OP_FLAT, OP_SCRATCH, OP_GLOBAL};
-    unsigned segment = field(decoder, 14, 2);
-    if (segment >= COUNT_OF(segments) ||
-        !decoder_take_row(decoder, kinds[segment], segments[segment], field(decoder, 18, 7)))
+    if (!decode_flat_row(decoder, field(decoder, 14, 2), field(decoder, 18, 7)))
         return;
-
     Op *op = decoder->op;
     MemoryFields *memory = &op->memory;
     bool is_cdna2 = has_feature(decoder, CDNA2_ONLY);
@@ -119,13 +111,10 @@ void gfx9_decode_mubuf(Decoder *decoder)
         return;
     Op *op = decoder->op;
     MemoryFields *memory = &op->memory;
-    uint16_t address = field(decoder, 32, 8);
-    bool has_index = flag(decoder, 13);
     op->immediate = field(decoder, 0, 12);
     op->destination = data_register(decoder, 40, 55);
     op->sources[0] = decode_source(decoder, field(decoder, 56, 8), TYPE_U32);
-    memory->index = has_index ? address : NO_REGISTER;
-    memory->address = flag(decoder, 12) ? (uint16_t)(address + has_index) : NO_REGISTER;
+    set_buffer_address(op, field(decoder, 32, 8), flag(decoder, 13), flag(decoder, 12));
     memory->base = 4 * field(decoder, 48, 5);
     memory->data[0] = op->destination;
     memory->data[1] = (uint16_t)(memory->data[0] + op->operation->size / 4);

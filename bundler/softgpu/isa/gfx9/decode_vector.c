@@ -7,7 +7,7 @@
 enum { CODE_SDWA = 249 };
 
 /* Where the short encodings' opcodes stand among those of VOP3. */
-enum { VOP3_FIRST_VOP2 = 256, VOP3_FIRST_VOP1 = 320, VOP3_FIRST_OWN = 448 };
+enum { VOP3_FIRST_VOP1 = 320, VOP3_FIRST_OWN = 448 };
 
 static void move_to_agpr(Source *source)
 {
@@ -104,18 +104,6 @@ void gfx9_decode_vopc(Decoder *decoder)
     decode_short(decoder, VOPC, field(decoder, 17, 8));
 }
 
-static bool decode_vop3_row(Decoder *decoder)
-{
-    unsigned opcode = field(decoder, 16, 10);
-    if (opcode >= VOP3_FIRST_OWN)
-        return decoder_take_row(decoder, OP_VECTOR, VOP3, opcode);
-    if (opcode >= VOP3_FIRST_VOP1)
-        return decoder_take_row(decoder, OP_VECTOR, VOP1, opcode - VOP3_FIRST_VOP1);
-    if (opcode >= VOP3_FIRST_VOP2)
-        return decoder_take_row(decoder, OP_VECTOR, VOP2, opcode - VOP3_FIRST_VOP2);
-    return decoder_take_row(decoder, OP_VECTOR, VOPC, opcode);
-}
-
 static void decode_truth_table(Decoder *decoder)
 {
     Op *op = decoder->op;
@@ -127,7 +115,7 @@ static void decode_truth_table(Decoder *decoder)
 
 void gfx9_decode_vop3(Decoder *decoder)
 {
-    if (!decode_vop3_row(decoder))
+    if (!decode_long_row(decoder, VOP3_FIRST_VOP1, VOP3_FIRST_OWN))
         return;
     Op *op = decoder->op;
     decode_long_operands(decoder, field(decoder, 32, 9));

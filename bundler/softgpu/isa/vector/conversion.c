@@ -65,6 +65,8 @@ UNARY(vector_i32_below_f32, I32, F32, limited(floorf(a), INT32_MIN, INT32_MAX));
 UNARY(vector_i32_near_f32, I32, F32, limited(floor(a + 0.5), INT32_MIN, INT32_MAX));
 UNARY(vector_i16_from_f16, I16, F16, limited(a, INT16_MIN, INT16_MAX));
 UNARY(vector_u16_from_f16, U16, F16, limited(a, 0, UINT16_MAX));
+UNARY(vector_i32_from_i16, I32, I16, a);
+UNARY(vector_u32_from_u16, U32, U16, a);
 UNARY(vector_signed_norm_from_f16, U16, F16, signed_norm(a));
 UNARY(vector_unsigned_norm_from_f16, U16, F16, unsigned_norm(a));
 
@@ -77,6 +79,11 @@ BINARY(vector_pack_signed_norms, U32, F32, F32, halves(signed_norm(a), signed_no
 BINARY(vector_pack_unsigned_norms, U32, F32, F32, halves(unsigned_norm(a), unsigned_norm(b)));
 BINARY(vector_pack_signed_norms_f16, U32, F16, F16, halves(signed_norm(a), signed_norm(b)));
 BINARY(vector_pack_unsigned_norms_f16, U32, F16, F16, halves(unsigned_norm(a), unsigned_norm(b)));
+BINARY(vector_pack_i16_from_f32, U32, F32, F32,
+       halves((uint32_t)(int32_t)limited(a, INT16_MIN, INT16_MAX),
+              (uint32_t)(int32_t)limited(b, INT16_MIN, INT16_MAX)));
+BINARY(vector_pack_u16_from_f32, U32, F32, F32,
+       halves((uint32_t)limited(a, 0, UINT16_MAX), (uint32_t)limited(b, 0, UINT16_MAX)));
 BINARY(vector_pack_u16, U32, U32, U32, halves(LESSER(a, UINT16_MAX), LESSER(b, UINT16_MAX)));
 BINARY(vector_pack_i16, U32, I32, I32,
        halves((uint32_t)clamp_i32(a, INT16_MIN, INT16_MAX),

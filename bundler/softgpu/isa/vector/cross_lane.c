@@ -74,42 +74,121 @@ static Op *swap_halves(Wave *wave, Op *op)
     return swap_across(wave, op, 32);
 }
 
-/* Each active lane takes the value of the lane that it names, or zero if that one is inactive. */
-static Op *pull(Wave *wave, Op *op, const Row *values, const Row *lanes)
+static Op *swap_16(Wave *wave, Op *op)
+{
+    Row *source = &wave->vector[op->sources[0].index];
+    Row *destination = &wave->vector[op->destination];
+    unsigned from = op->sources[0].part == PART_HIGH ? 16 : 0;
+    unsigned to = op->vector.part == PART_HIGH ? 16 : 0;
+    for (uint64_t lanes = wave_exec(wave); lanes; lanes &= lanes - 1) {
+        unsigned lane = first_lane(lanes);
+        uint32_t difference = (source->lane[lane] >> from ^ destination->lane[lane] >> to) & 0xffff;
+        source->lane[lane] ^= difference << from;
+        destination->lane[lane] ^= difference << to;
+    }
+    return op + 1;
+}
+
+/* Each lane picks from a row of 16: its own, or with `across` 16 the one beside it. Its four bits
+ * are in its second source if that is the last, and otherwise at its place in the two scalars. */
+static Op *pick(Wave *wave, Op *op, unsigned across)
+{
+    const Source *sources = op->sources;
+    const Row values = wave->vector[sources[0].index];
+    for (unsigned lane = 0; lane < wave->size; lane++) {
+        uint32_t choice = sources[2].kind == SOURCE_NONE
+                              ? lane_value(wave, &sources[1], lane)
+                              : lane_value(wave, &sources[1 + lane / 8 % 2], 0) >> 4 * (lane % 8);
+        take_lane(wave, op, &wave->vector[op->destination], lane, &values,
+                  ((lane & ~15U) ^ across) | (choice & 15));
+    }
+    return op + 1;
+}
+
+static Op *pick_in_row(Wave *wave, Op *op)
+{
+    return pick(wave, op, 0);
+}
+
+static Op *pick_across_rows(Wave *wave, Op *op)
+{
+    return pick(wave, op, 16);
+}
+
+/* Each active lane takes the value of the lane that it names, or zero if that one does not offer.
+ */
+static Op *pull(Wave *wave, Op *op, const Row *values, const Row *lanes, uint64_t offering)
 {
     Row offered = {0};
     Row result;
-    row_merge(&offered, values, wave_exec(wave));
+    row_merge(&offered, values, offering);
     EACH_LANE(lane)
         result.lane[lane] = offered.lane[lanes->lane[lane] % WAVE_SIZE_LIMIT];
     row_merge(&wave->vector[op->destination], &result, wave_exec(wave));
     return op + 1;
 }
 
-static uint32_t addressed_lane(const Wave *wave, const Op *op, unsigned lane)
+/* A wave of 32 has no other half, and does nothing. */
+static Op *from_other_half(Wave *wave, Op *op)
 {
-    return (wave->vector[op->memory.address].lane[lane] + (uint32_t)op->immediate) / 4 &
-           (wave->size - 1U);
+    if (wave->size == 32)
+        return op + 1;
+    Row lanes;
+    EACH_LANE(lane)
+        lanes.lane[lane] = lane ^ 32;
+    return pull(wave, op, &wave->vector[op->sources[0].index], &lanes, ALL_LANES);
 }
 
-static Op *permute_backward(Wave *wave, Op *op)
+/* Among the `reach` lanes around its own. */
+static uint32_t addressed_lane(const Wave *wave, const Op *op, unsigned lane, unsigned reach)
+{
+    uint32_t named = (wave->vector[op->memory.address].lane[lane] + (uint32_t)op->immediate) / 4;
+    return (lane & -reach) | (named & (reach - 1));
+}
+
+static Op *gather(Wave *wave, Op *op, unsigned reach, uint64_t offering)
 {
     Row lanes;
     EACH_LANE(lane)
-        lanes.lane[lane] = addressed_lane(wave, op, lane);
-    return pull(wave, op, &wave->vector[op->memory.data[0]], &lanes);
+        lanes.lane[lane] = addressed_lane(wave, op, lane, reach);
+    return pull(wave, op, &wave->vector[op->memory.data[0]], &lanes, offering);
 }
 
-static Op *permute_forward(Wave *wave, Op *op)
+static Op *scatter(Wave *wave, Op *op, unsigned reach)
 {
     Row result = {0};
     EACH_LANE(lane) {
         if (has_lane(wave_exec(wave), lane))
-            result.lane[addressed_lane(wave, op, lane)] =
+            result.lane[addressed_lane(wave, op, lane, reach)] =
                 wave->vector[op->memory.data[0]].lane[lane];
     }
     row_merge(&wave->vector[op->destination], &result, wave_exec(wave));
     return op + 1;
+}
+
+static Op *permute_backward(Wave *wave, Op *op)
+{
+    return gather(wave, op, wave->size, wave_exec(wave));
+}
+
+static Op *permute_backward_in_halves(Wave *wave, Op *op)
+{
+    return gather(wave, op, 32, wave_exec(wave));
+}
+
+static Op *permute_backward_from_any(Wave *wave, Op *op)
+{
+    return gather(wave, op, wave->size, wave->lanes);
+}
+
+static Op *permute_forward(Wave *wave, Op *op)
+{
+    return scatter(wave, op, wave->size);
+}
+
+static Op *permute_forward_in_halves(Wave *wave, Op *op)
+{
+    return scatter(wave, op, 32);
 }
 
 /* Within 32 lanes. */
@@ -132,7 +211,7 @@ static Op *swizzle(Wave *wave, Op *op)
     Row lanes;
     EACH_LANE(lane)
         lanes.lane[lane] = (lane & 32) | swizzled_lane((uint32_t)op->immediate, lane % 32) % 32;
-    return pull(wave, op, &wave->vector[op->memory.address], &lanes);
+    return pull(wave, op, &wave->vector[op->memory.address], &lanes, wave_exec(wave));
 }
 
 OPERATION(lanes_read_first_lane, read_first_lane, TYPE_U32, {TYPE_U32});
@@ -141,6 +220,15 @@ OPERATION(lanes_write_lane, write_lane, TYPE_U32, {TYPE_U32, TYPE_U32});
 OPERATION(lanes_swap_registers, swap_registers, TYPE_U32, {TYPE_U32});
 OPERATION(lanes_swap_quarters, swap_quarters, TYPE_U32, {TYPE_U32});
 OPERATION(lanes_swap_halves, swap_halves, TYPE_U32, {TYPE_U32});
+OPERATION(lanes_swap_16, swap_16, TYPE_U16, {TYPE_U16});
+OPERATION(lanes_pick_in_row, pick_in_row, TYPE_U32, {TYPE_U32, TYPE_U32, TYPE_U32});
+OPERATION(lanes_pick_across_rows, pick_across_rows, TYPE_U32, {TYPE_U32, TYPE_U32, TYPE_U32});
+OPERATION(lanes_pick_in_row_each, pick_in_row, TYPE_U32, {TYPE_U32, TYPE_U32});
+OPERATION(lanes_pick_across_rows_each, pick_across_rows, TYPE_U32, {TYPE_U32, TYPE_U32});
+OPERATION(lanes_from_other_half, from_other_half, TYPE_U32, {TYPE_U32});
 OPERATION(lanes_swizzle, swizzle, .size = 4);
 OPERATION(lanes_permute_forward, permute_forward, .size = 4, .data_count = 1);
 OPERATION(lanes_permute_backward, permute_backward, .size = 4, .data_count = 1);
+OPERATION(lanes_permute_forward_in_halves, permute_forward_in_halves, .size = 4, .data_count = 1);
+OPERATION(lanes_permute_backward_in_halves, permute_backward_in_halves, .size = 4, .data_count = 1);
+OPERATION(lanes_permute_backward_from_any, permute_backward_from_any, .size = 4, .data_count = 1);

@@ -27,8 +27,8 @@ TEST(properties_and_attributes_agree_in_the_layout_of_the_header)
     hipDeviceProp_t all;
     OK(hipGetDeviceProperties(&all, 0));
     EXPECT(!std::strncmp(all.gcnArchName, std::getenv("FIXTURE_DEVICE_TARGET"), 6));
-    EQUAL(all.warpSize, 64);
-    EQUAL(all.major, 9);
+    EQUAL(all.warpSize, LANES);
+    EQUAL(all.major, all.gcnArchName[3] == '9' ? 9 : 10 + all.gcnArchName[4] - '0');
     EQUAL(all.maxThreadsPerBlock, 1024);
     EXPECT(all.arch.hasDoubles && all.arch.hasWarpShuffle && all.arch.has3dGrid);
     EXPECT(all.managedMemory && all.cooperativeLaunch && all.canMapHostMemory);

@@ -11,11 +11,11 @@ __global__ void exchange(Exchange *results)
 {
     const unsigned i = threadIdx.x, own = scramble(i);
     Exchange &result = results[i];
-    result.picked = __shfl(own, i * 7 % 64);
+    result.picked = __shfl(own, i * 7 % LANES);
     result.up = __shfl_up(own, 3, 16);
     result.down = __shfl_down(own, 5);
     result.butterfly = own;
-    for (int mask = 32; mask > 0; mask /= 2)
+    for (int mask = LANES / 2; mask > 0; mask /= 2)
         result.butterfly += __shfl_xor(result.butterfly, mask);
     result.wide = __shfl_xor(own * 0x1p20 + i, 1);
     result.row_shifted = __builtin_amdgcn_update_dpp(7, own, 0x112, 0xf, 0xf, false);
@@ -27,11 +27,11 @@ __global__ void exchange(Exchange *results)
     for (int reach = 4; reach > 0; reach /= 2)
         result.tile_sum += tile.shfl_xor(result.tile_sum, reach);
 
-    if (i % 64 >= 10) {
+    if (i % LANES >= 10) {
         result.first = __builtin_amdgcn_readfirstlane(own);
         result.ballot = __ballot(own & 1);
-        result.all = __all(i % 64 >= 10);
-        result.any = __any(i % 64 < 10);
+        result.all = __all(i % LANES >= 10);
+        result.any = __any(i % LANES < 10);
     }
 }
 
@@ -42,16 +42,16 @@ TEST(lanes_exchange_values_and_vote)
     FINISH();
     for (unsigned i = 0; i < 128; i++) {
         const Exchange &found = results[i];
-        const unsigned lane = i % 64, wave = i - lane;
+        const unsigned lane = i % LANES, wave = i - lane;
         unsigned sum = 0;
         unsigned long long ballot = 0;
-        for (unsigned other = 0; other < 64; other++) {
+        for (unsigned other = 0; other < LANES; other++) {
             sum += scramble(wave + other);
             ballot |= (other >= 10 && scramble(wave + other) & 1 ? 1ull : 0) << other;
         }
-        EQUAL(found.picked, scramble(wave + i * 7 % 64));
+        EQUAL(found.picked, scramble(wave + i * 7 % LANES));
         EQUAL(found.up, scramble(i % 16 >= 3 ? i - 3 : i));
-        EQUAL(found.down, scramble(lane + 5 < 64 ? i + 5 : i));
+        EQUAL(found.down, scramble(lane + 5 < LANES ? i + 5 : i));
         EQUAL(found.butterfly, sum);
         EQUAL(found.wide, scramble(i ^ 1) * 0x1p20 + (i ^ 1));
         EQUAL(found.row_shifted, i % 16 >= 2 ? scramble(i - 2) : 7);
@@ -75,9 +75,9 @@ __global__ void compact(unsigned *kept, unsigned *count)
 TEST(a_short_wave_has_no_votes_from_absent_lanes)
 {
     unsigned *kept = shared<unsigned>(64), *count = shared<unsigned>(), wanted = 0;
-    compact<<<1, 41>>>(kept, count);
+    compact<<<1, LANES - 23>>>(kept, count);
     FINISH();
-    for (unsigned i = 0; i < 41; i++)
+    for (unsigned i = 0; i < LANES - 23; i++)
         if (scramble(i) % 3 == 0)
             EQUAL(kept[wanted++], i);
     EQUAL(*count, wanted);
