@@ -59,8 +59,9 @@ command takes these options. Option names cannot be abbreviated.
 	bundle format.
 
 Where several apply, 3 wins over 1, and 1 over 4. *exec* exits with its
-program's status, or with 125 for a failure of its own. On SIGINT, SIGTERM or
-SIGHUP, *fixture* ends its children, cleans up and dies of that signal.
+program's status, with 66 in place of 0 if *--sanitize* has findings, or with 125
+for a failure of its own. On SIGINT, SIGTERM or SIGHUP, *fixture* ends its
+children, cleans up and dies of that signal.
 
 # OUTPUTS
 
@@ -72,6 +73,9 @@ One rule holds for *-o*, *--junit*, *--summary* and a lock. The command exits wi
 - a file that the command reads, or that its manifest declares or builds, by any
   name or link;
 - another of its outputs.
+
+It holds for *--record* too, but for the expected files themselves. *--keep* warns
+of such a file, and saves the rest.
 
 A fixture replaces no private key either, and a public key or a lock only if it
 is one itself.
@@ -151,12 +155,13 @@ A cause's *kind*
 	nondeterminism or unknown.
 
 A check's *status*
-	passed, failed, not-run, or skipped under *--device none*.
+	passed, failed, not-run, recorded under *--record*, or skipped under *--only*,
+	*--skip* or *--device none*.
 
 A check's *reason*
-	For failed: output, exit, fault, timeout, dispatches or loads. For not-run:
-	no-device, wrong-target, unsupported, missing-input or host. docs/checks.md
-	explains each.
+	For failed: output, exit, fault, timeout, hazard, dispatches or loads. For
+	not-run: no-device, wrong-target, unsupported, missing-input or host.
+	docs/checks.md explains each.
 
 A check's *kind*, *device*, *target*, *seconds*
 	run, launch or gemm; where it ran; and for how long.
@@ -166,7 +171,17 @@ A check's *stdout*, *stderr*
 
 *dispatches*, *unchecked*
 	Where a device cannot observe loads or dispatches, *dispatches* is null and
-	*unchecked* lists those expectations.
+	*unchecked* lists those expectations. On a GPU it also has sanitize, if that
+	was asked for.
+
+A check's *findings*, *findings_omitted*
+	The first is there whenever the check ran under the sanitizer. Each finding
+	has a *kind*, a *kernel* unless it is of none, a *message*, a *count* and two
+	*sites*. A site has an *instruction* and, given a line table, a *source*. The
+	second counts those past the limit, if any. See docs/sanitizer.md.
+
+A check's *recorded*, *kept*
+	The files that *--record* and *--keep* wrote for it, if any.
 
 A check's *files*
 	The SHA-256 of the manifest and of each input and expected file, by path.
@@ -178,7 +193,8 @@ A check's *simulated*
 	True under a wrapper that simulates the GPU, and otherwise absent.
 
 In *--junit*, each fixture and check is a test case. A check that was not run is
-an error and not a skip, so that CI cannot show it as a pass.
+an error and not a skip, so that CI cannot show it as a pass. One that was
+recorded is a skip.
 
 # ENVIRONMENT
 

@@ -269,3 +269,35 @@ Y
     check_is broken not-run host libabsent.so.1
     check_is absent not-run host /nowhere/hook.so
 }
+
+@test "on a GPU the sanitizer is unchecked, and a fault can be expected" {
+    manifest program <<'Y'
+racy: {run: {program: program}, expect: {findings: [race]}}
+faults: {run: {program: program, args: ["null"]}, expect: {fault: true}}
+holds: {run: {program: program}, expect: {fault: true}}
+Y
+    exits 1 fixture test m.yaml --device gpu --rocm "$MADE/simulated" --json \
+        --wrap 'env FIXTURE_DEVICE_TARGET=gfx90a'
+    check_holds racy '.status == "passed" and .unchecked == ["sanitize"] and (has("findings") | not)'
+    check_is faults passed "" "Memory access fault"
+    check_is holds failed fault "no kernel faulted" "exited with status 0"
+}
+
+@test "of a list of targets, the GPU takes its own target's checks and the CPU device the rest" {
+    gpus 90010
+    cat >m.yaml <<'Y'
+schema: 1
+name: both
+target: [gfx942, gfx90a]
+fixtures:
+  idle: {path: out/idle, file: {source: idle}}
+checks:
+  runs: {run: {program: idle}}
+Y
+    script idle <<<true
+    exits 0 fixture test m.yaml --rocm "$MADE/rocm" --json
+    check_holds runs@gfx90a '.device == "gpu"'
+    check_holds runs@gfx942 '.device == "cpu" and .target == "gfx942"'
+    exits 4 fixture test m.yaml --rocm "$MADE/rocm" --device gpu --json
+    check_is runs@gfx942 not-run wrong-target "the check is for gfx942"
+}

@@ -244,8 +244,9 @@ void page_add_drawing(const Page *page, Text *html)
     text_add(html, drawing.wires.data);
     text_add(html, drawing.boxes.data);
 
-    html_add(html, "</svg></div>\n<figcaption>What has a dashed outline is not in the bundle. An "
-                   "arrow leads to a fixture that has the other's path compiled in.");
+    html_add(html,
+             "</svg></div>\n<figcaption>What has a dashed outline is not in the bundle. An "
+             "arrow leads to a fixture that is built from the other, or has its path compiled in.");
     if (manifest->fixtures.count > MOST_FIXTURES || checks < manifest->checks.count)
         html_add(html, " Only the first %d fixtures and %d checks are drawn; all are listed below.",
                  (int)MIN(manifest->fixtures.count, (size_t)MOST_FIXTURES), (int)checks);

@@ -43,9 +43,13 @@ static void add_file(Text *html, const char *name, const char *size, Digest dige
 
 static void add_record_files(Arena *arena, Text *html, RecordFiles files)
 {
-    for (size_t i = 0; i < files.count; i++)
+    enum { MOST_LISTED = 200 };
+    for (size_t i = 0; i < files.count && i < MOST_LISTED; i++)
         add_file(html, files.items[i].name, size_text(arena, files.items[i].content.size),
                  files.items[i].content.digest);
+    if (files.count > MOST_LISTED)
+        html_add(html, "<li class=\"note\">and %s, which the bundle's index lists</li>\n",
+                 count_text(arena, files.count - MOST_LISTED, "more file"));
 }
 
 static void add_row_details(Arena *arena, Text *html, const Row *row)
@@ -227,12 +231,14 @@ static void add_files(const Page *page, Text *html)
 
     html_add(html,
              "<h2>Other files in the bundle</h2>\n<div class=\"card\"><ul class=\"files\">\n");
+    RecordFiles others = {0};
     for (size_t i = 0; i < bundle->members.count; i++) {
         const Member *const member = &bundle->members.items[i];
         if (!map_has(&built, member->path))
-            add_file(html, member->path, size_text(page->arena, member->content.size),
-                     member->content.digest);
+            LIST_ADD(page->arena, &others,
+                     (RecordFile){.name = member->path, .content = member->content});
     }
+    add_record_files(page->arena, html, others);
     html_add(html, "</ul></div>\n");
 }
 

@@ -1,6 +1,9 @@
 /* REPRODUCE.md. Commands are indented blocks of one line, which nothing in them can end. */
 #include "cli/page/page.h"
 
+#include "base/quote.h"
+#include "check/findings.h"
+
 #include <string.h>
 
 /* A path or an id: as code where that cannot go wrong, since it then reads well as plain text too.
@@ -62,6 +65,15 @@ static void add_outside_inputs(const Page *page, Text *markdown)
     }
 }
 
+static void add_findings(const Page *page, Text *markdown, const Row *row)
+{
+    const Strings lines = findings_lines(page->arena, row->check.findings);
+    if (lines.count > 0)
+        add_literal(markdown, "\nThe findings of ", row->name, ":\n\n");
+    for (size_t i = 0; i < lines.count; i++)
+        text_printf(markdown, "    %s\n", quote_line(page->arena, lines.items[i]));
+}
+
 static void add_results(const Page *page, Text *markdown)
 {
     const char *const summary = page_summary(page);
@@ -80,6 +92,8 @@ static void add_results(const Page *page, Text *markdown)
         markdown_add(markdown, "| %s | %s |\n", row_verdict(page->arena, row),
                      row_evidence(page->arena, row));
     }
+    for (size_t i = 0; i < page->checks.count; i++)
+        add_findings(page, markdown, page->checks.items[i]);
 }
 
 static void add_toolchain(const Page *page, Text *markdown)

@@ -48,6 +48,29 @@ static void random_elements_follow_the_formula_of_their_type(void **state)
     }
 }
 
+static void random_small_floats_follow_the_same_formula(void **state)
+{
+    static const struct {
+        const char *name;
+        int precision;
+        int bias;
+    } cases[] = {{"e4m3", 4, 7}, {"e5m2", 3, 15}, {"e4m3fnuz", 4, 8}, {"e5m2fnuz", 3, 16}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const int precision = cases[i].precision;
+        const int hidden = 1 << (precision - 1);
+        uint8_t codes[200];
+        elements_draw(element_type_named(cases[i].name), &(uint64_t){7}, codes, sizeof codes);
+        uint64_t seed = 7;
+        for (size_t j = 0; j < sizeof codes; j++) {
+            const int exponent = codes[j] / hidden - cases[i].bias;
+            const double value =
+                codes[j] ? ldexp(1 + (double)(codes[j] % hidden) / hidden, exponent) : 0;
+            assert_true(value ==
+                        ldexp((double)(splitmix64(&seed) >> (64 - precision)), -precision));
+        }
+    }
+}
+
 static void a_number_passes_within_either_tolerance(void **state)
 {
     assert_false(numbers_agree(101, 100, (Tolerance){0}));
@@ -98,6 +121,13 @@ static void every_type_is_read_exactly(void **state)
     const uint16_t bits[2][1] = {{0x0001}, {0xFC00}};
     assert_contains(difference_as(&arena, &f16, BYTES_OF(bits[0]), BYTES_OF(bits[1])),
                     "is 5.9605e-08, expected -inf");
+    const uint8_t small[2][1] = {{0x7E}, {0x80}};
+    assert_contains(
+        difference_as(&arena, element_type_named("e4m3"), BYTES_OF(small[0]), BYTES_OF(small[1])),
+        "is 448, expected -0");
+    assert_contains(difference_as(&arena, element_type_named("e5m2fnuz"), BYTES_OF(small[0]),
+                                  BYTES_OF(small[1])),
+                    "is 49152, expected nan");
     const double near[2][1] = {{0x1p-1074}, {1 + 0x1p-52}};
     assert_contains(difference_as(&arena, &f64, BYTES_OF(near[0]), BYTES_OF(near[1])),
                     "is 4.9406564584124654e-324, expected 1.0000000000000002");
@@ -117,6 +147,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(splitmix64_gives_the_published_sequence),
         cmocka_unit_test(random_elements_follow_the_formula_of_their_type),
+        cmocka_unit_test(random_small_floats_follow_the_same_formula),
         cmocka_unit_test(a_number_passes_within_either_tolerance),
         cmocka_unit_test(nan_and_infinity_match_only_themselves),
         cmocka_unit_test(a_difference_gives_the_count_the_first_and_the_worst),

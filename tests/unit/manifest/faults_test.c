@@ -11,6 +11,7 @@
 #define CHECK(text)                                                                                \
     FIXTURES("p: {path: p, program: {source: p.hip}}\n  k: {path: k, kernel: {source: k.hip}}")    \
     "checks:\n  c: {" text "}\n"
+#define RUN "run: {program: p}, "
 #define LAUNCH "launch: {object: k, kernel: k, grid: [1], block: [1], "
 #define ARGUMENT(text) CHECK(LAUNCH "args: [" text "]}")
 
@@ -239,6 +240,23 @@ static void faulty_checks_are_located(void **state)
         {ARGUMENT("{i32: ^2147483648}"), "that it can hold"},
         {ARGUMENT("{u64: ^-1}"), "that it can hold"},
         {ARGUMENT("{f32: ^1e39}"), "that it can hold"},
+        {ARGUMENT("{f16: ^65520}"), "that it can hold"},
+        {ARGUMENT("{bf16: ^3.4e38}"), "that it can hold"},
+        {ARGUMENT("{^e4m3: 1}"), "unknown key"},
+        {ARGUMENT("{buffer: b, count: 1, type: ^fp8}"), "e4m3fnuz"},
+        {CHECK(RUN "tags: ^slow"), "a list"},
+        {CHECK(RUN "tags: [^very slow]"), "cannot be a tag"},
+        {CHECK(RUN "compute_units: ^0"), "from 1 to 1024"},
+        {CHECK(RUN "sanitize: ^race"), "true or false"},
+        {CHECK(RUN "sanitize: ^false, expect: {findings: [race]}"), "needs the sanitizer"},
+        {CHECK(RUN "expect: {findings: [^races]}"), "race, wait, uninitialized"},
+        {CHECK(RUN "expect: {fault: true, ^exit: 134}"), "cannot stand beside \"fault\""},
+        {CHECK(LAUNCH "}, expect: {fault: true, ^buffers: {}}"), "cannot stand beside \"fault\""},
+        {CHECK(RUN "expect: {stderr: {contains: ^''}}"), "must be text"},
+        {CHECK(RUN "expect: {files: {^../a: {file: e}}}"), "leaves the mount"},
+        {CHECK(RUN "expect: {files: {^k: {file: e}}}"), "cannot write"},
+        {CHECK(RUN "expect: {files: {a: {file: e}, ^./a: {file: e}}}"), "duplicate file"},
+        {CHECK(RUN "expect: {files: {a: ^{file: e, rel: 1}}}"), "a tolerance needs"},
         {ARGUMENT("{bytes: ^abc}"), "pairs of hexadecimal digits"},
         {ARGUMENT("^{buffer: b}"), "one of file, size, count"},
         {ARGUMENT("^{buffer: b, count: 1}"), "needs a \"type\""},

@@ -32,6 +32,8 @@ static void every_form_gives_a_check_the_same_verdict(void **state)
         {CHECK_FAILED, STATUS_NO, "failures=\"1\" errors=\"0\" skipped=\"0\"", "run: FAILED"},
         {CHECK_NOT_RUN, STATUS_UNABLE, "failures=\"0\" errors=\"1\" skipped=\"0\"",
          "run: INCOMPLETE"},
+        {CHECK_RECORDED, STATUS_OK, "failures=\"0\" errors=\"0\" skipped=\"1\"",
+         "1 check recorded"},
         {CHECK_SKIPPED, STATUS_OK, "failures=\"0\" errors=\"0\" skipped=\"1\"", "run: OK"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -87,6 +89,41 @@ static void a_result_that_is_read_back_renders_alike(void **state)
                         result_markdown(&arena, &result, "run"));
 }
 
+static void findings_reach_every_form_as_text_and_are_read_back(void **state)
+{
+    (void)state;
+    AUTO(Arena) arena = {0};
+    AUTO(Result) result = result_new(&arena);
+    CheckResult checked = {&check, CHECK_FAILED, REASON_HAZARD, .sanitized = true,
+                           .findings.omitted = 2};
+    const Finding race = {
+        FINDING_RACE,
+        "sum<int>(int*)",
+        "two | waves\xff",
+        192,
+        {{"ds_write_b32 at sum+0x54", "sum.hip:14"}, {"ds_read_b32 at sum+0x68"}}};
+    for (size_t i = 0; i < 9; i++)
+        LIST_ADD(&arena, &checked.findings.listed, race);
+    result_add_checks(&result, (CheckResults){&checked, 1});
+
+    json_t *const json = result_json(&result);
+    assert_contains(
+        json_format(&arena, json, JSON_COMPACT),
+        "{\"kind\":\"race\",\"kernel\":\"sum<int>(int*)\",\"message\":\"two | waves\\\\xff\","
+        "\"count\":192,\"sites\":[{\"instruction\":\"ds_write_b32 at sum+0x54\",\"source\":"
+        "\"sum.hip:14\"},{\"instruction\":\"ds_read_b32 at sum+0x68\"}]}],\"findings_omitted\":2");
+    const char *const junit = result_junit(&arena, &result, "run");
+    assert_contains(junit, "race in sum&#60;int&#62;(int*), 192 times: two | waves");
+    assert_contains(junit, "sum.hip:14: ds_write_b32 at sum+0x54\n");
+    assert_contains(junit, "and 2 more findings");
+    assert_contains(result_markdown(&arena, &result, "run"), "two \\| waves");
+    assert_contains(result_markdown(&arena, &result, "run"), "and 3 more findings");
+
+    Result read = {0};
+    assert_ok(result_from_json(&arena, json, &read, &error));
+    assert_string_equal(result_junit(&arena, &read, "run"), junit);
+}
+
 static void an_unknown_status_is_shown_and_is_no_pass(void **state)
 {
     (void)state;
@@ -105,6 +142,7 @@ int main(void)
         cmocka_unit_test(a_failed_build_exits_as_its_error_says),
         cmocka_unit_test(json_has_its_members_in_the_order_in_which_they_arose),
         cmocka_unit_test(a_result_that_is_read_back_renders_alike),
+        cmocka_unit_test(findings_reach_every_form_as_text_and_are_read_back),
         cmocka_unit_test(an_unknown_status_is_shown_and_is_no_pass),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
