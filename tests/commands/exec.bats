@@ -52,8 +52,8 @@ setup_file() {
     exits 125 fixture exec --target gfx942 -- "$MADE/program"
     says "holds code for gfx90a"
     says --offload-arch=gfx942
-    exits 125 fixture exec --target gfx1100 -- "$MADE/program"
-    says "not gfx1100"
+    exits 125 fixture exec --target gfx1030 -- "$MADE/program"
+    says "not gfx1030"
     exits 125 fixture exec --target gfx9oa -- "$MADE/program"
     exits 125 fixture exec -- "$MADE/program"
     says --target

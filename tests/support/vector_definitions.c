@@ -310,7 +310,7 @@ double define_real(Lookup *lookup, const Lane *lane)
 
     DEFINE("v_cvt_f32_ubyte?", "f32 u32",
            (double)bits_at(lane->a, 8 * (lookup->name[15] - '0'), 8));
-    DEFINE("v_cvt_[fiu]??_?(b)[fiu]??", "D T", x);
+    DEFINE("v_cvt_[fiu]??_?(b)[fiu][0-9]?", "D T", x);
     DEFINE("v_cvt_off_f32_i4", "D T", x / 16);
     DEFINE("v_cvt_rpi_i32_f32", "D T", floor(x + 0.5));
     DEFINE("v_cvt_flr_i32_f32", "D T", floor(x));
