@@ -1,7 +1,7 @@
 /* A `gemm` check: kernels of a Tensile object, judged by a product that the host computes. */
 #include "base/draft.h"
 #include "base/text.h"
-#include "check/elements.h"
+#include "check/arrays.h"
 #include "check/gemm/choice.h"
 #include "check/gemm/problem.h"
 #include "check/kinds.h"
@@ -97,7 +97,7 @@ static bool explain_output(Execution *execution, const GemmChoice *choice, size_
     const Layout layout = gemm_answer_layout(gemm, &choice->calls.items[index].form, tensor);
     const SideFile answer =
         problem_file(execution, first_of_form(choice, index), tensor_name(tensor));
-    AUTO(Arena) scratch = {0};
+    Arena *const arena = &execution->arena;
     AUTO(Mapping) actual = {0};
     AUTO(Mapping) expected = {0};
     if (!layout.type)
@@ -107,9 +107,14 @@ static bool explain_output(Execution *execution, const GemmChoice *choice, size_
         return false;
     if (bytes_equal(actual.bytes, expected.bytes))
         return true;
+    const Bytes found = without_gaps(arena, layout, actual.bytes);
+    const Bytes wanted = without_gaps(arena, layout, expected.bytes);
+    const Extents shape = {(uint64_t[]){layout.batch, layout.columns, layout.rows}, 3};
+    array_keep(execution, tensor_name(tensor), (Array){layout.type, &shape, found});
+    array_keep(execution, arena_printf(arena, "%s-expected", tensor_name(tensor)),
+               (Array){layout.type, &shape, wanted});
     const char *const difference =
-        elements_difference(&scratch, without_gaps(&scratch, layout, actual.bytes),
-                            without_gaps(&scratch, layout, expected.bytes),
+        elements_difference(arena, found, wanted,
                             (ElementComparison){layout.type, .rows = gemm->m,
                                                 .columns = gemm->batch > 1 ? gemm->n : 0});
     text_printf(message, "%s%s\n", tensor == TENSOR_E ? "in E, " : "",
@@ -136,6 +141,16 @@ static bool reject_products(Execution *execution, const GemmChoice *choice, Stri
                   strings_join(&execution->arena, wrong, "\nkernel "));
 }
 
+/* "e4m3 by e5m2 to f16", or NULL for plain f32. */
+static const char *types_text(Arena *arena, const GemmForm *form)
+{
+    if (form->a != form->b)
+        return arena_printf(arena, "%s by %s to %s", form->a->name, form->b->name, form->c->name);
+    if (form->a != form->c)
+        return arena_printf(arena, "%s to %s", form->a->name, form->c->name);
+    return string_equal(form->a->name, "f32") ? NULL : form->a->name;
+}
+
 /* "bf16, bias, alpha vector, ReLU": what the kernels had between them, beyond plain f32. */
 static const char *features_text(Arena *arena, const GemmChoice *choice)
 {
@@ -143,9 +158,10 @@ static const char *features_text(Arena *arena, const GemmChoice *choice)
     for (size_t i = 0; i < choice->calls.count; i++) {
         const GemmForm *const form = &choice->calls.items[i].form;
         const char *const features[] = {
-            form->a != form->c ? arena_printf(arena, "%s to %s", form->a->name, form->c->name)
-            : string_equal(form->a->name, "f32") ? NULL
-                                                 : form->a->name,
+            types_text(arena, form),
+            form->factor_scales == SCALES_SINGLE ? "scales of A and B" : NULL,
+            form->factor_scales == SCALES_VECTORS ? "scale vectors of A and B" : NULL,
+            form->scales_c_and_d ? "scales of C and D" : NULL,
             form->bias ? "bias" : NULL,
             form->scaled ? "alpha vector" : NULL,
             form->rectified ? "ReLU" : NULL,

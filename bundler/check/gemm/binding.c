@@ -21,10 +21,11 @@ Binding binding_new(Arena *arena, Arena *scratch, const GemmCheck *gemm, const G
         .form = kernel->form,
         .step = {.kernel = metadata->name, .block = {work_items, 1, 1}},
     };
-    for (Tensor tensor = TENSOR_A; tensor < TENSOR_COUNT; tensor++)
-        binding_add_buffer(&binding, tensor_name(tensor), (PlanBuffer){0});
-    if (kernel->form.in_workspace)
-        binding.buffer_names.items[TENSOR_D] = "workspace";
+    for (Tensor tensor = TENSOR_A; tensor < TENSOR_COUNT; tensor++) {
+        const bool is_workspace = tensor == TENSOR_D && kernel->form.in_workspace;
+        binding_add_buffer(&binding, is_workspace ? "workspace" : tensor_name(tensor),
+                           (PlanBuffer){0});
+    }
     return binding;
 }
 
@@ -48,7 +49,7 @@ uint32_t binding_parameter(const Binding *binding, const char *parameter)
 
 uint32_t binding_add_buffer(Binding *binding, const char *name, PlanBuffer buffer)
 {
-    LIST_ADD(binding->scratch, &binding->buffer_names, name);
+    buffer.name = arena_string(binding->arena, name);
     LIST_ADD(binding->arena, &binding->step.buffers, buffer);
     return (uint32_t)binding->step.buffers.count - 1;
 }

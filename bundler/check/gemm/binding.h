@@ -25,7 +25,6 @@ typedef struct {
     /* For the convention to complete. The form comes first, as the layouts follow from it. */
     GemmForm form;
     PlanStep step;
-    Strings buffer_names;
     Map values;
     Strings required;    /* arguments without which the product cannot be had */
     const char *refusal; /* NULL, or why the kernel cannot be run after all */

@@ -105,7 +105,7 @@ static const char *describe(const Binding *binding)
         const BoundValue *const value = map_get(&binding->values, argument->name);
         text_printf(&text, "; %s =", argument->name);
         if (value->is_address) {
-            text_printf(&text, " &%s", binding->buffer_names.items[value->buffer]);
+            text_printf(&text, " &%s", step->buffers.items[value->buffer].name);
             continue;
         }
         Cursor cursor = {.bytes = step->arguments, .offset = argument->offset};

@@ -43,7 +43,8 @@ static Strings candidates(Chooser *chooser)
 static bool fits(Chooser *chooser, const char *name, GemmKernel *kernel)
 {
     AUTO(Arena) scratch = {0};
-    const char *why = gemm_kernel_read(&scratch, name, kernel);
+    const char *why =
+        gemm_kernel_read(&scratch, name, chooser->job->object.target.processor, kernel);
     const bool readable = !why;
     if (readable) {
         kernel->form.padded = !assertions_fix_strides(&scratch, name);

@@ -12,12 +12,15 @@ bool gemm_forms_equal(const GemmForm *one, const GemmForm *other)
            one->packing == other->packing && one->result == other->result &&
            one->scaled == other->scaled && one->rectified == other->rectified &&
            one->padded == other->padded && one->has_offsets == other->has_offsets &&
-           one->in_workspace == other->in_workspace;
+           one->in_workspace == other->in_workspace && one->input == other->input &&
+           one->factor_scales == other->factor_scales &&
+           one->scales_c_and_d == other->scales_c_and_d;
 }
 
 const char *tensor_name(Tensor tensor)
 {
-    static const char *const names[TENSOR_COUNT] = {"A", "B", "C", "D", "E", "bias", "scale"};
+    static const char *const names[TENSOR_COUNT] = {
+        "A", "B", "C", "D", "E", "bias", "scale", "scaleA", "scaleB", "scaleC", "scaleD"};
     return names[tensor];
 }
 
@@ -26,6 +29,8 @@ static Layout shape_of(const GemmCheck *gemm, const GemmForm *form, Tensor tenso
     const uint32_t k = gemm->k / form->packing;
     const bool a_turned = gemm->transpose[0] == 'T';
     const bool b_turned = gemm->transpose[1] == 'T';
+    const ElementType *const f32 = element_type_named("f32");
+    const bool vectors = form->factor_scales == SCALES_VECTORS;
     const Layout shapes[TENSOR_COUNT] = {
         {form->a, form->packing, a_turned ? k : gemm->m, a_turned ? gemm->m : k, gemm->batch},
         {form->b, form->packing, b_turned ? gemm->n : k, b_turned ? k : gemm->n, gemm->batch},
@@ -34,6 +39,10 @@ static Layout shape_of(const GemmCheck *gemm, const GemmForm *form, Tensor tenso
         {form->e, 1, gemm->m, gemm->n, gemm->batch},
         {form->bias, 1, gemm->m, 1, 1},
         {form->scaled ? form->compute : NULL, 1, gemm->m, 1, 1},
+        {form->factor_scales ? f32 : NULL, 1, vectors ? gemm->m : 1, 1, 1},
+        {form->factor_scales ? f32 : NULL, 1, vectors ? gemm->n : 1, 1, 1},
+        {form->scales_c_and_d ? f32 : NULL, 1, 1, 1, 1},
+        {form->scales_c_and_d ? f32 : NULL, 1, 1, 1, 1},
     };
     return shapes[tensor];
 }

@@ -1,6 +1,7 @@
 /* What a GEMM kernel computes, and how its tensors lie in memory:
  *
- *     E = alpha scale[i] op(A) op(B) + beta C + bias[i],   D = activation(E) */
+ *     E = alpha scale[i] scaleA scaleB op(A) op(B) + beta scaleC C + bias[i]
+ *     D = scaleD activation(E) */
 #pragma once
 
 #include "base/error.h"
@@ -14,10 +15,18 @@ typedef enum {
     GEMM_SPLITS, /* it writes several copies of D, whose sum is op(A) op(B) */
 } GemmResult;
 
+/* What scaleA and scaleB are. */
+typedef enum {
+    SCALES_NONE,
+    SCALES_SINGLE,
+    SCALES_VECTORS, /* one for each row of op(A), and for each column of op(B) */
+} FactorScales;
+
 /* Kernels of one form take the same inputs and give the same answer. */
 typedef struct {
     const ElementType *a;
     const ElementType *b;
+    const ElementType *input; /* that A and B are multiplied in */
     const ElementType *c;
     const ElementType *d;
     const ElementType *compute; /* of the sums, of alpha and beta, and of the scale */
@@ -25,7 +34,9 @@ typedef struct {
     const ElementType *e;       /* NULL if E is not stored */
     uint32_t packing;           /* so many neighbours along k count as one element: 1 or 4 */
     GemmResult result;
-    bool scaled;
+    FactorScales factor_scales;
+    bool scales_c_and_d;
+    bool scaled;       /* by the alpha vector */
     bool rectified;    /* the activation is ReLU, and else there is none */
     bool padded;       /* there are gaps between columns, so that a stride cannot be guessed */
     bool has_offsets;  /* and before the first */
@@ -42,6 +53,10 @@ typedef enum {
     TENSOR_E,
     TENSOR_BIAS,
     TENSOR_SCALE,
+    TENSOR_SCALE_A,
+    TENSOR_SCALE_B,
+    TENSOR_SCALE_C,
+    TENSOR_SCALE_D,
     TENSOR_COUNT,
 } Tensor;
 

@@ -24,12 +24,14 @@ typedef struct {
 
 /* Longer letters come before those that they start with. */
 static const TensileType types[] = {
-    {"4xi8", "i8", .packing = 4}, {"I8", "i8", .packing = 1}, {"I", "i32", .packing = 1},
-    {"F8N", .kind = "fp8"},       {"F8", .kind = "fp8"},      {"B8N", .kind = "fp8"},
-    {"B8", .kind = "fp8"},        {"F6", .kind = "fp6"},      {"B6", .kind = "fp6"},
-    {"F4", .kind = "fp4"},        {"C", .kind = "complex"},   {"Z", .kind = "complex"},
-    {"S", "f32", .packing = 1},   {"D", "f64", .packing = 1}, {"H", "f16", .packing = 1},
-    {"B", "bf16", .packing = 1},
+    {"4xi8", "i8", .packing = 4}, {"I8", "i8", .packing = 1},
+    {"I", "i32", .packing = 1},   {"F8N", "e4m3fnuz", .packing = 1},
+    {"F8", "e4m3", .packing = 1}, {"B8N", "e5m2fnuz", .packing = 1},
+    {"B8", "e5m2", .packing = 1}, {"F6", .kind = "fp6"},
+    {"B6", .kind = "fp6"},        {"F4", .kind = "fp4"},
+    {"C", .kind = "complex"},     {"Z", .kind = "complex"},
+    {"S", "f32", .packing = 1},   {"D", "f64", .packing = 1},
+    {"H", "f16", .packing = 1},   {"B", "bf16", .packing = 1},
 };
 
 /* The types that a word consists of; none if it has other letters, or too many. */
@@ -57,24 +59,24 @@ static TypeWord type_word(const char *at)
 enum { TYPE_A, TYPE_B, TYPE_INPUT, TYPE_OUTPUT, TYPE_COMPUTE, TYPE_COUNT };
 
 /* The types are one letter for all, or three. Tensile joins the one to a B for beta, as in "SB".
- * If A or B is stored in another type than it is multiplied in, those two come first: "HH_BHS". */
+ * Inputs of two kinds of fp8 make it four: "F8B8HS". If A or B is stored in another type than it is
+ * multiplied in, those two come first: "HH_BHS". */
 static bool read_types(const char *name, const TensileType *found[TYPE_COUNT])
 {
     const TypeWord first = type_word(name + LAYOUT_LENGTH);
     const TypeWord second = first.count == 2 ? type_word(first.next) : (TypeWord){0};
-    const bool mixed = second.count == 1 || second.count == 3;
+    const bool mixed = second.count == 1 || second.count >= 3;
     const TypeWord word = mixed ? second : first;
-    if (word.count == 0 || word.count > 3 ||
-        (word.count == 2 && !string_equal(word.items[1]->letters, "B")))
+    if (word.count == 0 || (word.count == 2 && !string_equal(word.items[1]->letters, "B")))
         return false;
 
-    const TensileType *const input = word.items[0];
+    const TensileType *const input = word.items[word.count == 4];
     const bool integers = string_equal(input->element, "i8");
-    found[TYPE_A] = mixed ? first.items[0] : input;
+    found[TYPE_A] = first.items[0];
     found[TYPE_B] = mixed ? first.items[1] : input;
     found[TYPE_INPUT] = input;
-    found[TYPE_OUTPUT] = word.count == 3 ? word.items[1] : input;
-    found[TYPE_COMPUTE] = word.count == 3 ? word.items[2]
+    found[TYPE_OUTPUT] = word.count >= 3 ? word.items[word.count - 2] : input;
+    found[TYPE_COMPUTE] = word.count >= 3 ? word.items[word.count - 1]
                           : integers      ? type_word("I").items[0]
                                           : input;
     return true;
@@ -107,7 +109,17 @@ static const ElementType *type_after(const char *features, const char *feature,
     return element ? element_type_named(element) : otherwise;
 }
 
-static const char *read_form(Arena *arena, const char *features, GemmKernel *kernel)
+/* All of gfx942's fp8 is FNUZ, though a name has an N only from ROCm 6.4 on, and one for a pair. */
+static const ElementType *element_on(Arena *arena, const char *processor, const TensileType *type)
+{
+    const ElementType *const fnuz =
+        element_type_named(arena_printf(arena, "%sfnuz", type->element));
+    return fnuz && string_starts_with(processor, "gfx94") ? fnuz
+                                                          : element_type_named(type->element);
+}
+
+static const char *read_form(Arena *arena, const char *features, const char *processor,
+                             GemmKernel *kernel)
 {
     const TensileType *found[TYPE_COUNT];
     if (!read_types(kernel->name, found))
@@ -117,11 +129,12 @@ static const char *read_form(Arena *arena, const char *features, GemmKernel *ker
             return arena_printf(arena, "has %s numbers", found[i]->kind);
 
     GemmForm *const form = &kernel->form;
-    *form = (GemmForm){.a = element_type_named(found[TYPE_A]->element),
-                       .b = element_type_named(found[TYPE_B]->element),
-                       .c = element_type_named(found[TYPE_OUTPUT]->element),
-                       .d = element_type_named(found[TYPE_OUTPUT]->element),
-                       .compute = element_type_named(found[TYPE_COMPUTE]->element),
+    *form = (GemmForm){.a = element_on(arena, processor, found[TYPE_A]),
+                       .b = element_on(arena, processor, found[TYPE_B]),
+                       .input = element_on(arena, processor, found[TYPE_INPUT]),
+                       .c = element_on(arena, processor, found[TYPE_OUTPUT]),
+                       .d = element_on(arena, processor, found[TYPE_OUTPUT]),
+                       .compute = element_on(arena, processor, found[TYPE_COMPUTE]),
                        .packing = found[TYPE_INPUT]->packing,
                        .scaled = strstr(features, "_SAV") != NULL,
                        /* Some of ROCm 5's other kernels take offsets too, and ignore them. */
@@ -196,13 +209,14 @@ static const char *read_result(Arena *arena, GemmKernel *kernel)
     return NULL;
 }
 
-const char *gemm_kernel_read(Arena *arena, const char *name, GemmKernel *kernel)
+const char *gemm_kernel_read(Arena *arena, const char *name, const char *processor,
+                             GemmKernel *kernel)
 {
     const char *const tile = strstr(name, "_MT");
     const char *const features = arena_copy(arena, name, tile ? (size_t)(tile - name) + 1 : 0);
     *kernel = (GemmKernel){.name = name, .takes_arrays = strstr(features, "_GB_") != NULL};
     const char *why = other_operation(features);
-    why = why ? why : read_form(arena, features, kernel);
+    why = why ? why : read_form(arena, features, processor, kernel);
     why = why ? why : read_tiling(arena, kernel);
     return why ? why : read_result(arena, kernel);
 }

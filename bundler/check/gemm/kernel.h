@@ -24,4 +24,5 @@ bool gemm_kernel_has_layout(const char *name, const GemmCheck *gemm);
 bool gemm_kernel_has_type(const char *name, const char *type);
 
 /* NULL, or why the check cannot run such a kernel: "computes a gradient". */
-const char *gemm_kernel_read(Arena *arena, const char *name, GemmKernel *kernel);
+const char *gemm_kernel_read(Arena *arena, const char *name, const char *processor,
+                             GemmKernel *kernel);

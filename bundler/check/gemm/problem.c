@@ -13,6 +13,10 @@ enum {
     LARGEST_ADDEND = 255,
     LARGEST_SCALE = 3,
     FEWEST_FREE_TERMS = 16,
+    FP8_OUTPUT_RANGE = 128, /* times scaleD, a result still fits every kind of fp8 */
+    SCALE_OF_A = 4,         /* and of B its inverse, so that only their signs change a sum */
+    SCALE_OF_C = -1,
+    SCALE_OF_D = 2,
     GAP_BYTE = 0x41, /* a finite number above 1 in every type */
     TILE = 2,        /* rows and columns that share their loads */
     BAND = 32,       /* rows that stay in the cache while the columns pass */
@@ -24,6 +28,11 @@ static uint32_t exact_range(const ElementType *type)
     if (type->class == ELEMENT_FLOAT)
         return 1U << MIN(type->precision, WIDEST_BITS);
     return (1U << MIN(8 * type->size - 1, WIDEST_BITS)) - 1;
+}
+
+static uint32_t output_range(const ElementType *type)
+{
+    return type->small ? FP8_OUTPUT_RANGE : exact_range(type);
 }
 
 /* The most by which a sum of products is multiplied. */
@@ -53,9 +62,11 @@ typedef struct {
 
 static Bounds bounds_of(const GemmCheck *gemm, const GemmForm *form)
 {
-    const uint32_t range = MIN(exact_range(form->c), exact_range(form->e ? form->e : form->c));
+    const uint32_t range = MIN(output_range(form->c), output_range(form->e ? form->e : form->c));
     const uint32_t room = range / 2 / growth(form);
-    uint32_t factor = LARGEST_FACTOR;
+    const uint32_t held =
+        MIN(MIN(exact_range(form->a), exact_range(form->b)), exact_range(form->input));
+    uint32_t factor = MIN(LARGEST_FACTOR, held);
     while (factor > 1 && (factor * factor * MIN(gemm->k, FEWEST_FREE_TERMS) > room ||
                           (uint64_t)factor * factor * gemm->k > gemm_depth_limit(form)))
         factor /= 2;
@@ -77,7 +88,8 @@ typedef struct {
     int16_t *rows;    /* of its op(A), each with k elements */
     int16_t *columns; /* of its op(B), likewise */
     uint32_t *order;  /* of the k positions: the free ones, and then the pairs */
-    int32_t *scales;
+    int32_t *scales;  /* of each row: the alpha vector, times the sign of scaleA */
+    int32_t *signs;   /* of scaleB, for each column */
     int32_t *biases;
 } Maker;
 
@@ -87,6 +99,7 @@ static void Maker_cleanup(Maker *maker)
     free(maker->columns);
     free(maker->order);
     free(maker->scales);
+    free(maker->signs);
     free(maker->biases);
 }
 
@@ -126,9 +139,10 @@ static bool allocate(Maker *maker)
     maker->columns = calloc((size_t)gemm->n * gemm->k, sizeof *maker->columns);
     maker->order = calloc(gemm->k, sizeof *maker->order);
     maker->scales = calloc(gemm->m, sizeof *maker->scales);
+    maker->signs = calloc(gemm->n, sizeof *maker->signs);
     maker->biases = calloc(gemm->m, sizeof *maker->biases);
     return (problem->start || !adds) && maker->rows && maker->columns && maker->order &&
-           maker->scales && maker->biases;
+           maker->scales && maker->signs && maker->biases;
 }
 
 /* `part` counts within a packed element. */
@@ -171,6 +185,30 @@ static void draw_vectors(Maker *maker)
     }
 }
 
+/* Gives the sign. Two single scales have opposite ones, so that they cannot both be ignored. */
+static int32_t draw_factor_scale(Maker *maker, Tensor tensor, uint32_t index)
+{
+    const FactorScales kind = maker->form->factor_scales;
+    if (kind == SCALES_NONE)
+        return 1;
+    const bool is_a = tensor == TENSOR_SCALE_A;
+    const int32_t sign = kind == SCALES_VECTORS ? draw_nonzero(maker, 1) : is_a ? -1 : 1;
+    const float scale = (float)sign * (is_a ? SCALE_OF_A : 1.0F / SCALE_OF_A);
+    memcpy(maker->problem->tensors[tensor] + (kind == SCALES_VECTORS ? index * sizeof scale : 0),
+           &scale, sizeof scale);
+    return sign;
+}
+
+static void draw_scales(Maker *maker)
+{
+    for (uint32_t i = 0; i < maker->gemm->m; i++)
+        maker->scales[i] *= draw_factor_scale(maker, TENSOR_SCALE_A, i);
+    for (uint32_t j = 0; j < maker->gemm->n; j++)
+        maker->signs[j] = draw_factor_scale(maker, TENSOR_SCALE_B, j);
+    store(maker, TENSOR_SCALE_C, 0, 0, SCALE_OF_C);
+    store(maker, TENSOR_SCALE_D, 0, 0, SCALE_OF_D);
+}
+
 static void shuffle_positions(Maker *maker)
 {
     for (uint32_t i = 0; i < maker->gemm->k; i++) {
@@ -206,21 +244,30 @@ static void draw_factors(Maker *maker, Tensor tensor)
     }
 }
 
+static int32_t nearest_held(const ElementType *type, int32_t value)
+{
+    if (!type->small)
+        return value;
+    return (int32_t)small_float_value(
+        *type->small, small_float_code(*type->small, (float)value, (SmallRounding){0}));
+}
+
 /* Draws C's element, and stores the results. ReLU hides all of a negative result but its sign, so
  * under it C is chosen to leave just one in seven negative. */
 static void finish_element(Maker *maker, uint32_t row, uint32_t column, int32_t sum)
 {
     const GemmForm *const form = maker->form;
-    const int32_t rest = GEMM_ALPHA * maker->scales[row] * sum + maker->biases[row];
+    const int32_t rest =
+        GEMM_ALPHA * maker->scales[row] * maker->signs[column] * sum + maker->biases[row];
     const int32_t half = draw_nonzero(maker, maker->bounds.addend / 2 + 1);
-    int32_t c = 2 * half - (half > 0 ? 1 : -1);
+    int32_t c = 2 * half - (half > 0 ? 1 : -1); /* times scaleC */
     int32_t e = rest + GEMM_BETA * c;
-    if (form->rectified && (e < 0) != ((row + column + maker->batch) % 7 == 1)) {
+    if (form->rectified && (e < 0) != ((row + column + maker->batch) % 7 == 1))
         c += 2 * (e / -GEMM_BETA + (e > 0 ? 1 : -1));
-        e = rest + GEMM_BETA * c;
-    }
-    const int32_t d = form->rectified ? MAX(e, 0) : e;
-    store(maker, TENSOR_C, row, column, c);
+    c = nearest_held(form->c, c);
+    e = rest + GEMM_BETA * c;
+    const int32_t d = (form->scales_c_and_d ? SCALE_OF_D : 1) * (form->rectified ? MAX(e, 0) : e);
+    store(maker, TENSOR_C, row, column, form->scales_c_and_d ? c / SCALE_OF_C : c);
     store(maker, TENSOR_D, row, column, form->result == GEMM_SPLITS ? sum : d);
     store(maker, TENSOR_E, row, column, e);
     if (form->result == GEMM_ADDS)
@@ -271,6 +318,7 @@ bool gemm_problem_make(GemmProblem *problem, const GemmCheck *gemm, const GemmFo
     if (!allocate(&maker))
         return FAIL(error, STATUS_UNABLE, "there is too little memory for the matrices");
     draw_vectors(&maker);
+    draw_scales(&maker);
     for (; maker.batch < gemm->batch; maker.batch++) {
         shuffle_positions(&maker);
         draw_factors(&maker, TENSOR_A);

@@ -1,7 +1,9 @@
 /* The inputs of a `gemm` check, and the host's answer.
  *
  * Every element is a small integer. Each partial sum is exact in the kernel's arithmetic and the
- * result in its output's type, so the answer is the same bit for bit in any order of summation. */
+ * result in its output's type, so the answer is the same bit for bit in any order of summation.
+ * Only an output of fp8, which has too few integers, is that exact result rounded to the nearest.
+ */
 #pragma once
 
 #include "check/gemm/form.h"

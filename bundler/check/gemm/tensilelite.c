@@ -45,6 +45,19 @@ static void bind_epilogue(Binding *binding)
     BIND_U32(binding, "activationType", ACTIVATION_RELU);
 }
 
+static void bind_scales(Binding *binding)
+{
+    GemmForm *const form = &binding->form;
+    if (takes_argument(binding->metadata, "AddressScaleA"))
+        form->factor_scales =
+            strstr(binding->kernel->name, "_SABV_") ? SCALES_VECTORS : SCALES_SINGLE;
+    form->scales_c_and_d = takes_argument(binding->metadata, "AddressScaleC");
+    bind_address(binding, "AddressScaleA", TENSOR_SCALE_A);
+    bind_address(binding, "AddressScaleB", TENSOR_SCALE_B);
+    bind_address(binding, "AddressScaleC", TENSOR_SCALE_C);
+    bind_address(binding, "AddressScaleD", TENSOR_SCALE_D);
+}
+
 /* Such a kernel splits its sums into a workspace, and the last workgroup of a tile finishes it. */
 static uint32_t bind_self_reduction(Binding *binding, uint32_t tiles)
 {
@@ -76,6 +89,7 @@ static void bind(Binding *binding)
     BIND_U32(binding, "kernel info0", splits | stagger << 16);
     BIND_U32(binding, "kernel info1", MAPPING | dies);
     BIND_U32(binding, "numWG", grid[0]);
+    bind_scales(binding);
     bind_epilogue(binding);
     tensile_bind_operands(binding, "alpha", "beta", "");
     tensile_bind_numbered(binding);

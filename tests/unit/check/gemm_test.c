@@ -12,7 +12,7 @@ static GemmKernel kernel_of(Arena *arena, const char *middle)
 {
     GemmKernel kernel;
     const char *const name = arena_printf(arena, "Cijk_Ailk_Bjlk_%s_MT64x32x8_WG16_4_1", middle);
-    assert_null(gemm_kernel_read(arena, name, &kernel));
+    assert_null(gemm_kernel_read(arena, name, "gfx90a", &kernel));
     return kernel;
 }
 
@@ -37,13 +37,32 @@ static double element_of(const Case *of, Tensor tensor, uint32_t batch, uint32_t
     return value;
 }
 
+static double scale_of(const Case *of, Tensor tensor, uint32_t index)
+{
+    if (!of->problem.tensors[tensor])
+        return 1;
+    const double scale = element_of(of, tensor, 0, index, 0, 0);
+    assert_true(scale != 0 && scale != 1);
+    return scale;
+}
+
+static double nearest_of(const ElementType *type, double value)
+{
+    if (!type->small || value == 0)
+        return value;
+    const int last_place = ilogb(value) + 1 - (int)type->precision;
+    return ldexp(nearbyint(ldexp(value, -last_place)), last_place);
+}
+
 /* Whether the element is one that ReLU hides. */
 static bool assert_element(const Case *of, uint32_t batch, uint32_t i, uint32_t j)
 {
     const GemmForm *const form = &of->form;
-    const double scale = form->scaled ? element_of(of, TENSOR_SCALE, 0, i, 0, 0) : 1;
+    const uint32_t vectors = form->factor_scales == SCALES_VECTORS;
+    const double scale = scale_of(of, TENSOR_SCALE, i) * scale_of(of, TENSOR_SCALE_A, vectors * i) *
+                         scale_of(of, TENSOR_SCALE_B, vectors * j);
     const double bias = form->bias ? element_of(of, TENSOR_BIAS, 0, i, 0, 0) : 0;
-    const double c = element_of(of, TENSOR_C, batch, i, j, 0);
+    const double c = scale_of(of, TENSOR_SCALE_C, 0) * element_of(of, TENSOR_C, batch, i, j, 0);
     double sums[2] = {0}; /* of the negative terms, and of the positive ones */
     sums[GEMM_BETA * c > 0] += GEMM_BETA * c;
     sums[bias > 0] += bias;
@@ -61,9 +80,10 @@ static bool assert_element(const Case *of, uint32_t batch, uint32_t i, uint32_t 
     }
     const double e = sums[0] + sums[1];
     const double exact = ldexp(1, form->compute->precision ? (int)form->compute->precision : 30);
-    assert_true(element_of(of, TENSOR_D, batch, i, j, 0) == (form->rectified ? fmax(e, 0) : e));
-    assert_true(e != 0 && c != 0 && -sums[0] <= exact && sums[1] <= exact);
-    assert_true((scale != 1 || !form->scaled) && (bias != 0 || !form->bias));
+    const double d = scale_of(of, TENSOR_SCALE_D, 0) * (form->rectified ? fmax(e, 0) : e);
+    assert_true(element_of(of, TENSOR_D, batch, i, j, 0) == nearest_of(form->d, d));
+    assert_true((e != 0 || form->d->small) && c != 0 && -sums[0] <= exact && sums[1] <= exact);
+    assert_true(bias != 0 || !form->bias);
     return form->rectified && e < 0;
 }
 
@@ -97,6 +117,39 @@ static void the_answer_is_the_plain_product_in_every_type_and_layout(void **stat
         form.scaled = form.rectified = true;
         form.bias = form.compute;
         assert_is_the_plain_product((GemmCheck){transpose, 35, 9, 300, 2}, form);
+    }
+}
+
+static void the_answer_in_fp8_has_every_scale_and_is_rounded_once(void **state)
+{
+    AUTO(Arena) arena = {0};
+    const char *const types[] = {"F8SS", "B8F8HS", "F8B8BS", "F8NF8NS", "B8B8S", "HF8_F8HS"};
+    for (size_t i = 0; i < 2 * COUNT_OF(types); i++) {
+        GemmForm form = kernel_of(&arena, types[i / 2]).form;
+        form.factor_scales = i % 2 ? SCALES_VECTORS : SCALES_SINGLE;
+        form.scales_c_and_d = form.scaled = form.padded = true;
+        form.rectified = i % 2;
+        form.bias = form.compute;
+        assert_is_the_plain_product((GemmCheck){"TN", 35, 19, 300, 2}, form);
+    }
+}
+
+static void fp8_is_fnuz_on_gfx942_whatever_its_name(void **state)
+{
+    AUTO(Arena) arena = {0};
+    static const char *const cases[][3] = {
+        {"gfx1201", "B8F8F8S", "e5m2 e4m3 e4m3"},
+        {"gfx950", "F8B8S", "e4m3 e4m3 e5m2"},
+        {"gfx942", "F8B8NHS", "e4m3fnuz e5m2fnuz f16"},
+        {"gfx942", "F8H_HHS", "e4m3fnuz f16 f16"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        GemmKernel kernel;
+        const char *const name = arena_printf(&arena, "Cijk_Alik_Bljk_%s_BH_MT8x8x8", cases[i][1]);
+        assert_null(gemm_kernel_read(&arena, name, cases[i][0], &kernel));
+        assert_string_equal(arena_printf(&arena, "%s %s %s", kernel.form.a->name,
+                                         kernel.form.b->name, kernel.form.d->name),
+                            cases[i][2]);
     }
 }
 
@@ -179,7 +232,7 @@ static const char *misfit(Arena *arena, const char *tokens)
     GemmKernel kernel;
     const char *const name =
         arena_printf(arena, "Cijk_Ailk_Bjlk_SB_MT64x32x8_%s_WG16_4_1_WGM8", tokens);
-    const char *why = gemm_kernel_read(arena, name, &kernel);
+    const char *why = gemm_kernel_read(arena, name, "gfx90a", &kernel);
     why = why ? why : assertions_breach(arena, &kernel, &sample);
     return why ? why : "fits";
 }
@@ -193,7 +246,7 @@ static void a_name_gives_the_tile_the_workgroup_and_the_splits(void **state)
     assert_true(gemm_kernel_has_layout(name, &sample));
     assert_false(gemm_kernel_has_layout(name, &(GemmCheck){.transpose = "NN"}));
     assert_false(gemm_kernel_has_layout("Cijk_Ailk_", &sample));
-    assert_null(gemm_kernel_read(&arena, name, &kernel));
+    assert_null(gemm_kernel_read(&arena, name, "gfx90a", &kernel));
     assert_string_equal(arena_printf(&arena, "%ux%ux%u %u %u %s", kernel.tile[0], kernel.tile[1],
                                      kernel.depth, kernel.work_items, kernel.splits,
                                      kernel.form.d->name),
@@ -241,7 +294,7 @@ static void a_name_of_another_operation_or_with_no_launch_is_refused(void **stat
         "Cijk_Ailk_Bjlk_",
         "Cijk_Ailk_Bjlk_DB_GB_MT8x8x8_GSU55_GSUAMB_WG8_8_1_WGM1",
         "Cijk_Ailk_Bjlk_ZB_MT8x8x8_WG8_8_1_WGM1",
-        "Cijk_Ailk_Bjlk_F8NHS_BH_MT8x8x8_WG8_8_1",
+        "Cijk_Ailk_Bjlk_F4HS_BH_MT8x8x8_WG8_8_1",
         "Cijk_Ailk_Bjlk_HHS_BH_Bias_D_GradH_HA_S_MT8x8x8_WG8_8_1",
         "Cijk_Ailk_Bjlk_HHS_STA_BH_MT8x8x8_WG8_8_1",
         "Cijk_Ailk_Bjlk_SB_MT0x8x8_WG8_8_1_WGM1",
@@ -252,7 +305,7 @@ static void a_name_of_another_operation_or_with_no_launch_is_refused(void **stat
     };
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         GemmKernel kernel;
-        assert_non_null(gemm_kernel_read(&arena, names[i], &kernel));
+        assert_non_null(gemm_kernel_read(&arena, names[i], "gfx90a", &kernel));
     }
 }
 
@@ -260,6 +313,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_answer_is_the_plain_product_in_every_type_and_layout),
+        cmocka_unit_test(the_answer_in_fp8_has_every_scale_and_is_rounded_once),
+        cmocka_unit_test(fp8_is_fnuz_on_gfx942_whatever_its_name),
         cmocka_unit_test(integers_are_stored_as_the_formats_spell_them),
         cmocka_unit_test(a_name_gives_the_types_in_each_spelling),
         cmocka_unit_test(a_divisors_multiplier_and_shift_divide_by_it),

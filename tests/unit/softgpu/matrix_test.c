@@ -345,6 +345,65 @@ static void abid_picks_the_set_of_sparse_indices_unless_cbsz_is_set(void **state
     CHECK(rig_start("gfx950", NULL), "v_smfmac_f32_16x16x64_f16", {"abid:1", .index_set = 1});
 }
 
+static Rig *rdna_rig(const char *target, unsigned lanes)
+{
+    Rig *rig = rig_start(target, NULL);
+    rig_set_lanes(rig, lanes);
+    return rig;
+}
+
+#define FLOAT_WMMA "v_?(s)wmma?(c)_?(b)f*"
+#define INTEGER_WMMA "v_?(s)wmma?(c)_i32_*"
+
+static void every_wmma_gives_the_plain_product_in_both_sizes_of_wave(void **state)
+{
+    for (unsigned i = 0; rig_rdna_target(i / 2); i++) {
+        Rig *rig = rdna_rig(rig_rdna_target(i / 2), 32U << i % 2);
+        CHECK(rig, FLOAT_WMMA, {""});
+        CHECK(rig, INTEGER_WMMA, {"neg_lo:[1,1,0]"},
+              {"neg_lo:[1,0,0]", .is_unsigned = {false, true}}, {"", .is_unsigned = {true, true}});
+    }
+}
+
+static void wmma_changes_signs_and_picks_halves_and_sets_of_indices(void **state)
+{
+    for (unsigned i = 0; i < 2; i++)
+        CHECK(rdna_rig(i ? "gfx1201" : "gfx1100", 32), "v_wmma_*f16",
+              {"neg_lo:[1,0,1] neg_hi:[0,1,1]", .negates_even_a = true, .negates_odd_b = true,
+               .negates_absolute_c = true});
+    CHECK(rdna_rig("gfx1100", 32), "v_wmma_?(b)f16_*", {"op_sel:[0,0,1]", .high_half = true});
+    CHECK(rdna_rig("gfx1201", 32), "v_swmmac_?(b)f*", {"index_key:1", .index_set = 1});
+    CHECK(rdna_rig("gfx1201", 64), "v_swmmac_?(b)f*", {"index_key:3", .index_set = 3});
+    CHECK(rdna_rig("gfx1201", 64), "v_swmmac_*iu4", {"index_key:1 neg_lo:[1,1,0]", .index_set = 1});
+}
+
+static void a_wmma_takes_a_constant_for_c_and_saturates_when_told(void **state)
+{
+    static const struct {
+        const char *text;
+        uint32_t factors, addend, result;
+    } cases[] = {
+        {"v_wmma_f16_16x16x16_f16 v[64:67], v[0:3], v[0:3], 2.0", 0x3c003c00, 0, 0x4c804c80},
+        {"v_wmma_bf16_16x16x16_bf16 v[64:67], v[0:3], v[0:3], 2.0", 0x3f803f80, 0, 0x41904190},
+        {"v_wmma_i32_16x16x16_iu8 v[64:71], v[0:1], v[0:1], v[8:15]", 0x01010101, INT32_MAX,
+         0x8000000f},
+        {"v_wmma_i32_16x16x16_iu8 v[64:71], v[0:1], v[0:1], v[8:15] clamp", 0x01010101, INT32_MAX,
+         INT32_MAX},
+        {"v_wmma_f16_16x16x16_f16 v[64:67], v[0:3], v[0:3], 0", 0x5c005c00, 0, 0x7c007c00},
+        {"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 23, 1), 1\n"
+         "v_wmma_f16_16x16x16_f16 v[64:67], v[0:3], v[0:3], 0",
+         0x5c005c00, 0, 0x7bff7bff},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Rig *rig = rdna_rig("gfx1201", 32);
+        for (unsigned n = 0; n < 16 * WAVE_SIZE_LIMIT; n++)
+            rig->wave.vector[n % 16].lane[n / 16] = n % 16 < 8 ? cases[i].factors : cases[i].addend;
+        rig_load(rig, cases[i].text);
+        assert_true(rig_run(rig));
+        assert_int_equal(rig->wave.vector[D + 3].lane[21], cases[i].result);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -354,6 +413,9 @@ int main(void)
         cmocka_unit_test(a_scale_is_any_byte_of_its_register),
         cmocka_unit_test(a_scalar_scale_is_an_f32_and_the_highest_scale_is_nan),
         cmocka_unit_test(abid_picks_the_set_of_sparse_indices_unless_cbsz_is_set),
+        cmocka_unit_test(every_wmma_gives_the_plain_product_in_both_sizes_of_wave),
+        cmocka_unit_test(wmma_changes_signs_and_picks_halves_and_sets_of_indices),
+        cmocka_unit_test(a_wmma_takes_a_constant_for_c_and_saturates_when_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -207,7 +207,7 @@ static void check_all(Rig *rig, unsigned part, bool saturates, unsigned stride)
         check_case(rig, &cases.items[i], stride);
 }
 
-static const char *const targets[] = {"gfx942", "gfx950"};
+static const char *const targets[] = {"gfx942", "gfx950", "gfx1201"};
 
 static void every_input_converts_as_its_format_says(void **state)
 {
@@ -228,12 +228,40 @@ static void any_byte_or_half_is_read_or_written_and_the_rest_is_kept(void **stat
         check_all(rig_start(targets[i / 3], NULL), 1 + i % 3, false, 301);
 }
 
+static void a_dot_product_sums_four_products_of_either_kind(void **state)
+{
+    AUTO(Arena) arena = {0};
+    Rig *rig = rig_start("gfx1201", NULL);
+    const Strings names = rig_mnemonics(&arena, rig, "v_dot4_f32_*");
+    const Narrow *f32 = narrow_named("f32", rig->target);
+    Row *rows = rig->wave.vector;
+    uint64_t seed = 1;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *kinds = names.items[i] + strlen("v_dot4_f32_");
+        /* Exponents near the middle, so that the sum is exact. */
+        for (unsigned n = 0; n < 2 * WAVE_SIZE_LIMIT; n++)
+            rows[n % 2].lane[n / 2] = ((uint32_t)draw_bits(&seed) & 0x8f8f8f8f) | 0x30303030;
+        rig_load(rig, arena_printf(&arena, "%s v2, v0, v1, 0.5 neg_lo:[0,0,1]", names.items[i]));
+        assert_true(rig_run(rig));
+        for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
+            double sum = -0.5;
+            for (unsigned n = 0; n < 4; n++)
+                sum += narrow_value(narrow_named(kinds, rig->target), item_get(rows, lane, n, 8)) *
+                       narrow_value(narrow_named(kinds + 4, rig->target),
+                                    item_get(rows + 1, lane, n, 8));
+            assert_int_equal(rows[2].lane[lane], narrow_code(f32, sum));
+        }
+        rig_confirm(rig);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_input_converts_as_its_format_says),
         cmocka_unit_test(fp16_ovfl_makes_conversions_saturate),
         cmocka_unit_test(any_byte_or_half_is_read_or_written_and_the_rest_is_kept),
+        cmocka_unit_test(a_dot_product_sums_four_products_of_either_kind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
