@@ -78,8 +78,12 @@ static bool note_runtime(const Manifest *manifest, const Install *install, Error
     SandboxCommand command = {.system = install->system};
     Strings programs = {0};
     const Checks checks = manifest_program_checks(&arena, manifest);
-    for (size_t i = 0; i < checks.count; i++)
+    for (size_t i = 0; i < checks.count; i++) {
+        const Fixtures libraries = fixtures_linked_libraries(&arena, checks.items[i]->needs);
         LIST_ADD(&arena, &programs, checks.items[i]->subject->path);
+        for (size_t j = 0; j < libraries.count; j++)
+            LIST_ADD(&arena, &programs, libraries.items[j]->path);
+    }
     strings_sort_unique(&programs);
     if (programs.count == 0)
         return true;

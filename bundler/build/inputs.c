@@ -20,8 +20,11 @@ bool inputs_plan(Job *job, Error *error)
     const Fixture *const fixture = job->fixture;
     Strings paths = {0};
     strings_add_all(&arena, &paths, fixture->inputs);
-    for (size_t i = 0; i < fixture->reads.count; i++)
-        LIST_ADD(&arena, &paths, fixture->reads.items[i]->path);
+    /* A linker, like a program that is run, opens the libraries that a library needs. */
+    const Fixtures read[] = {fixture->reads, fixtures_linked_libraries(&arena, fixture->reads)};
+    for (size_t i = 0; i < COUNT_OF(read); i++)
+        for (size_t j = 0; j < read[i].count; j++)
+            LIST_ADD(&arena, &paths, read[i].items[j]->path);
     strings_sort_unique(&paths);
     for (size_t i = 0; i < paths.count; i++) {
         RecordFile input = {.name = paths.items[i]};

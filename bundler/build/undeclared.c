@@ -4,112 +4,171 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "build/diagnostics.h"
+#include "rocm/directives.h"
 
 #include <string.h>
 
-Strings undeclared_among(Arena *arena, const Job *job, Strings paths)
-{
-    const BuildSession *const session = job->session;
-    Map passed = {0};
-    for (size_t i = 0; paths.count > 0 && i < job->made->inputs.count; i++)
-        map_add(arena, &passed, job->made->inputs.items[i].name, NULL);
-    map_add(arena, &passed, job->fixture->path, NULL);
+typedef struct {
+    Arena *arena;
+    const Job *job;
+    Map declared;
+    Strings folders; /* of -I and its like */
+    Map staged;      /* the undeclared files that were offered to the stage */
+    Strings unread;  /* those on it whose #include lines are yet to be followed */
+} Search;
 
-    Strings undeclared = {0};
+static Search search_of(Arena *arena, const Job *job)
+{
+    Search search = {arena, job,
+                     .folders = flags_include_folders(arena, job->fixture->compile.flags)};
+    for (size_t i = 0; i < job->made->inputs.count; i++)
+        map_add(arena, &search.declared, job->made->inputs.items[i].name, NULL);
+    map_add(arena, &search.declared, job->fixture->path, NULL);
+    return search;
+}
+
+/* The plain path of what a program calls `name`, if that is an undeclared file; else NULL. */
+static const char *undeclared_path(const Search *search, const char *name)
+{
+    const BuildSession *const session = search->job->session;
+    const char *const path = path_in_root(search->arena, session->manifest, name);
+    return path && !map_has(&search->declared, path) &&
+                   (map_has(&session->outputs, path) ||
+                    file_is_regular(path_join(search->arena, session->manifest->root, path)))
+               ? path
+               : NULL;
+}
+
+static Strings among(const Search *search, Strings names)
+{
+    Strings paths = {0};
+    for (size_t i = 0; i < names.count; i++) {
+        const char *const path = undeclared_path(search, names.items[i]);
+        if (path)
+            LIST_ADD(search->arena, &paths, path);
+    }
+    strings_sort_unique(&paths);
+    return paths;
+}
+
+Strings undeclared_among(Arena *arena, const Job *job, Strings names)
+{
+    if (names.count == 0)
+        return names;
+    const Search search = search_of(arena, job);
+    return among(&search, names);
+}
+
+/* Adds the first undeclared file that a search for it would come to. */
+static void seek(const Search *search, MissingFile file, Strings *paths)
+{
+    Arena *const arena = search->arena;
+    const char *path = undeclared_path(search, path_join(arena, file.folder, file.name));
+    for (size_t i = 0; !path && i < search->folders.count; i++)
+        path = undeclared_path(search, path_join(arena, search->folders.items[i], file.name));
+    if (path)
+        LIST_ADD(arena, paths, path);
+}
+
+static Strings missed_by_compiler(const Search *search, const Outcome *outcome)
+{
+    const MissingFiles missing = diagnostics_missing(search->arena, search->job, outcome);
+    Strings paths = {0};
+    for (size_t i = 0; i < missing.count; i++)
+        seek(search, missing.items[i], &paths);
+    return paths;
+}
+
+/* False if the stage gains nothing. It never gains what a folder could not have declared. */
+static bool stage_more(Search *search, Stage *stage, Strings paths)
+{
+    const size_t before = search->unread.count;
     for (size_t i = 0; i < paths.count; i++) {
-        const char *const path = path_in_root(arena, session->manifest, paths.items[i]);
-        if (path && map_add(arena, &passed, path, NULL) &&
-            (map_has(&session->outputs, path) ||
-             file_is_regular(path_join(arena, session->manifest->root, path))))
-            LIST_ADD(arena, &undeclared, path);
-    }
-    strings_sort_unique(&undeclared);
-    return undeclared;
-}
-
-/* For each file that the compiler misses, the first place where it would have found it. */
-static Strings missed_by_compiler(Arena *arena, const Job *job, const Outcome *outcome)
-{
-    const MissingFiles missing = diagnostics_missing(arena, job, outcome);
-    Strings found = {0};
-    for (size_t i = 0; i < missing.count; i++) {
-        Strings folders = {0};
-        LIST_ADD(arena, &folders, missing.items[i].folder);
-        strings_add_all(arena, &folders, flags_include_folders(arena, job->fixture->compile.flags));
-        Strings there = {0};
-        for (size_t j = 0; there.count == 0 && j < folders.count; j++) {
-            const char *path = path_join(arena, folders.items[j], missing.items[i].name);
-            there = undeclared_among(arena, job, (Strings){&path, 1, 1});
-        }
-        strings_add_all(arena, &found, there);
-    }
-    return found;
-}
-
-/* The preprocessor alone, over the root itself, which a sandbox shows read-only. */
-static Strings read_with_whole_root(Arena *arena, const Job *job)
-{
-    const BuildSession *const session = job->session;
-    const Manifest *const manifest = session->manifest;
-    const bool isolated = session->options->isolated;
-    const StageOptions options = {
-        .root = manifest->root,
-        .mount = isolated ? manifest->mount : manifest->root,
-        .isolated = isolated,
-    };
-    Strings command = {0};
-    strings_add_array(arena, &command, job->made->command.items, job->made->command.count - 2);
-    STRINGS_ADD(arena, &command, "-E", "-dM");
-
-    AUTO(Stage) stage = {0};
-    Strings read = {0};
-    Error ignored;
-    return stage_open(&stage, options, &ignored) && stage_show(&stage, ".", &ignored) &&
-                   toolchain_preprocess(arena, session->toolchain, &stage, command, &read, &ignored)
-               ? undeclared_among(arena, job, read)
-               : (Strings){0};
-}
-
-/* The assembler logs nothing of what it reads, but is quick, so it is given what it misses. */
-static Strings missed_in_turn(Arena *arena, const Job *job, Stage *stage, Strings missed)
-{
-    enum { MOST_TURNS = 200 };
-    Strings all = {0};
-    for (unsigned turn = 0; missed.count > 0 && turn < MOST_TURNS; turn++) {
-        Compilation again = {0};
+        const char *const path = paths.items[i];
         Error ignored;
+        if (map_add(search->arena, &search->staged, path, NULL) &&
+            manifest_may_show(search->job->session->manifest, path) &&
+            stage_copy(stage, path, &(Content){0}, &ignored))
+            LIST_ADD(search->arena, &search->unread, path);
+    }
+    return search->unread.count > before;
+}
+
+/* This takes every branch, so it only spares the preprocessor a run for each header. */
+static void stage_includes(Search *search, Stage *stage)
+{
+    enum { SOURCE_LIMIT = 16 * 1024 * 1024 };
+    while (search->unread.count > 0) {
+        AUTO(Arena) scratch = {0};
+        const char *const path = search->unread.items[--search->unread.count];
+        Bytes text = {0};
+        Error ignored;
+        if (!file_read(&scratch, path_join(&scratch, stage->tree, path), SOURCE_LIMIT, &text,
+                       &ignored))
+            continue;
+        const Directives directives = directives_find(&scratch, (const char *)text.data);
+        Strings paths = {0};
+        for (size_t i = 0; i < directives.count; i++) {
+            const Directive directive = directives.items[i];
+            if (directive.kind == DIRECTIVE_INCLUDE && directive.name)
+                seek(search, (MissingFile){directive.name, path_parent(&scratch, path)}, &paths);
+        }
+        stage_more(search, stage, paths);
+    }
+}
+
+/* Gives the compiler what it misses until it misses no more. hipcc need only preprocess, and logs
+ * what it reads. The assembler logs nothing, but is quick. */
+static Strings missed_in_turn(Search *search, Stage *stage, Strings missed)
+{
+    enum { MOST_TURNS = 100 };
+    Arena *const arena = search->arena;
+    const Job *const job = search->job;
+    const bool assembles = job->fixture->compile.assembles;
+    Strings command = {0};
+    strings_add_all(arena, &command, job->made->command);
+    if (!assembles) {
+        command.count -= 2;
+        STRINGS_ADD(arena, &command, "-E", "-dM");
+        strings_add_all(arena, &search->unread, job->fixture->inputs);
+    }
+
+    Strings all = {0};
+    strings_add_all(arena, &all, missed);
+    for (unsigned turn = 0; turn < MOST_TURNS && stage_more(search, stage, missed); turn++) {
+        Compilation trial = {0};
+        Error ignored;
+        if (!assembles)
+            stage_includes(search, stage);
+        if (!toolchain_try(arena, job->session->toolchain, stage, command, &trial, &ignored))
+            break;
+        missed = missed_by_compiler(search, &trial.outcome);
         strings_add_all(arena, &all, missed);
-        for (size_t i = 0; i < missed.count; i++)
-            if (!stage_copy(stage, missed.items[i], &(Content){0}, &ignored))
-                return all;
-        if (!toolchain_compile(arena, job->session->toolchain, stage, job->made->command, &again,
-                               &ignored))
-            return all;
-        missed = missed_by_compiler(arena, job, &again.outcome);
+        strings_add_all(arena, &all, among(search, trial.read));
     }
     return all;
 }
 
 /* Any program may say in any words what it misses, but it will name the file. */
-static Strings named_by_command(Arena *arena, const Job *job, const Outcome *outcome)
+static Strings named_by_command(const Search *search, const Outcome *outcome)
 {
     static const char separators[] = " \t\r\n'\"`:;,()[]<>=";
+    Arena *const arena = search->arena;
     Strings words = strings_split(arena, (const char *)outcome->err.data, separators);
     strings_add_all(arena, &words,
                     strings_split(arena, (const char *)outcome->out.data, separators));
-    strings_add_all(arena, &words, job->fixture->command.arguments);
-    return undeclared_among(arena, job, words);
+    strings_add_all(arena, &words, search->job->fixture->command.arguments);
+    return among(search, words);
 }
 
 const char *undeclared_explain(Arena *arena, const Job *job, Stage *stage, const Outcome *outcome)
 {
-    Strings paths = missed_by_compiler(arena, job, outcome);
+    Search search = search_of(arena, job);
+    Strings paths = missed_by_compiler(&search, outcome);
     if (job->fixture->kind == FIXTURE_COMMAND)
-        strings_add_all(arena, &paths, named_by_command(arena, job, outcome));
-    else if (job->fixture->compile.assembles)
-        paths = missed_in_turn(arena, job, stage, paths);
-    else if (paths.count > 0 && !stage->claim.in_place)
-        strings_add_all(arena, &paths, read_with_whole_root(arena, job));
+        strings_add_all(arena, &paths, named_by_command(&search, outcome));
+    else if (!stage->claim.in_place)
+        paths = missed_in_turn(&search, stage, paths);
     strings_sort_unique(&paths);
     return paths.count > 0 ? undeclared_text(arena, job, paths) : NULL;
 }

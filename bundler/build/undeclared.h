@@ -4,8 +4,8 @@
 
 #include "build/builder.h"
 
-/* Those of the paths that are such files, or are other fixtures' paths. */
-Strings undeclared_among(Arena *arena, const Job *job, Strings paths);
+/* Those of a program's names that are such files, or are other fixtures' paths. */
+Strings undeclared_among(Arena *arena, const Job *job, Strings names);
 
 /* undeclared_text for all that a run which failed on this stage would have needed, or NULL if there
  * are none. A compiler stops at the first, so this may run it again, and spoil the stage. */

@@ -45,6 +45,16 @@ bool manifest_check_no_key(const Manifest *manifest, const char *path, Error *er
                    path);
 }
 
+bool manifest_may_show(const Manifest *manifest, const char *path)
+{
+    AUTO(Arena) arena = {0};
+    const char *file = NULL;
+    Error ignored;
+    return find_under(&arena, manifest->root, path, STATUS_INVALID, &file, &ignored) &&
+           check_components(path_between(&arena, manifest->root, file), (Position){""}, &ignored) &&
+           file_kind(file) != FILE_PRIVATE_KEY;
+}
+
 bool source_check_allowed(const Manifest *manifest, const Source *source, Error *error)
 {
     if (source->base != SOURCE_ENV ||

@@ -95,6 +95,8 @@ MUST_CHECK bool manifest_find_file(Arena *arena, const Manifest *manifest, const
 /* Refuses a private key that only a folder or a pattern declares. Ask it before a compiler or a
  * bundle gets the file. */
 MUST_CHECK bool manifest_check_no_key(const Manifest *manifest, const char *path, Error *error);
+/* Whether a compiler may see a file of the root that is not declared, to learn if it should be. */
+bool manifest_may_show(const Manifest *manifest, const char *path);
 /* As manifest_find_file, for the source of an extract or a file. `rocm` is the install's folder,
  * and is read only for SOURCE_ROCM. It is STATUS_UNABLE if the variable is unset, or if the file is
  * absent and is one that a bundle does not carry. */

@@ -1,4 +1,4 @@
-/* For this part alone: the places where a source names another file. This reads text and runs no
+/* The places where a source names another file. This reads text and runs no
  * preprocessor, so it also finds those in a branch that is not taken. */
 #pragma once
 

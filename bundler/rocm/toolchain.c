@@ -277,15 +277,15 @@ bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings 
            conclude(arena, toolchain, stage, started, compilation, error);
 }
 
-bool toolchain_preprocess(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
-                          Strings *read, Error *error)
+bool toolchain_try(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
+                   Compilation *compilation, Error *error)
 {
-    Outcome outcome;
     Usage usage;
-    if (!run_driver(arena, toolchain, stage, command, &outcome, error) ||
+    *compilation = (Compilation){0};
+    if (!run_driver(arena, toolchain, stage, command, &compilation->outcome, error) ||
         !usage_read(arena, &toolchain->tools, stage, &usage, error))
         return false;
-    *read = usage.read;
+    compilation->read = usage.read;
     return true;
 }
 

@@ -52,9 +52,10 @@ typedef struct {
  * for a target that it does not know, the call fails with STATUS_UNABLE and the remedy. */
 MUST_CHECK bool toolchain_compile(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
                                   Compilation *compilation, Error *error);
-/* The same, for no more than Compilation.read, which it gives however the command ends. */
-MUST_CHECK bool toolchain_preprocess(Arena *arena, Toolchain toolchain, Stage *stage,
-                                     Strings command, Strings *read, Error *error);
+/* The same for a run whose result is not kept. It sets the outcome and `read`, however that ends.
+ */
+MUST_CHECK bool toolchain_try(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,
+                              Compilation *compilation, Error *error);
 /* As toolchain_compile for any program, which is named by its path and need not start clang.
  * `variables` add to the fixed environment, or override it. */
 MUST_CHECK bool toolchain_run(Arena *arena, Toolchain toolchain, Stage *stage, Strings command,

@@ -163,6 +163,25 @@ refused() {
     exits 0 fixture build m.yaml
 }
 
+@test "the search for undeclared headers shows the compiler no key and nothing of git's" {
+    fixture keygen key
+    put .git/config && put a.h && put after-key.h && put after-git.h
+    ln -s .git/config tie.h
+    kernel_source k 1 '#include "a.h"
+#if 0
+#include "key.key"
+#include "tie.h"
+#endif
+#if __has_include("key.key")
+#include "after-key.h"
+#elif __has_include("tie.h")
+#include "after-git.h"
+#endif'
+    kernel k | manifest
+    exits 1 fixture build m.yaml
+    says 'k: a.h is not declared'
+}
+
 @test "more undeclared headers than a message holds are all shown" {
     mkdir include
     seq -f 'include/a_header_with_a_long_name_%g.h' 300 | tee names | xargs touch
@@ -248,4 +267,24 @@ YAML
     sed -i 's/, inputs: \[{path_of: header}\]//' m.yaml
     exits 1 fixture build m.yaml library
     says 'out/value.h is not declared; add {path_of: header} to'
+}
+
+@test "a library comes with those that it links, and an archive is linked whole" {
+    put inner.c 'int inner(void) { return 3; }'
+    put outer.c 'int inner(void); int outer(void) { return inner(); }'
+    put more.c 'int more(void) { return 4; }'
+    put main.cpp 'extern "C" int outer(), more(); int main() { return outer() + more(); }'
+    manifest 'checks: {c: {run: {program: main}, expect: {exit: 7}}}' <<YAML
+inner: {path: out/libinner.so, command: {argv: [cc, -shared, inner.c, -o, out/libinner.so], inputs: [inner.c]}}
+outer: {path: out/libouter.so, command: {argv: [cc, -shared, outer.c, {path_of: inner}, -o, out/libouter.so], inputs: [outer.c]}}
+more: {path: out/libmore.a, command: {argv: [sh, -c, cc -c more.c && ar rcD out/libmore.a more.o], inputs: [more.c]}}
+main:
+  path: out/main
+  program:
+    source: main.cpp
+    flags: [$BARE, {path_of: outer}, -Lout, "-Wl,--whole-archive,-lmore,--no-whole-archive"]
+    inputs: [{path_of: more}]
+YAML
+    exits 0 fixture test m.yaml --device cpu
+    never_says warning
 }
