@@ -100,9 +100,9 @@ typedef struct {
 typedef struct {
     enum { LOCATION_DEVICE = 1 } type;
     int id;
-} Location;
+} HipLocation;
 
-static inline bool location_is_device(const Location *location)
+static inline bool location_is_device(const HipLocation *location)
 {
     return location && location->type == LOCATION_DEVICE && location->id == 0;
 }
@@ -111,7 +111,7 @@ typedef enum { MEMORY_NO_ACCESS = 0, MEMORY_READ = 1, MEMORY_READ_WRITE = 3 } Pr
 
 /* hipMemAccessDesc */
 typedef struct {
-    Location location;
+    HipLocation location;
     Protection access;
 } AccessGrant;
 

@@ -1,8 +1,10 @@
 #include "softgpu/hip/block.h"
 
 #include "softgpu/hip/call.h"
+#include "softgpu/hip/order.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
+#include "softgpu/sanitizer/sanitizer.h"
 
 #include <stdlib.h>
 
@@ -47,6 +49,9 @@ HipError block_allocate(void **pointer, size_t size, AllocationKind kind, unsign
         slots_give_back(&runtime.slots, slot, size);
         return block_refuse(size, label);
     }
+    /* The host may write to device memory that has flags. */
+    if (runtime.sanitizer && kind == ALLOCATION_DEVICE && flags == 0)
+        sanitizer_on_allocate(runtime.sanitizer, allocation_at(slot.start));
     runtime.memory_used += size;
     *pointer = slot.start;
     return HIP_SUCCESS;
@@ -67,6 +72,8 @@ static void remove_now(const void *data)
 {
     const Allocation *allocation = data;
     Block *block = allocation->owner;
+    if (runtime.sanitizer)
+        sanitizer_on_release(runtime.sanitizer, allocation);
     runtime_lock();
     memory_remove(&runtime.memory, allocation->address);
     if (allocation->kind != ALLOCATION_REGISTERED) {
@@ -93,12 +100,15 @@ HipError block_release(const Allocation *allocation, Stream *stream, Timing timi
     if (stream_capture(stream))
         return stream_submit(stream, (Work){WORK_EMPTY}, timing);
     block->released = true;
+    if (timing == SYNCHRONOUS)
+        order_host_after_all();
     Allocation copy = *allocation;
     return stream_submit(stream, (Work){WORK_CHORE, remove_now, &copy, sizeof copy}, timing);
 }
 
 void blocks_release_all(void)
 {
+    order_host_after_all();
     for (const Allocation *each = memory_from(&runtime.memory, 0); each;
          each = memory_from(&runtime.memory, each->address + 1))
         block_release(each, NULL, ASYNCHRONOUS);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "softgpu/hip/queue.h"
+#include "softgpu/sanitizer/sanitizer.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -59,10 +60,19 @@ static void unlock_after_fork(void)
     runtime_unlock();
 }
 
+static void start_sanitizer(void)
+{
+    if (!runtime.sanitize)
+        return;
+    runtime.findings = finding_table_new(runtime.architecture, runtime_count);
+    runtime.sanitizer = sanitizer_new(runtime.findings, &runtime.memory);
+}
+
 static void continue_as_child(void)
 {
     queue_abandon();
     runtime.executor = NULL; /* its threads stayed in the parent */
+    start_sanitizer();       /* one of them may have been using the old one */
     unlock_after_fork();
 }
 
@@ -76,6 +86,7 @@ static void start(void)
     runtime.watched = strings_split(&runtime.arena, watched ? watched : "", "\n");
     choose_target();
     runtime_read_settings();
+    start_sanitizer();
     runtime.memory_size = usable_memory();
     runtime_record(EVENT_OPENED, target_text(runtime.target).id);
 

@@ -6,6 +6,8 @@
 #include "softgpu/hip/hostcall.h"
 #include "softgpu/hip/runtime.h"
 #include "softgpu/hip/stop.h"
+#include "softgpu/sanitizer/sanitizer.h"
+#include "softgpu/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,6 +49,11 @@ static Executor *executor_new(void)
     Executor *executor = allocated(calloc(1, sizeof *executor));
     executor->machine =
         (Machine){runtime.architecture, &runtime.memory, .threads = runtime.threads};
+    executor->machine.resident_limit = runtime.compute_units * WORKGROUPS_PER_UNIT_LIMIT;
+    if (runtime.sanitizer) {
+        executor->machine.observer = sanitizer_observer(runtime.sanitizer);
+        executor->machine.threads = 1;
+    }
     executor->kernarg =
         map_own_pages(KERNARG_SIZE_LIMIT + KERNARG_SLACK, true, "the kernel's arguments");
     executor->grid_sync = map_own_pages(sizeof(GridSync), false, "the grid's barrier");
@@ -171,6 +178,10 @@ static void execute(const void *data)
     Dispatch dispatch = packet->dispatch;
     dispatch.kernarg = address_of(executor->kernarg);
     dispatch.id = executor->dispatches++;
+    AUTO(Survey) survey = {
+        runtime_count, &function->module->loaded, function->name, {runtime.architecture}};
+    dispatch.survey = survey_waves;
+    dispatch.survey_context = &survey;
     if (calls_host) {
         hostcall_begin_dispatch(&executor->hostcall);
         dispatch.interrupt = hostcall_serve;
@@ -180,10 +191,22 @@ static void execute(const void *data)
         runtime_count(&function->dispatches, EVENT_DISPATCHED, function->name, 1);
     executor->machine.sramecc_off = function->module->object.target.sramecc == FEATURE_OFF;
     Stop stop;
-    if (!machine_dispatch(&executor->machine, &dispatch, &stop))
+    if (!machine_dispatch(&executor->machine, &dispatch, &stop)) {
+        if (runtime.sanitizer)
+            sanitizer_end_task(runtime.sanitizer);
         stop_program(&stop, function, &runtime.memory,
                      calls_host ? executor->hostcall.last_error_output : "");
+    }
     count_unfinished(packet, -1);
+}
+
+static void describe(const void *data, Task *task)
+{
+    const Packet *packet = data;
+    task->object = &packet->function->module->loaded;
+    task->kernel = packet->function->name;
+    memcpy(task->grid, packet->dispatch.grid, sizeof task->grid);
+    memcpy(task->workgroup, packet->dispatch.workgroup, sizeof task->workgroup);
 }
 
 size_t packet_size(const Function *function)
@@ -193,5 +216,5 @@ size_t packet_size(const Function *function)
 
 Work packet_work(const Packet *packet)
 {
-    return (Work){WORK_KERNEL, execute, packet, packet_size(packet->function), announce};
+    return (Work){WORK_KERNEL, execute, packet, packet_size(packet->function), announce, describe};
 }

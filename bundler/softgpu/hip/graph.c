@@ -1,5 +1,6 @@
 #include "softgpu/hip/graph.h"
 
+#include "softgpu/hip/order.h"
 #include "softgpu/hip/runtime.h"
 #include "softgpu/hip/stream.h"
 
@@ -171,10 +172,36 @@ static HipError launch_node(const Node *node, Stream *stream)
     return node->disabled ? HIP_SUCCESS : stream_submit(stream, node->work, ASYNCHRONOUS);
 }
 
+/* To the sanitizer a node is only after those that it depends on. Meanwhile the stream is made to
+ * ignore all others, since the null stream would order the nodes among themselves. */
+static HipError launch_branches(Arena *arena, Nodes nodes, Stream *stream)
+{
+    StreamOrder *order = stream_order(stream);
+    order_mark(order);
+    const StreamOrder start = *order;
+    TaskClock *after = ARENA_NEW(arena, TaskClock, nodes.count);
+    HipError result = HIP_SUCCESS;
+    order->is_non_blocking = true;
+    for (size_t i = 0; i < nodes.count && result == HIP_SUCCESS; i++) {
+        const Node *node = nodes.items[i];
+        order->clock = start.clock;
+        for (size_t j = 0; j < node->dependencies.count; j++)
+            order_wait(order, &after[node->dependencies.items[j]->index]);
+        result = launch_node(node, stream);
+        after[node->index] = order->clock;
+    }
+    *order = start;
+    for (size_t i = 0; i < nodes.count; i++)
+        order_wait(order, &after[i]);
+    return result;
+}
+
 HipError graph_launch(const Graph *graph, Stream *stream)
 {
     AUTO(Arena) arena = {0};
     Nodes order = in_order(&arena, graph);
+    if (runtime.sanitizer && stream_is_valid(stream))
+        return launch_branches(&arena, order, stream);
     HipError result = HIP_SUCCESS;
     for (size_t i = 0; i < order.count && result == HIP_SUCCESS; i++)
         result = launch_node(order.items[i], stream);

@@ -2,6 +2,7 @@
 
 #include "softgpu/hip/block.h"
 #include "softgpu/hip/runtime.h"
+#include "softgpu/sanitizer/sanitizer.h"
 
 #include <string.h>
 
@@ -38,6 +39,8 @@ static void *take(uint64_t size)
     void *pages = size == SLAB_BYTES ? pages_map_aligned(size) : pages_map(size);
     if (pages) {
         allocation_expose((Allocation){address_of(pages), size, ALLOCATION_DEVICE, .label = LABEL});
+        if (runtime.sanitizer)
+            sanitizer_on_allocate(runtime.sanitizer, allocation_at(pages));
         runtime.memory_used += size;
     }
     return pages;
@@ -60,6 +63,8 @@ void heap_give_back(uint64_t address)
     runtime_lock();
     const Allocation *block = memory_find(&runtime.memory, address);
     if (block && block->label == LABEL && block->address == address) {
+        if (runtime.sanitizer)
+            sanitizer_on_release(runtime.sanitizer, block);
         pages_unmap(pointer_to(address), block->size);
         runtime.memory_used -= block->size;
         memory_remove(&runtime.memory, address);

@@ -3,6 +3,7 @@
 #include "base/demangle.h"
 #include "base/text.h"
 #include "softgpu/hip/executor.h"
+#include "softgpu/hip/order.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
 
@@ -223,5 +224,7 @@ void launch_for_runtime(Function *function)
 {
     AUTO(Arena) arena = {0};
     Launch launch = {.function = function, .grid = {1, 1, 1}, .block = {1, 1, 1}};
-    queue_submit(packet_work(packet_new(&arena, &launch)));
+    order_host_after_all();
+    queue_submit(order_work(&arena, stream_order(NULL), packet_work(packet_new(&arena, &launch))));
+    order_host_after_all();
 }

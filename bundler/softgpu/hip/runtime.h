@@ -45,6 +45,11 @@ typedef struct {
 
     HostCalls host_calls;
 
+    /* NULL unless `sanitize` is set. The queue's running work uses them without the lock. */
+    struct FindingTable *findings;
+    struct Sanitizer *sanitizer;
+    DeviceOrder order;
+
     Queue queue;
     struct Executor *executor; /* only the queue's running work uses it, and without the lock */
 

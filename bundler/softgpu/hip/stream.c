@@ -1,11 +1,9 @@
 #include "softgpu/hip/stream.h"
 
 #include "base/clock.h"
+#include "softgpu/hip/order.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/runtime.h"
-
-/* The handles 0, 1 and 2 are the null stream, hipStreamLegacy and hipStreamPerThread. */
-enum { DEFAULT_STREAM_COUNT = 3 };
 
 bool stream_is_valid(const Stream *stream)
 {
@@ -18,17 +16,33 @@ Capture *stream_capture(const Stream *handle)
     return stream ? stream->frontier.capture : NULL;
 }
 
+StreamOrder *stream_order(Stream *handle)
+{
+    static _Thread_local StreamOrder of_thread;
+    if (address_of(handle) >= DEFAULT_STREAM_COUNT)
+        return &handle->order;
+    if (address_of(handle) != STREAM_PER_THREAD)
+        return &runtime.order.null_stream;
+    if (of_thread.number == 0)
+        of_thread = order_new_stream(false);
+    return &of_thread;
+}
+
 HipError stream_submit(Stream *stream, Work work, Timing timing)
 {
     if (!stream_is_valid(stream))
         return HIP_CONTEXT_IS_DESTROYED;
     Capture *capture = stream_capture(stream);
     if (capture)
-        return timing == SYNCHRONOUS ? capture_invalidate(capture)
-                                     : capture_add(&stream->frontier, work);
+        return timing != ASYNCHRONOUS ? capture_invalidate(capture)
+                                      : capture_add(&stream->frontier, work);
     if (!work.run)
         return HIP_SUCCESS;
-    if (timing == SYNCHRONOUS) {
+    AUTO(Arena) arena = {0};
+    work = order_work(&arena, stream_order(stream), work);
+    if (timing == SYNCHRONOUS)
+        order_host_after(&stream_order(stream)->clock);
+    if (timing != ASYNCHRONOUS) {
         queue_perform(work);
         return HIP_SUCCESS;
     }
@@ -48,6 +62,7 @@ HipError stream_wait(Stream *handle, const Event *event)
         return stream ? capture_join(&stream->frontier, &event->frontier) : HIP_CAPTURE_IMPLICIT;
     if (stream && stream->last < event->ticket)
         stream->last = event->ticket;
+    order_wait(stream_order(handle), &event->mark);
     return HIP_SUCCESS;
 }
 
@@ -75,9 +90,11 @@ HipError event_record(Event *event, Stream *stream)
         return HIP_SUCCESS;
     Work work = {WORK_EVENT_RECORD, stamp, (const void *)&event->handle, sizeof event->handle};
     HipError result = stream_submit(stream, work, ASYNCHRONOUS);
-    if (result == HIP_SUCCESS)
-        event->ticket = runtime.queue.submitted;
-    return result;
+    if (result != HIP_SUCCESS)
+        return result;
+    event->ticket = runtime.queue.submitted;
+    event->mark = *order_mark(stream_order(stream));
+    return HIP_SUCCESS;
 }
 
 static void call_host(const void *data)

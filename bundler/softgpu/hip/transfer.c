@@ -3,6 +3,7 @@
 #include "softgpu/hip/call.h"
 #include "softgpu/hip/fatbin.h"
 #include "softgpu/hip/runtime.h"
+#include "softgpu/sanitizer/sanitizer.h"
 
 #include <string.h>
 
@@ -76,9 +77,30 @@ static uint8_t *row_of(Region region, size_t row, size_t slice)
     return pointer_to(region.address + row * region.row_pitch + slice * region.slice_pitch);
 }
 
+static Box box_of(Region region, HipExtent extent)
+{
+    return (Box){region.address, region.row_pitch, region.slice_pitch,
+                 extent.width,   extent.height,    extent.depth};
+}
+
+static bool is_on_device(Region region)
+{
+    const Allocation *allocation = memory_find(&runtime.memory, region.address);
+    return allocation && allocation->kind == ALLOCATION_DEVICE;
+}
+
+/* Since ROCm 6, the host does not wait for a fill or a copy that stays within the device. */
+static Timing timing_within_device(Timing timing)
+{
+    return timing == SYNCHRONOUS && HIP_ABI_VERSION >= 6 ? EARLY : timing;
+}
+
 static void copy_now(const void *data)
 {
     const Copy *copy = data;
+    if (runtime.sanitizer)
+        sanitizer_on_copy(runtime.sanitizer, box_of(copy->to, copy->extent),
+                          box_of(copy->from, copy->extent));
     for (size_t slice = 0; slice < copy->extent.depth; slice++)
         for (size_t row = 0; row < copy->extent.height; row++)
             memmove(row_of(copy->to, row, slice), row_of(copy->from, row, slice),
@@ -109,6 +131,8 @@ HipError transfer_copy(Copy copy, Stream *stream, Timing timing)
     HipError result = copy_work(&copy, &work);
     if (result != HIP_SUCCESS)
         return result;
+    if (is_on_device(copy.to) && is_on_device(copy.from))
+        timing = timing_within_device(timing);
     /* Programs rely on being free to reuse their ordinary memory as soon as the call returns. */
     bool is_pageable = !memory_find(&runtime.memory, copy.to.address) ||
                        !memory_find(&runtime.memory, copy.from.address);
@@ -131,6 +155,9 @@ static void fill_row(uint8_t *row, const Fill *fill)
 static void fill_now(const void *data)
 {
     const Fill *fill = data;
+    if (runtime.sanitizer)
+        sanitizer_on_fill(runtime.sanitizer, box_of(fill->to, fill->extent), fill->value,
+                          (unsigned)fill->value_size);
     for (size_t slice = 0; slice < fill->extent.depth; slice++)
         for (size_t row = 0; row < fill->extent.height; row++)
             fill_row(row_of(fill->to, row, slice), fill);
@@ -147,5 +174,7 @@ HipError transfer_fill(Fill fill, Stream *stream, Timing timing)
 {
     Work work;
     HipError result = fill_work(&fill, &work);
+    if (is_on_device(fill.to))
+        timing = timing_within_device(timing);
     return result == HIP_SUCCESS ? stream_submit(stream, work, timing) : result;
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "softgpu/hip/abi.h"
+#include "softgpu/sanitizer/hazard.h"
+#include "softgpu/sanitizer/task_order.h"
 
 #include <pthread.h>
 #include <stdbool.h>
@@ -27,7 +29,8 @@ typedef struct {
     void (*run)(const void *data); /* called without the lock; NULL if there is nothing to do */
     const void *data;
     size_t size;
-    void (*announce)(const void *data); /* called when it is submitted; may be NULL */
+    void (*announce)(const void *data);             /* called when it is submitted; may be NULL */
+    void (*describe)(const void *data, Task *task); /* fills in what is a launch's; may be NULL */
 } Work;
 
 typedef struct {
@@ -41,3 +44,19 @@ typedef struct {
     pthread_cond_t work_is_ready;
     pthread_cond_t work_is_done;
 } Queue;
+
+/* See order.h. */
+typedef struct {
+    TaskClock clock; /* what its next work is after */
+    uint32_t number; /* 0 for the null stream, and from 1 in the order of their making */
+    bool is_non_blocking;
+} StreamOrder;
+
+/* Start it as `{0}`. */
+typedef struct {
+    TaskClock all;
+    TaskClock host;     /* what the host has waited for */
+    TaskClock blocking; /* what the null stream waits for */
+    StreamOrder null_stream;
+    uint32_t stream_count;
+} DeviceOrder;

@@ -8,7 +8,8 @@
 /* The entry points' prototypes are in ROCm's headers, and nothing here calls them by ours. */
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-/* Exports the variant for -fgpu-default-stream=per-thread too. With one queue it is the same. */
+/* Exports the variant for -fgpu-default-stream=per-thread too. It takes the handle 0 for the null
+ * stream still, which orders all that the thread's own would, and more. */
 #define EXPORT_PER_THREAD(function) EXPORT_AS(function, function##_spt)
 
 /* HIP_CALL, for a call that names a device by its number. */

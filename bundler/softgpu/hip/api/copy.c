@@ -10,7 +10,7 @@ EXPORT HipError hipMemcpyWithStream(void *to, const void *from, size_t size, Cop
 
 EXPORT HipError hipMemcpy(void *to, const void *from, size_t size, CopyKind kind)
 {
-    return hipMemcpyWithStream(to, from, size, kind, NULL);
+    return HIP_CALL(transfer_copy(copy_of_bytes(to, from, size, kind), NULL, SYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemcpy);
 
@@ -19,7 +19,12 @@ EXPORT HipError hipMemcpyAsync(void *to, const void *from, size_t size, CopyKind
 {
     return HIP_CALL(transfer_copy(copy_of_bytes(to, from, size, kind), stream, ASYNCHRONOUS));
 }
-EXPORT_PER_THREAD(hipMemcpyAsync);
+
+EXPORT HipError hipMemcpyAsync_spt(void *to, const void *from, size_t size, CopyKind kind,
+                                   Stream *stream)
+{
+    return hipMemcpyAsync(to, from, size, kind, stream_per_thread(stream));
+}
 
 EXPORT HipError hipMemcpyDtoD(void *to, const void *from, size_t size)
 {

@@ -1,6 +1,7 @@
 /* Choosing, configuring and waiting for the device. There is one. */
 #include "softgpu/hip/api/api.h"
 #include "softgpu/hip/block.h"
+#include "softgpu/hip/order.h"
 #include "softgpu/hip/queue.h"
 
 #include <dlfcn.h>
@@ -84,6 +85,7 @@ EXPORT_AS(hipChooseDevice, hipChooseDeviceR0600);
 
 static HipError synchronize(void)
 {
+    order_host_after_all();
     queue_drain();
     return HIP_SUCCESS;
 }

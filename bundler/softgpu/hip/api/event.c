@@ -1,5 +1,6 @@
 /* Events. Their times are the host's, and say nothing about a GPU's. */
 #include "softgpu/hip/api/api.h"
+#include "softgpu/hip/order.h"
 #include "softgpu/hip/queue.h"
 #include "softgpu/hip/stream.h"
 
@@ -56,7 +57,10 @@ static HipError query(const Event *event)
 {
     if (frontier_is_live(&event->frontier))
         return HIP_CAPTURED_EVENT;
-    return queue_has_done(event->ticket) ? HIP_SUCCESS : HIP_NOT_READY;
+    if (!queue_has_done(event->ticket))
+        return HIP_NOT_READY;
+    order_host_after(&event->mark);
+    return HIP_SUCCESS;
 }
 
 EXPORT HipError hipEventQuery(Event *event)
@@ -68,6 +72,7 @@ static HipError synchronize(const Event *event)
 {
     if (frontier_is_live(&event->frontier))
         return HIP_CAPTURED_EVENT;
+    order_host_after(&event->mark);
     queue_wait(event->ticket);
     return HIP_SUCCESS;
 }
@@ -90,6 +95,8 @@ static HipError elapsed(float *milliseconds, const Event *start, const Event *st
         return HIP_INVALID_HANDLE;
     if (!queue_has_done(start->ticket) || !queue_has_done(stop->ticket))
         return HIP_NOT_READY;
+    order_host_after(&start->mark);
+    order_host_after(&stop->mark);
     *milliseconds = (float)((stop->seconds - start->seconds) * 1e3);
     return HIP_SUCCESS;
 }

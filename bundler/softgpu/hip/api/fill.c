@@ -6,85 +6,88 @@ static HipError fill_linear(void *to, uint64_t value, size_t value_size, size_t 
                             Stream *stream, Timing timing)
 {
     Fill fill = {{address_of(to)}, {count * value_size, 1, 1}, value, value_size};
-    return HIP_CALL(count <= SIZE_MAX / value_size ? transfer_fill(fill, stream, timing)
-                                                   : HIP_INVALID_VALUE);
+    return count <= SIZE_MAX / value_size ? transfer_fill(fill, stream, timing) : HIP_INVALID_VALUE;
 }
 
 EXPORT HipError hipMemset(void *to, unsigned value, size_t count)
 {
-    return fill_linear(to, value, 1, count, NULL, SYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, 1, count, NULL, SYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemset);
 EXPORT_AS(hipMemset, hipMemsetD8);
 
 EXPORT HipError hipMemsetAsync(void *to, unsigned value, size_t count, Stream *stream)
 {
-    return fill_linear(to, value, 1, count, stream, ASYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, 1, count, stream, ASYNCHRONOUS));
 }
-EXPORT_PER_THREAD(hipMemsetAsync);
 EXPORT_AS(hipMemsetAsync, hipMemsetD8Async);
+
+EXPORT HipError hipMemsetAsync_spt(void *to, unsigned value, size_t count, Stream *stream)
+{
+    return hipMemsetAsync(to, value, count, stream_per_thread(stream));
+}
 
 EXPORT HipError hipMemsetD16(void *to, uint16_t value, size_t count)
 {
-    return fill_linear(to, value, sizeof value, count, NULL, SYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, sizeof value, count, NULL, SYNCHRONOUS));
 }
 
 EXPORT HipError hipMemsetD16Async(void *to, uint16_t value, size_t count, Stream *stream)
 {
-    return fill_linear(to, value, sizeof value, count, stream, ASYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, sizeof value, count, stream, ASYNCHRONOUS));
 }
 
 EXPORT HipError hipMemsetD32(void *to, uint32_t value, size_t count)
 {
-    return fill_linear(to, value, sizeof value, count, NULL, SYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, sizeof value, count, NULL, SYNCHRONOUS));
 }
 
 EXPORT HipError hipMemsetD32Async(void *to, uint32_t value, size_t count, Stream *stream)
 {
-    return fill_linear(to, value, sizeof value, count, stream, ASYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, sizeof value, count, stream, ASYNCHRONOUS));
 }
 
 EXPORT HipError hipStreamWriteValue32(Stream *stream, void *to, uint32_t value)
 {
-    return fill_linear(to, value, sizeof value, 1, stream, ASYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, sizeof value, 1, stream, ASYNCHRONOUS));
 }
 
 EXPORT HipError hipStreamWriteValue64(Stream *stream, void *to, uint64_t value)
 {
-    return fill_linear(to, value, sizeof value, 1, stream, ASYNCHRONOUS);
+    return HIP_CALL(fill_linear(to, value, sizeof value, 1, stream, ASYNCHRONOUS));
 }
 
 static HipError fill_box(HipPitchedPointer to, unsigned value, HipExtent extent, Stream *stream,
                          Timing timing)
 {
     Fill fill = {{address_of(to.pointer), to.pitch, to.pitch * to.height}, extent, value, 1};
-    return HIP_CALL(transfer_fill(fill, stream, timing));
+    return transfer_fill(fill, stream, timing);
 }
 
 EXPORT HipError hipMemset2D(void *to, size_t pitch, unsigned value, size_t width, size_t height)
 {
-    return fill_box((HipPitchedPointer){to, pitch}, value, (HipExtent){width, height, 1}, NULL,
-                    SYNCHRONOUS);
+    return HIP_CALL(fill_box((HipPitchedPointer){to, pitch}, value, (HipExtent){width, height, 1},
+                             NULL, SYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemset2D);
 
 EXPORT HipError hipMemset2DAsync(void *to, size_t pitch, unsigned value, size_t width,
                                  size_t height, Stream *stream)
 {
-    return fill_box((HipPitchedPointer){to, pitch}, value, (HipExtent){width, height, 1}, stream,
-                    ASYNCHRONOUS);
+    return HIP_CALL(fill_box((HipPitchedPointer){to, pitch}, value, (HipExtent){width, height, 1},
+                             stream, ASYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemset2DAsync);
 
 EXPORT HipError hipMemset3D(HipPitchedPointer to, unsigned value, HipExtent extent)
 {
-    return fill_box(to, value, extent, NULL, SYNCHRONOUS);
+    return HIP_CALL(fill_box(to, value, extent, NULL, SYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemset3D);
 
 EXPORT HipError hipMemset3DAsync(HipPitchedPointer to, unsigned value, HipExtent extent,
                                  Stream *stream)
 {
-    return fill_box(to, value, extent, stream, ASYNCHRONOUS);
+    return HIP_CALL(fill_box(to, value, extent, stream, ASYNCHRONOUS));
 }
 EXPORT_PER_THREAD(hipMemset3DAsync);

@@ -71,7 +71,12 @@ EXPORT HipError hipLaunchKernel(const void *stub, Dim3 grid, Dim3 block, void **
     Launch launch = {.dynamic_lds = dynamic_lds, .stream = stream, .arguments = arguments};
     return launch_stub(stub, grid, block, launch);
 }
-EXPORT_PER_THREAD(hipLaunchKernel);
+
+EXPORT HipError hipLaunchKernel_spt(const void *stub, Dim3 grid, Dim3 block, void **arguments,
+                                    size_t dynamic_lds, Stream *stream)
+{
+    return hipLaunchKernel(stub, grid, block, arguments, dynamic_lds, stream_per_thread(stream));
+}
 
 EXPORT HipError hipLaunchCooperativeKernel(const void *stub, Dim3 grid, Dim3 block,
                                            void **arguments, uint32_t dynamic_lds, Stream *stream)

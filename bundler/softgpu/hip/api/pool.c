@@ -61,7 +61,8 @@ EXPORT HipError hipMemPoolSetAccess(const void *pool, const AccessGrant *grants,
                              grants->access == MEMORY_READ_WRITE));
 }
 
-EXPORT HipError hipMemPoolGetAccess(Protection *access, const void *pool, const Location *location)
+EXPORT HipError hipMemPoolGetAccess(Protection *access, const void *pool,
+                                    const HipLocation *location)
 {
     return HIP_CALL(find_pool(pool) && location_is_device(location)
                         ? STORE(access, MEMORY_READ_WRITE)

@@ -2,6 +2,7 @@
 #include "softgpu/hip/stream.h"
 
 #include "softgpu/hip/api/api.h"
+#include "softgpu/hip/order.h"
 #include "softgpu/hip/queue.h"
 
 enum { STREAM_NON_BLOCKING = 1, HIGHEST_PRIORITY = -1, LOWEST_PRIORITY = 1 };
@@ -13,6 +14,7 @@ static HipError create(Stream **result, unsigned flags, int priority)
     Stream *stream = handles_add(&runtime.streams, NULL, sizeof *stream);
     stream->flags = flags;
     stream->priority = (priority > 0) - (priority < 0);
+    stream->order = order_new_stream(flags == STREAM_NON_BLOCKING);
     *result = stream;
     return HIP_SUCCESS;
 }
@@ -59,6 +61,7 @@ static HipError destroy(Stream *stream)
     if (stream_capture(stream))
         return HIP_CAPTURE_UNSUPPORTED;
     Ticket last = stream->last;
+    order_host_after(&stream->order.clock);
     handles_remove(&runtime.streams, stream);
     queue_wait(last);
     return HIP_SUCCESS;
@@ -98,11 +101,14 @@ EXPORT int hipGetStreamDeviceId(Stream *stream)
     return STREAM_CALL(stream, HIP_SUCCESS) == HIP_SUCCESS ? 0 : -1;
 }
 
-static HipError query(const Stream *stream)
+static HipError query(Stream *stream)
 {
     if (stream_capture(stream))
         return capture_invalidate(stream_capture(stream));
-    return queue_has_done(state_of(stream).last) ? HIP_SUCCESS : HIP_NOT_READY;
+    if (!queue_has_done(state_of(stream).last))
+        return HIP_NOT_READY;
+    order_host_after(order_mark(stream_order(stream)));
+    return HIP_SUCCESS;
 }
 
 EXPORT HipError hipStreamQuery(Stream *stream)
@@ -111,10 +117,11 @@ EXPORT HipError hipStreamQuery(Stream *stream)
 }
 EXPORT_PER_THREAD(hipStreamQuery);
 
-static HipError synchronize(const Stream *stream)
+static HipError synchronize(Stream *stream)
 {
     if (stream_capture(stream))
         return capture_invalidate(stream_capture(stream));
+    order_host_after(order_mark(stream_order(stream)));
     queue_wait(state_of(stream).last);
     return HIP_SUCCESS;
 }

@@ -243,7 +243,7 @@ static HipError get_access(uint64_t *access, const void *pointer)
     return mapping ? STORE(access, access_of(mapping)) : HIP_INVALID_VALUE;
 }
 
-EXPORT HipError hipMemGetAccess(uint64_t *access, const Location *location, const void *pointer)
+EXPORT HipError hipMemGetAccess(uint64_t *access, const HipLocation *location, const void *pointer)
 {
     return HIP_CALL(location_is_device(location) ? get_access(access, pointer) : HIP_INVALID_VALUE);
 }

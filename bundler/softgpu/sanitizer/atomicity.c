@@ -1,0 +1,79 @@
+#include "softgpu/sanitizer/atomicity.h"
+
+#include "softgpu/isa/operations.h"
+
+static bool is_exchange(const Operation *operation)
+{
+    return operation->data_count == 2 || operation == &atomic_swap_32 ||
+           operation == &atomic_swap_64;
+}
+
+/* Programs written for CUDA load a flag atomically by adding 0 to it. */
+static bool only_reads(const Wave *wave, const Op *op, const MemoryAccess *access)
+{
+    const Operation *operation = op->instruction->operation;
+    if (!op->memory.returns || op->kind == OP_SCALAR_MEMORY ||
+        (operation != &atomic_add_32 && operation != &atomic_add_64 && operation != &atomic_or_32 &&
+         operation != &atomic_or_64))
+        return false;
+    const Row *data = &wave->vector[op->memory.data[0]];
+    for (uint64_t lanes = access->lanes; lanes; lanes &= lanes - 1)
+        if (data[0].lane[first_lane(lanes)] || data[access->size / 8].lane[first_lane(lanes)])
+            return false;
+    return true;
+}
+
+/* Only a flat access has bits there, and those of a volatile one may be the same. */
+static Atomicity atomicity_in_lds(const Op *op, bool stores, MemoryModel model)
+{
+    Scope scope = op->kind == OP_FLAT ? op->memory.scope : SCOPE_WAVE;
+    if (model.stores_show_scope && scope != SCOPE_WAVE && scope != SCOPE_SYSTEM)
+        return ATOMIC;
+    return stores || scope != SCOPE_WAVE ? MAYBE_ATOMIC : NOT_ATOMIC;
+}
+
+void record_classify(Record *record, const Wave *wave, const Op *op, const MemoryAccess *access)
+{
+    MemoryModel model = wave->workgroup->grid->model;
+    Scope scope = op->memory.scope;
+    bool stores = access->access == ACCESS_WRITE;
+    Atomicity near = scope >= SCOPE_WORKGROUP ? ATOMIC : stores ? MAYBE_ATOMIC : NOT_ATOMIC;
+    Atomicity far = scope >= SCOPE_AGENT ? ATOMIC : NOT_ATOMIC;
+    if (access->access == ACCESS_ATOMIC) {
+        near = ATOMIC;
+        record->modifies = !only_reads(wave, op, access);
+        record->exchanges = is_exchange(op->instruction->operation);
+    } else if (access->space == SPACE_LDS) {
+        near = op->memory.to_lds ? NOT_ATOMIC : atomicity_in_lds(op, stores, model);
+    } else if (stores && (!model.stores_show_scope || op->kind == OP_SCALAR_MEMORY)) {
+        near = far = MAYBE_ATOMIC;
+    }
+    record->near = near & 3;
+    record->far = far & 3;
+    record->returns = op->memory.returns && !stores;
+    if (stores || record->modifies)
+        record->kind = near == ATOMIC ? RECORD_ATOMIC_WRITE : RECORD_WRITE;
+    else
+        record->kind = near == ATOMIC ? RECORD_ATOMIC_READ : RECORD_READ;
+}
+
+bool records_conflict(const Record *first, const Record *second, bool in_one_workgroup)
+{
+    Atomicity one = in_one_workgroup ? first->near : first->far;
+    Atomicity other = in_one_workgroup ? second->near : second->far;
+    if (one == NOT_ATOMIC || other == NOT_ATOMIC)
+        return true;
+    if (one == other)
+        return one != ATOMIC;
+    /* A store beside a sum or a maximum is meant to give it its first value. */
+    const Record *sure = one == ATOMIC ? first : second;
+    const Record *unsure = one == ATOMIC ? second : first;
+    return record_writes(unsure) && sure->modifies && !sure->exchanges;
+}
+
+const char *record_deed(const Record *record)
+{
+    if (record->modifies)
+        return "updates it atomically";
+    return record_writes(record) ? "writes it" : "reads it";
+}

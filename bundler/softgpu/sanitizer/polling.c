@@ -1,0 +1,160 @@
+#include "softgpu/sanitizer/polling.h"
+
+#include "softgpu/isa/code.h"
+#include "softgpu/isa/grid.h"
+#include "softgpu/isa/operations.h"
+
+/* In bytes of code. */
+enum { FIXED_LOOP_LIMIT = 320, UNOPTIMIZED_LOOP_LIMIT = 1600 };
+
+static PolledLoad *load_at(Polling *polling, uint64_t pc)
+{
+    PolledLoad *load = &polling->loads[pc / 4 % COUNT_OF(polling->loads)];
+    if (load->pc != pc)
+        *load = (PolledLoad){pc};
+    return load;
+}
+
+void polling_note(Polling *polling, uint64_t pc, uint64_t turn, uint64_t address)
+{
+    PolledLoad *load = load_at(polling, pc);
+    load->strides |= load->turn == turn && load->address != address;
+    load->turn = turn;
+    load->address = address;
+}
+
+/* These give NULL where the code ends. */
+
+static const Op *op_at(const Wave *wave, uint64_t pc)
+{
+    const Op *op = code_at(wave->workgroup->code, pc, wave->workgroup->grid->allotment);
+    return op && op->kind != OP_STOP ? op : NULL;
+}
+
+static const Op *op_after(const Wave *wave, const Op *op)
+{
+    return op->size == 0 ? op + 1 : op_at(wave, op->pc + op->size);
+}
+
+static bool branches_back(const Op *op)
+{
+    static const Operation *const branches[] = {
+        &control_branch,
+        &control_branch_on_scc_clear,
+        &control_branch_on_scc_set,
+        &control_branch_on_no_vcc,
+        &control_branch_on_any_vcc,
+        &control_branch_on_no_exec,
+        &control_branch_on_any_exec,
+    };
+    for (size_t i = 0; i < COUNT_OF(branches); i++)
+        if (op->operation == branches[i])
+            return op->immediate < 0;
+    return false;
+}
+
+/* Unoptimized code keeps its variables in scratch, which it reaches in any of three ways. */
+static bool may_be_in_loop(const Op *op, LoopKind kind)
+{
+    if (op->operation == &control_wait_at_barrier || op->operation == &control_swap_pc ||
+        op->operation == &control_call || op->kind == OP_MATRIX)
+        return false;
+    if (op->kind < OP_SCALAR_MEMORY || op->instruction->operation->access == ACCESS_READ)
+        return true;
+    return kind == LOOP_UNOPTIMIZED &&
+           (op->kind == OP_FLAT || op->kind == OP_SCRATCH || op->kind == OP_BUFFER);
+}
+
+static bool writes(const Op *op, bool is_vector, unsigned index)
+{
+    for (unsigned i = 0; i < op->operand_count; i++) {
+        const Operand *operand = &op->operands[i];
+        if (operand->use & USE_WRITE && operand->file == (is_vector ? FILE_VGPR : FILE_SGPR) &&
+            index - operand->index < operand->count)
+            return true;
+    }
+    return false;
+}
+
+typedef struct {
+    const Wave *wave;
+    uint64_t first;
+    uint64_t last;
+} Loop;
+
+#define EACH_OP(op, loop)                                                                          \
+    for (const Op *op = op_at((loop).wave, (loop).first); (op) && (op)->pc <= (loop).last;         \
+         (op) = op_after((loop).wave, (op)))
+
+static bool keeps_scalar(Loop loop, unsigned index)
+{
+    EACH_OP(op, loop)
+    if (writes(op, false, index))
+        return false;
+    return true;
+}
+
+/* A compiler short of registers sets an address anew each time, and may load over it. */
+static bool keeps_address(Loop loop, const Op *load)
+{
+    EACH_OP(op, loop)
+    {
+        const Source *source = &op->sources[0];
+        bool resets = op->instruction->operation == &vector_move_32 &&
+                      (source->kind == SOURCE_CONSTANT ||
+                       (source->kind == SOURCE_SCALAR && keeps_scalar(loop, source->index)));
+        if (op != load && !resets && writes(op, true, load->memory.address))
+            return false;
+    }
+    return keeps_scalar(loop, load->memory.base) &&
+           (load->kind != OP_BUFFER || load->sources[0].kind != SOURCE_SCALAR ||
+            keeps_scalar(loop, load->sources[0].index));
+}
+
+/* A loop's first test may have been copied to before it, so any load that is alike will do. */
+static bool is_loop_of(Loop loop, const Op *load, LoopKind kind)
+{
+    bool has_load = kind == LOOP_UNOPTIMIZED && loop.first <= load->pc;
+    EACH_OP(op, loop)
+    {
+        if (!may_be_in_loop(op, kind))
+            return false;
+        has_load |= kind == LOOP_FIXED && op->instruction == load->instruction &&
+                    op->kind == load->kind && op->immediate == load->immediate &&
+                    keeps_address(loop, op);
+    }
+    return has_load;
+}
+
+static bool leads_to_loop(const Wave *wave, const Op *load, LoopKind kind)
+{
+    uint64_t limit = kind == LOOP_FIXED ? FIXED_LOOP_LIMIT : UNOPTIMIZED_LOOP_LIMIT;
+    Loop ahead = {wave, load->pc, load->pc + limit};
+    EACH_OP(op, ahead)
+    {
+        if (!may_be_in_loop(op, kind) || op->operation == &control_end_program)
+            return false;
+        Loop loop = {wave, op->pc + op->size + 4 * (uint64_t)op->immediate, op->pc};
+        if (branches_back(op) && loop.last - loop.first <= limit && is_loop_of(loop, load, kind))
+            return true;
+    }
+    return false;
+}
+
+static LoopKind loop_around(const Wave *wave, const Op *load)
+{
+    if (load && leads_to_loop(wave, load, LOOP_FIXED))
+        return LOOP_FIXED;
+    return load && load->kind == OP_FLAT && leads_to_loop(wave, load, LOOP_UNOPTIMIZED)
+               ? LOOP_UNOPTIMIZED
+               : LOOP_NONE;
+}
+
+bool polling_includes(Polling *polling, const Wave *wave, uint64_t pc, bool is_uniform)
+{
+    PolledLoad *load = load_at(polling, pc);
+    if (load->loop == LOOP_UNKNOWN)
+        load->loop = loop_around(wave, op_at(wave, pc));
+    return load->loop == LOOP_FIXED ||
+           (load->loop == LOOP_UNOPTIMIZED && is_uniform && !load->strides);
+}

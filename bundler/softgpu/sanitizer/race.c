@@ -1,0 +1,270 @@
+#include "softgpu/sanitizer/race.h"
+
+#include "softgpu/sanitizer/atomicity.h"
+#include "softgpu/sanitizer/race_judge.h"
+
+#include <stdlib.h>
+
+/* A launch may make so many releases, and one more for each line that kernels have touched. */
+enum { FREE_RELEASES = 1 << 21 };
+
+RaceDetector *race_detector_new(FindingTable *findings, const Memory *memory)
+{
+    RaceDetector *detector = allocated(calloc(1, sizeof *detector));
+    detector->findings = findings;
+    detector->memory = memory;
+    return detector;
+}
+
+void race_detector_free(RaceDetector *detector)
+{
+    History_cleanup(&detector->history);
+    Releases_cleanup(&detector->grid.releases);
+    free(detector);
+}
+
+void race_begin_task(RaceDetector *detector, const Task *task, const TaskOrder *order)
+{
+    recent_tasks_add(&detector->tasks, task, order);
+}
+
+void race_end_task(RaceDetector *detector)
+{
+    judge_guesses(detector, detector->guess_count);
+}
+
+static void start_launch(RaceDetector *detector, const Grid *grid)
+{
+    RecentTask *launch = detector->tasks.current;
+    launch->first_wave = detector->wave_count;
+    launch->waves_per_group = grid->wave_count;
+    launch->wave_size = (uint8_t)grid->allotment.lanes;
+    launch->entry = grid->entry;
+    grid_order_start(&detector->grid, grid);
+}
+
+static void free_lds(const RaceGroup *group)
+{
+    for (size_t i = 0; i < group->lds_lines; i++)
+        Line_cleanup(&group->lds[i]);
+    free(group->lds);
+}
+
+RaceGroup *race_group_start(RaceGroup *spare, RaceDetector *detector, const Workgroup *workgroup)
+{
+    if (workgroup->number == 0)
+        start_launch(detector, workgroup->grid);
+    RecentTask *launch = detector->tasks.current;
+    uint64_t first_wave = workgroup->number * launch->waves_per_group;
+    detector->wave_count = launch->end_wave =
+        launch->first_wave + first_wave + launch->waves_per_group;
+    detector->grid.releases.limit = FREE_RELEASES + detector->history.line_count;
+
+    RaceGroup *group = spare ? spare : allocated(calloc(1, sizeof *group));
+    group->detector = detector;
+    group->first_wave = launch->first_wave + first_wave;
+    group->met = NULL;
+    group_order_start(&group->order, &detector->grid, first_wave, launch->waves_per_group);
+
+    size_t lines = (workgroup->lds_size + LINE_SIZE - 1) / LINE_SIZE;
+    if (lines > group->lds_lines) {
+        free_lds(group);
+        group->lds = allocated(calloc(lines, sizeof(Line)));
+        group->lds_lines = lines;
+    }
+    for (size_t i = 0; i < lines; i++)
+        group->lds[i].count = 0;
+    return group;
+}
+
+void race_group_free(RaceGroup *group)
+{
+    free_lds(group);
+    free(group);
+}
+
+void race_on_instruction(RaceGroup *group, const Wave *wave, const Op *op)
+{
+    wave_order_issue(&group->order.waves[wave->index], wave, op);
+}
+
+void race_on_wait(RaceGroup *group, const Wave *wave, const WaitFields *wait)
+{
+    wave_order_wait(&group->order.waves[wave->index], wave, wait);
+}
+
+void race_on_cache(RaceGroup *group, const Wave *wave, const Op *op, CacheAction action)
+{
+    wave_order_maintain_cache(&group->order.waves[wave->index], op, action);
+    if (group->met && action == CACHE_INVALIDATE && op->memory.scope >= SCOPE_AGENT)
+        recent_tasks_follow(&group->detector->tasks, group->met);
+}
+
+void race_on_barrier(RaceGroup *group)
+{
+    group_order_pass_barrier(&group->order);
+}
+
+static bool needs_judging(const Visit *visit, const Line *line)
+{
+    const Record *own = &visit->own;
+    if (own->near == ATOMIC)
+        return true;
+    for (const Record *record = line->records; record < line->records + line->count; record++)
+        if (record->bytes & own->bytes && (record_writes(own) || record_writes(record)) &&
+            separation_from(visit, record) != ORDERED)
+            return true;
+    return false;
+}
+
+/* Takes from the line's records the bytes that the access stands in for. A plain write stands in
+ * for all. Of others of its kind that it is not ordered with, the newest from another wave and the
+ * newest from another workgroup remain: a write races with one of them or with this, unless flags
+ * order just those. */
+static void supersede(const Visit *visit, Line *line, uint64_t repeated)
+{
+    const Record *own = &visit->own;
+    uint64_t kept[OTHER_TASK] = {0};
+    uint64_t replaced = own->kind == RECORD_WRITE ? own->bytes & ~repeated : 0;
+    uint32_t first_empty = line->count;
+    for (uint32_t i = line->count; i-- > 0;) {
+        Record *record = &line->records[i];
+        record->bytes &= ~replaced;
+        if (record->bytes & own->bytes && record->kind == own->kind) {
+            Separation separation = separation_from(visit, record);
+            if (separation == ORDERED) {
+                record->bytes &= ~own->bytes;
+            } else if (separation != OTHER_TASK) {
+                record->bytes &= ~(own->bytes & kept[separation]);
+                kept[separation] |= record->bytes;
+            }
+        } else if (own->exchanges && record->kind == RECORD_READ && record->wave == own->wave) {
+            record->bytes &= ~own->bytes;
+        }
+        first_empty = record->bytes ? first_empty : i;
+    }
+    for (uint32_t i = first_empty + 1; i < line->count; i++)
+        if (line->records[i].bytes)
+            line->records[first_empty++] = line->records[i];
+    line->count = first_empty;
+}
+
+/* A loop that works its way through a line leaves one record. It keeps the earliest time, which
+ * can hide a race but cannot make one up. */
+static bool extends(const Visit *visit, const Record *last, bool in_bulk)
+{
+    const Record *own = &visit->own;
+    return last->pc == own->pc && last->wave == own->wave && last->kind == own->kind &&
+           (!record_writes(own) || (in_bulk && own->modifies)) &&
+           last->time > visit->order->passed[visit->order->index].until[CHANNEL_AT_ONCE];
+}
+
+static void remember(const Visit *visit, Line *line, bool in_bulk)
+{
+    const Record *own = &visit->own;
+    Record *last = line->count > 0 ? &line->records[line->count - 1] : NULL;
+    if (last && extends(visit, last, in_bulk)) {
+        last->bytes |= own->bytes;
+        last->layout.size = 0;
+        if (own->modifies)
+            last->release =
+                release_join(&visit->group->order.grid->releases, last->release, own->release);
+        return;
+    }
+    if (line->count == line->capacity)
+        line_grow(line);
+    line->records[line->count++] = *own;
+}
+
+static void check_transfers(Visit *visit, const Footprint *footprint, uint64_t first_line,
+                            const Allocation *allocation)
+{
+    const RecentTasks *tasks = &visit->group->detector->tasks;
+    for (size_t i = 0; i < tasks->transfer_count; i++) {
+        const RecentTask *transfer = tasks->transfers[i];
+        if (transfer->written.address - allocation->address >= allocation->size &&
+            (transfer->read.address - allocation->address >= allocation->size ||
+             !record_writes(&visit->own)))
+            continue;
+        for (uint32_t j = 0; j < footprint->count; j++) {
+            visit->line = (first_line + (uint64_t)footprint->touches[j].line) * LINE_SIZE;
+            visit->own.bytes = footprint->touches[j].bytes;
+            judge_transfer(visit, transfer);
+        }
+    }
+}
+
+static Release release_with(const Visit *visit, bool in_bulk)
+{
+    const Record *own = &visit->own;
+    if (visit->access->space == SPACE_LDS || own->far == NOT_ATOMIC)
+        return visit->order->observed;
+    if (own->far == MAYBE_ATOMIC && visit->access->size > sizeof(uint64_t))
+        return RELEASE_NOTHING;
+    return wave_order_release(visit->order, in_bulk && (own->modifies || own->far != ATOMIC));
+}
+
+static Visit start_visit(RaceGroup *group, const Wave *wave, const Op *op,
+                         const MemoryAccess *access)
+{
+    RaceDetector *detector = group->detector;
+    WaveOrder *order = &group->order.waves[wave->index];
+    Visit visit = {group, order, wave, access, op};
+    Record *own = &visit.own;
+    record_classify(own, wave, op, access);
+    own->wave = (group->first_wave + wave->index) & SERIAL_MASK;
+    own->channel = wave_order_channel(order, op, access->space) & 7;
+    own->time = order->now;
+    own->pc = (int32_t)(op->pc - detector->tasks.current->entry);
+    visit.is_cached = access->space == SPACE_GLOBAL && own->kind == RECORD_READ;
+    visit.known = visit.is_cached ? order->visible : order->passed;
+
+    group->writes[wave->index] += record_writes(own);
+    if (op->kind == OP_FLAT && own->kind == RECORD_READ)
+        polling_note(&detector->polling, op->pc,
+                     (uint64_t)own->wave << 24 ^
+                         (group->writes[wave->index] + group->order.barrier_count),
+                     access_start(access));
+    return visit;
+}
+
+void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access)
+{
+    RaceDetector *detector = group->detector;
+    if (access->space == SPACE_SCRATCH)
+        return;
+    uint64_t start = access_start(access);
+    const Allocation *allocation = NULL;
+    if (access->space == SPACE_GLOBAL) {
+        MemoryHint hint = op->memory.hint;
+        allocation = memory_find_again(detector->memory, start, &hint);
+        if (!allocation || (allocation->kind == ALLOCATION_RUNTIME && allocation->read_only))
+            return;
+    }
+
+    Visit visit = start_visit(group, wave, op, access);
+    visit.is_exempt = allocation && allocation->kind == ALLOCATION_RUNTIME;
+    const Footprint *footprint = footprint_of(&detector->footprints, access);
+    bool in_bulk = false;
+    if (record_writes(&visit.own)) {
+        in_bulk = footprint->count > 1 ||
+                  (uint32_t)__builtin_popcountll(footprint->touches[0].bytes) > access->size;
+        visit.own.release = release_with(&visit, in_bulk);
+    }
+    wave_order_access(visit.order, op, visit.own.channel);
+    if (allocation)
+        check_transfers(&visit, footprint, start / LINE_SIZE, allocation);
+
+    const Release release = visit.own.release;
+    for (const Touch *touch = footprint->touches; touch < footprint->touches + footprint->count;
+         touch++) {
+        uint64_t number = start / LINE_SIZE + (uint64_t)touch->line;
+        Line *line = allocation ? history_line(&detector->history, number) : &group->lds[number];
+        visit.line = number * LINE_SIZE;
+        visit.own.bytes = touch->bytes;
+        visit.own.layout = touch->layout;
+        visit.own.release = release;
+        supersede(&visit, line, needs_judging(&visit, line) ? judge_line(&visit, line) : 0);
+        remember(&visit, line, in_bulk);
+    }
+}

@@ -1,0 +1,13 @@
+/* Decides whether an access races with the records of a line, and follows what it reads. */
+#pragma once
+
+#include "softgpu/sanitizer/race_state.h"
+
+/* Reports its races. Returns the bytes in which it only repeats a write that it is not ordered
+ * with. It may change the kind and the release of `visit->own`. */
+uint64_t judge_line(Visit *visit, const Line *line);
+/* Reports its races in the line with a copy or a fill. */
+void judge_transfer(const Visit *visit, const RecentTask *transfer);
+
+/* Reports the first `count` guesses, which no compare-and-swap has taken up. */
+void judge_guesses(RaceDetector *detector, size_t count);

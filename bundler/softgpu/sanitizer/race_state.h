@@ -1,0 +1,75 @@
+/* What the race detector's files share. */
+#pragma once
+
+#include "softgpu/sanitizer/polling.h"
+#include "softgpu/sanitizer/race.h"
+#include "softgpu/sanitizer/recent_tasks.h"
+#include "softgpu/sanitizer/wave_order.h"
+
+#define UNORDERED_TASKS "no event, dependency or synchronization orders them"
+
+/* A plain read beside an atomic update. It is no race if it only gives a compare-and-swap of the
+ * same wave its first guess, as in the loops that compilers make of atomics. */
+typedef struct {
+    uint64_t wave;
+    uint64_t line;
+    uint64_t bytes;
+    Hazard hazard;
+} Guess;
+
+struct RaceDetector {
+    FindingTable *findings;
+    const Memory *memory;
+    History history;
+    uint64_t wave_count; /* of all launches so far */
+    GridOrder grid;
+    size_t guess_count;
+    Guess guesses[1024];
+    Polling polling;
+    RecentTasks tasks;
+    FootprintCache footprints;
+};
+
+struct RaceGroup {
+    RaceDetector *detector;
+    uint64_t first_wave;
+    Line *lds;
+    size_t lds_lines;
+    const RecentTask *met; /* another launch, whose atomic write it has read */
+    uint32_t writes[GROUP_WAVE_LIMIT];
+    GroupOrder order;
+};
+
+/* An access that is being checked, line by line. */
+typedef struct {
+    RaceGroup *group;
+    WaveOrder *order;
+    const Wave *wave;
+    const MemoryAccess *access;
+    const Op *op;
+    const Progress *known; /* of each wave in the workgroup, through barriers */
+    bool is_cached;        /* a plain load from memory */
+    bool is_exempt;        /* in the runtime's own memory, which the host has a part in */
+    uint64_t line;         /* its address */
+    Record own;
+} Visit;
+
+/* What is between a record and the access, where neither program order nor a barrier nor the order
+ * of tasks puts the record first. */
+typedef enum { OTHER_WAVE, OTHER_WORKGROUP, OTHER_TASK, ORDERED } Separation;
+
+static inline Separation separation_from(const Visit *visit, const Record *record)
+{
+    const RaceGroup *group = visit->group;
+    uint64_t index = record->wave - group->first_wave;
+    if (index < group->order.wave_count)
+        return record->wave == visit->own.wave ||
+                       record->time <= visit->known[index].until[record->channel]
+                   ? ORDERED
+                   : OTHER_WAVE;
+    const RecentTasks *tasks = &group->detector->tasks;
+    if (record->wave >= tasks->current->first_wave)
+        return OTHER_WORKGROUP;
+    return tasks->launch_count > 0 && recent_tasks_launch_of(tasks, record->wave) ? OTHER_TASK
+                                                                                  : ORDERED;
+}
