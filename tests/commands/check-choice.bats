@@ -62,9 +62,13 @@ statuses() {
     statuses passed skipped
 }
 
-@test "verify heeds the tags" {
+@test "verify heeds the tags, and the page adds such runs up" {
     fixture keygen me
     fixture pack m.yaml --key me.key -o b.tar.zst
     exits 0 fixture verify b.tar.zst --key me.pub --skip gpu --skip nightly
     says "1 check passed on the CPU device, 4 skipped"
+    fixture verify b.tar.zst --key me.pub --only slow --json >slow.json
+    fixture verify b.tar.zst --key me.pub --skip gpu,nightly --json >quick.json
+    fixture report b.tar.zst --key me.pub --results slow.json --results quick.json -o site
+    grep -q "2 checks passed on the CPU device, 3 skipped" site/index.html
 }

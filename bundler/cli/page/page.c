@@ -47,6 +47,24 @@ static bool add_fixture_result(Page *page, const Row *row, Error *error)
     return true;
 }
 
+/* Runs with --only and --skip add up: that one of them left a check out says nothing beside
+ * another's result. */
+static void add_check_row(Page *page, const Row *row)
+{
+    Rows *const earlier = map_get(&page->checks_by_name, row->name);
+    if (earlier && row->status == ROW_SKIPPED)
+        return;
+    if (!earlier || earlier->items[0]->status != ROW_SKIPPED) {
+        LIST_ADD(page->arena, &page->checks, row);
+        file_row(page->arena, &page->checks_by_name, row);
+        return;
+    }
+    for (size_t i = 0; i < page->checks.count; i++)
+        if (page->checks.items[i] == earlier->items[0])
+            page->checks.items[i] = row;
+    earlier->items[0] = row;
+}
+
 /* `by_id` is whether the results name this very bundle. */
 static bool add_check_result(Page *page, const Row *row, bool by_id, Error *error)
 {
@@ -64,8 +82,7 @@ static bool add_check_result(Page *page, const Row *row, bool by_id, Error *erro
                         name, path);
     }
     page->untied += !by_id && row->check.files.count == 0;
-    LIST_ADD(page->arena, &page->checks, row);
-    file_row(page->arena, &page->checks_by_name, row);
+    add_check_row(page, row);
     return true;
 }
 
