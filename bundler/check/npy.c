@@ -31,9 +31,9 @@ static bool take(const char **at, const char *token)
 
 static const char *take_string(Arena *arena, const char **at)
 {
-    const char quote = take(at, "'") ? '\'' : take(at, "\"") ? '"' : '\0';
-    const char *const start = *at;
-    const char *const end = quote ? strchr(start, quote) : NULL;
+    skip_blanks(at);
+    const char *const start = *at + 1;
+    const char *const end = **at == '\'' || **at == '"' ? strchr(start, **at) : NULL;
     if (!end)
         return NULL;
     *at = end + 1;
