@@ -41,7 +41,7 @@ static void load(Arena *arena, Rig *rig, const char *assembly)
         assembly);
     for (char *each = strchr(text, ';'); each; each = strchr(each, ';'))
         *each = '\n';
-    bool is_cdna = starts_with(rig->target, "gfx9");
+    bool is_cdna = string_starts_with(rig->target, "gfx9");
     rig_load_kernel(rig,
                     arena_printf(arena,
                                  ".amdhsa_next_free_vgpr 64\n.amdhsa_next_free_sgpr 32\n"

@@ -342,32 +342,6 @@ void trials_propagate(Trials *trials, RegisterShadow *shadow, const Wave *wave, 
     }
 }
 
-/* The op only moves bits, so it moves their shadows too: out of an LDS that holds just those. */
-void trials_transpose(Trials *trials, RegisterShadow *shadow, const Wave *wave, const Op *op)
-{
-    begin(trials, shadow, wave, op);
-    unsigned words = op->operation->size / 4U;
-    uint32_t lds[WAVE_SIZE_LIMIT + 1][4] = {0};
-    Workgroup workgroup = *wave->workgroup;
-    workgroup.lds = (uint8_t *)lds;
-    workgroup.lds_size = sizeof lds;
-    trials->wave.workgroup = &workgroup;
-    trials->op.immediate = 0;
-    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
-        trials->wave.vector[op->memory.address].lane[lane] = lane * sizeof *lds;
-        for (unsigned word = 0; word < words; word++)
-            lds[lane][word] = register_shadow_get(shadow, FIRST_STAGING_REGISTER + word, lane);
-    }
-    trials->op.execute(&trials->wave, &trials->op);
-    for (unsigned word = 0; word < words; word++) {
-        const Row *bits = &trials->wave.vector[op->destination + word];
-        EACH_LANE_OF(lane, wave_exec(wave))
-            register_shadow_set(
-                shadow, FIRST_VECTOR_REGISTER + op->destination + word, lane, bits->lane[lane],
-                register_shadow_origin(shadow, FIRST_STAGING_REGISTER, words, word, lane));
-    }
-}
-
 /* Each trial has a lane. */
 uint64_t trials_combine(const Operation *operation, const uint64_t values[3],
                         const uint64_t undefined[3])

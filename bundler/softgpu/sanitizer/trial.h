@@ -18,10 +18,6 @@ void trials_free(Trials *trials);
  * jumps nor reaches memory. */
 void trials_propagate(Trials *trials, RegisterShadow *shadow, const Wave *wave, const Op *op);
 
-/* The same for a read of LDS that deals its lanes' bytes out among them, which the staging
- * registers hold as each lane read them. */
-void trials_transpose(Trials *trials, RegisterShadow *shadow, const Wave *wave, const Op *op);
-
 /* The bits of an atomic's new value that depend on undefined ones. Both arrays have the old value
  * and the two operands. */
 uint64_t trials_combine(const Operation *operation, const uint64_t values[3],

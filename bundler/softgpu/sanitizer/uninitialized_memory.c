@@ -2,6 +2,7 @@
 #include "softgpu/sanitizer/uninitialized.h"
 
 #include "softgpu/isa/number.h"
+#include "softgpu/isa/transpose.h"
 #include "softgpu/sanitizer/padding.h"
 #include "softgpu/sanitizer/uninitialized_state.h"
 
@@ -94,16 +95,31 @@ static uint32_t widened(const Op *op, uint32_t bits)
     return bits;
 }
 
-static bool transposes(const Op *op)
+/* Gives the destination what the staging registers hold, dealt out among the lanes as the op does. */
+static void transpose(RegisterShadow *registers, const Wave *wave, const Op *op)
 {
-    return op->instruction->operation->execute && !(op->traits & NO_ADDRESS);
+    unsigned words = op->operation->size / 4U;
+    Row rows[STAGING_REGISTERS] = {0};
+    for (unsigned word = 0; word < words; word++) {
+        if (registers->lanes[FIRST_STAGING_REGISTER + word])
+            rows[word] = registers->rows[FIRST_STAGING_REGISTER + word]->bits;
+    }
+    transpose_loaded(op, rows);
+    for (unsigned word = 0; word < words; word++) {
+        EACH_LANE_OF(lane, wave_exec(wave))
+            register_shadow_set(
+                registers, FIRST_VECTOR_REGISTER + op->destination + word, lane,
+                rows[word].lane[lane],
+                register_shadow_origin(registers, FIRST_STAGING_REGISTER, words, word, lane));
+    }
 }
 
 static void load(Transfer *transfer, uint64_t lanes)
 {
     const Op *op = transfer->op;
     RegisterShadow *registers = transfer->registers;
-    bool is_staged = op->memory.to_lds || (op->kind == OP_LDS && transposes(op));
+    bool transposes = op->operation->execute && !(op->traits & NO_ADDRESS);
+    bool is_staged = op->memory.to_lds || transposes;
     unsigned first = transfer->at.access->first_word +
                      (is_staged ? FIRST_STAGING_REGISTER : transfer_file(op) + op->destination);
     EACH_LANE_OF(lane, lanes) {
@@ -116,8 +132,8 @@ static void load(Transfer *transfer, uint64_t lanes)
             register_shadow_set(registers, first + word, lane, widened(op, bits) | kept, &origin);
         }
     }
-    if (is_staged && !op->memory.to_lds)
-        trials_transpose(transfer->group->detector->trials, registers, transfer->wave, op);
+    if (transposes)
+        transpose(registers, transfer->wave, op);
 }
 
 /* The first of the registers that a store takes its words from. */
