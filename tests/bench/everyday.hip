@@ -43,7 +43,10 @@ struct Division {
 
 struct Gather {
     enum { COUNT = INPUTS, PASSES = 4 };
-    static BOTH float at(Inputs in, int i) { return in.reals[in.words[i] % INPUTS]; }
+    static BOTH float at(Inputs in, int i)
+    {
+        return in.reals[in.words[i] % INPUTS];
+    }
 };
 
 struct Functions {
@@ -124,7 +127,10 @@ struct Brain {
 // One workgroup at a time.
 struct Launches {
     enum { COUNT = BLOCK, PASSES = 20000 };
-    static BOTH float at(Inputs in, int i) { return 2 * in.reals[i] + 1; }
+    static BOTH float at(Inputs in, int i)
+    {
+        return 2 * in.reals[i] + 1;
+    }
 };
 
 template <class Work> __global__ void map(Inputs in, float *out)

@@ -26,8 +26,14 @@ static void on_access(void *c, const Wave *w, const Op *op, const MemoryAccess *
     wait_on_access(waits, w, op, a);
     uninitialized_on_access(values, w, op, a);
 }
-static void on_wait(void *c, const Wave *w, const WaitFields *f) { wait_on_wait(waits, w, f); }
-static void on_barrier(void *c, const Workgroup *g) { wait_on_barrier(waits); }
+static void on_wait(void *c, const Wave *w, const WaitFields *f)
+{
+    wait_on_wait(waits, w, f);
+}
+static void on_barrier(void *c, const Workgroup *g)
+{
+    wait_on_barrier(waits);
+}
 
 static _Alignas(64) uint8_t host_memory[1024];
 
@@ -41,13 +47,12 @@ static void load(Arena *arena, Rig *rig, const char *assembly)
         assembly);
     for (char *each = strchr(text, ';'); each; each = strchr(each, ';'))
         *each = '\n';
-    bool is_cdna = string_starts_with(rig->target, "gfx9");
     rig_load_kernel(rig,
                     arena_printf(arena,
                                  ".amdhsa_next_free_vgpr 64\n.amdhsa_next_free_sgpr 32\n"
                                  ".amdhsa_group_segment_fixed_size 1024\n"
                                  ".amdhsa_private_segment_fixed_size 64\n%s",
-                                 is_cdna ? ".amdhsa_accum_offset 32" : ""),
+                                 rig_is_rdna(rig) ? "" : ".amdhsa_accum_offset 32"),
                     text);
 }
 
@@ -55,10 +60,15 @@ static Findings run(Arena *arena, Rig *rig, uint32_t work_items)
 {
     assert_true(memory_add(&rig->memory, (Allocation){address_of(host_memory), sizeof host_memory,
                                                       ALLOCATION_PINNED}));
-    task = finding_table_task(table, (Task){.kernel = "k", .grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}});
+    task = finding_table_task(
+        table, (Task){.kernel = "k", .grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}});
     detector = uninitialized_new(table, &rig->memory);
     uninitialized_on_allocate(detector, memory_find(&rig->memory, address_of(rig->data)));
-    rig->observer = (Observer){.start_workgroup = on_start, .instruction = on_instruction, .access = on_access, .wait = on_wait, .barrier = on_barrier};
+    rig->observer = (Observer){.start_workgroup = on_start,
+                               .instruction = on_instruction,
+                               .access = on_access,
+                               .wait = on_wait,
+                               .barrier = on_barrier};
     if (!rig_dispatch(rig, (Dispatch){.grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}}))
         fail_msg("%s stopped: %s", rig->stop.mnemonic, rig->stop.detail);
     uninitialized_on_copy(detector, address_of(host_memory), address_of(rig->data), RIG_DATA_SIZE);
@@ -73,6 +83,8 @@ void assert_hazards(const char *target, FindingKind kind, uint32_t work_items,
     for (const HazardCase *each = cases; each < cases + count; each++) {
         AUTO(Arena) arena = {0};
         Rig *rig = rig_start(target, NULL);
+        if (rig_is_rdna(rig) && work_items == 32)
+            rig_set_lanes(rig, 32);
         load(&arena, rig, each->assembly);
         table = finding_table_new(rig->grid.architecture, NULL);
         Findings findings = run(&arena, rig, work_items);

@@ -10,19 +10,33 @@ unsigned operand_relative_register(const Wave *wave, const Op *op, const Operand
     const Operation *operation = op->instruction->operation;
     bool from = operation == &scalar_from_relative_32 || operation == &scalar_from_relative_64;
     bool to = operation == &scalar_to_relative_32 || operation == &scalar_to_relative_64;
-    bool is_moved = operand->use == USE_WRITE ? to : from && operand->index != SGPR_M0;
-    uint64_t moved = (uint64_t)operand->index + wave->scalar[SGPR_M0];
-    return is_moved && moved + operand->count <= op->allotment.sgprs ? (unsigned)moved
-                                                                     : operand->index;
+    bool is_destination = operand->use == USE_WRITE;
+    uint32_t m0 = wave->scalar[SGPR_M0];
+    uint64_t moved = operand->index;
+    if (operation == &scalar_both_relative)
+        moved += (is_destination ? m0 >> 16 : m0) & 0x3ff;
+    else if (is_destination ? to : from)
+        moved += m0;
+    return moved + operand->count <= op->allotment.sgprs ? (unsigned)moved : operand->index;
+}
+
+bool op_only_moves_lanes(const Op *op)
+{
+    const Operation *operation = op->instruction->operation;
+    return operation == &lanes_swizzle || operation == &lanes_permute_forward ||
+           operation == &lanes_permute_forward_in_halves || operation == &lanes_permute_backward ||
+           operation == &lanes_permute_backward_in_halves ||
+           operation == &lanes_permute_backward_from_any;
 }
 
 uint64_t operand_lanes(const Wave *wave, const Op *op)
 {
-    if (op->kind == OP_MATRIX)
+    const Operation *operation = op->instruction->operation;
+    if (op->kind == OP_MATRIX || operation == &lanes_from_other_half ||
+        operation == &lanes_permute_backward_from_any)
         return wave->lanes;
     if (op->kind != OP_VECTOR)
         return wave_exec(wave);
-    const Operation *operation = op->instruction->operation;
     if (operation == &lanes_read_first_lane)
         return UINT64_C(1) << first_lane(wave_exec(wave));
     if (operation == &lanes_read_lane || operation == &lanes_write_lane)

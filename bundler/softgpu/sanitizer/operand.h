@@ -33,6 +33,9 @@ static inline unsigned operand_register(const Wave *wave, const Op *op, const Op
     return operand->index;
 }
 
+/* It is encoded as an LDS instruction, and reaches no memory. */
+bool op_only_moves_lanes(const Op *op);
+
 /* The lanes of its vector registers that `op` may read or write. */
 uint64_t operand_lanes(const Wave *wave, const Op *op);
 

@@ -96,7 +96,7 @@ static bool is_surely_set(const Step *step, const Operand *mask)
     return false;
 }
 
-/* A branch, a call, or something else that steers the wave. */
+/* A branch, or something else that steers the wave. */
 static void follow_control(const Step *step)
 {
     const Op *op = step->op;
@@ -105,9 +105,23 @@ static void follow_control(const Step *step)
         if (operand->use & USE_READ && !(is_tested && is_surely_set(step, operand)))
             demand(step, first_of(step, operand), operand->count, BRANCHES);
     }
+}
+
+static void define_results(const Step *step)
+{
+    const Op *op = step->op;
     EACH_OPERAND(operand, op) {
-        if (operand->use & USE_WRITE)
-            register_shadow_define(step->shadow, first_of(step, operand), operand->count, 1);
+        if (!(operand->use & USE_WRITE))
+            continue;
+        unsigned first = first_of(step, operand);
+        uint64_t lanes = is_vector_register(first) ? wave_exec(step->wave) : 1;
+        uint32_t kept = ~operand_bits(step->wave, op, operand);
+        if (!kept)
+            register_shadow_define(step->shadow, first, operand->count, lanes);
+        EACH_LANE_OF(lane, kept ? step->shadow->lanes[first] & lanes : 0)
+            register_shadow_set(step->shadow, first, lane,
+                                register_shadow_get(step->shadow, first, lane) & kept,
+                                register_shadow_origin(step->shadow, first, 1, 0, lane));
     }
 }
 
@@ -124,19 +138,7 @@ static void follow_transfer(const Step *step)
     for (unsigned i = 0; op->operation->combine && i < op->operation->data_count * words; i++)
         register_shadow_copy(step->shadow, staged_operand(i / words) + i % words,
                              transfer_file(op) + op->memory.data[i / words] + i % words);
-    EACH_OPERAND(operand, op) {
-        if (!(operand->use & USE_WRITE))
-            continue;
-        unsigned first = first_of(step, operand);
-        uint64_t lanes = is_vector_register(first) ? wave_exec(step->wave) : 1;
-        uint32_t kept = ~operand_bits(step->wave, op, operand);
-        if (!kept)
-            register_shadow_define(step->shadow, first, operand->count, lanes);
-        EACH_LANE_OF(lane, kept ? step->shadow->lanes[first] & lanes : 0)
-            register_shadow_set(step->shadow, first, lane,
-                                register_shadow_get(step->shadow, first, lane) & kept,
-                                register_shadow_origin(step->shadow, first, 1, 0, lane));
-    }
+    define_results(step);
 }
 
 /* A lane that is switched on or off by an undefined bit has branched on it. */
@@ -158,30 +160,25 @@ static void check_exec(const Step *step)
     }
 }
 
-/* These are encoded as LDS instructions, and reach no memory. */
-static bool only_moves_lanes(const Op *op)
-{
-    const Operation *operation = op->instruction->operation;
-    return operation == &lanes_swizzle || operation == &lanes_permute_forward ||
-           operation == &lanes_permute_backward;
-}
-
-static bool steers(const Op *op)
+static bool writes_register(const Op *op)
 {
     bool writes = false;
     EACH_OPERAND(operand, op)
         writes |= operand->use & USE_WRITE;
-    return !writes || op->operation == &control_swap_pc || op->operation == &control_call ||
-           op->counters;
+    return writes;
 }
 
 __attribute__((noinline)) static void follow(const Step *step)
 {
     const Op *op = step->op;
-    if (op->kind >= OP_SCALAR_MEMORY && !only_moves_lanes(op)) {
+    bool is_scalar = op->kind == OP_SCALAR;
+    if (op->kind >= OP_SCALAR_MEMORY && !op_only_moves_lanes(op)) {
         follow_transfer(step);
-    } else if (op->kind == OP_SCALAR && steers(op)) {
+    } else if (is_scalar && (!writes_register(op) || op->operation == &control_swap_pc)) {
         follow_control(step);
+        define_results(step);
+    } else if (is_scalar && op->sources[0].kind == SOURCE_NONE) {
+        define_results(step); /* the pc, a clock or some other state of the hardware's */
     } else {
         if (op->operation->reads & ~op->operation->writes & IMPLICIT_M0)
             demand(step, SGPR_M0, 1, ADDRESSES);

@@ -95,7 +95,8 @@ static uint32_t widened(const Op *op, uint32_t bits)
     return bits;
 }
 
-/* Gives the destination what the staging registers hold, dealt out among the lanes as the op does. */
+/* Gives the destination what the staging registers hold, dealt out among the lanes as the op does.
+ */
 static void transpose(RegisterShadow *registers, const Wave *wave, const Op *op)
 {
     unsigned words = op->operation->size / 4U;

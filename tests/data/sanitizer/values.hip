@@ -17,10 +17,22 @@ template <typename T> __device__ T *staged(int count)
     return values;
 }
 
-KERNEL bad_last_element(int *out, int count) { out[threadIdx.x] = staged<int>(count)[threadIdx.x]; }
-KERNEL bad_last_half(short *out, int count) { out[threadIdx.x] = staged<short>(count)[threadIdx.x]; }
-KERNEL bad_widened(int *out, int count) { out[threadIdx.x] = staged<unsigned char>(count)[threadIdx.x]; }
-KERNEL bad_address(int *out, int count) { out[staged<int>(count)[threadIdx.x] & 63] = 1; }
+KERNEL bad_last_element(int *out, int count)
+{
+    out[threadIdx.x] = staged<int>(count)[threadIdx.x];
+}
+KERNEL bad_last_half(short *out, int count)
+{
+    out[threadIdx.x] = staged<short>(count)[threadIdx.x];
+}
+KERNEL bad_widened(int *out, int count)
+{
+    out[threadIdx.x] = staged<unsigned char>(count)[threadIdx.x];
+}
+KERNEL bad_address(int *out, int count)
+{
+    out[staged<int>(count)[threadIdx.x] & 63] = 1;
+}
 KERNEL bad_times_zero(float *out, int count)
 {
     out[threadIdx.x] = staged<float>(count)[threadIdx.x] * (threadIdx.x < count);
@@ -80,10 +92,22 @@ KERNEL fine_malloc(int *out, int count)
     free(block);
 }
 
-struct Short { char a; int b; };
-struct Wide { int a; double b; };
-struct Trailing { double a; double b; char c; };
-struct Fields { unsigned a : 3, b : 9; };
+struct Short {
+    char a;
+    int b;
+};
+struct Wide {
+    int a;
+    double b;
+};
+struct Trailing {
+    double a;
+    double b;
+    char c;
+};
+struct Fields {
+    unsigned a : 3, b : 9;
+};
 
 template <typename T> __device__ void copy_structs(T *out, int count)
 {
@@ -98,9 +122,18 @@ template <typename T> __device__ void copy_structs(T *out, int count)
     out[threadIdx.x] = changed;
     out[COUNT + threadIdx.x] = shared[threadIdx.x];
 }
-KERNEL fine_short(Short *out, int count) { copy_structs(out, count); }
-KERNEL fine_wide(Wide *out, int count) { copy_structs(out, count); }
-KERNEL fine_fields(Fields *out, int count) { copy_structs(out, count); }
+KERNEL fine_short(Short *out, int count)
+{
+    copy_structs(out, count);
+}
+KERNEL fine_wide(Wide *out, int count)
+{
+    copy_structs(out, count);
+}
+KERNEL fine_fields(Fields *out, int count)
+{
+    copy_structs(out, count);
+}
 KERNEL fine_trailing(Trailing *out, int count)
 {
     Trailing &own = out[threadIdx.x];
@@ -111,21 +144,66 @@ KERNEL fine_trailing(Trailing *out, int count)
     out[COUNT + threadIdx.x] = changed;
 }
 
-__device__ void add(int *out, const int *in) { out[threadIdx.x] = in[threadIdx.x] + 1; }
-KERNEL bad_allocated(int *out, const int *in) { add(out, in); }
-KERNEL bad_partly_filled(int *out, const int *in) { add(out, in); }
-KERNEL bad_copied(int *out, const int *in) { add(out, in); }
-KERNEL bad_copied_on(int *out, const int *in) { add(out, in); }
-KERNEL bad_pooled(int *out, const int *in) { add(out, in); }
-KERNEL bad_pitched(int *out, const int *in) { add(out, in); }
-KERNEL bad_to_managed(int *out, const int *in) { add(out, in); }
-KERNEL bad_to_variable(int *out, const int *in) { add(out, in); }
-KERNEL bad_counter(int *out, const int *) { atomicAdd(out, 1); }
-KERNEL fine_filled(int *out, const int *in) { add(out, in); }
-KERNEL fine_copied(int *out, const int *in) { add(out, in); }
-KERNEL fine_from_managed(int *out, const int *in) { add(out, in); }
-KERNEL fine_from_variable(int *out, const int *in) { add(out, in); }
-KERNEL fine_never_seen(int *out, const int *in) { add(out, in); }
+__device__ void add(int *out, const int *in)
+{
+    out[threadIdx.x] = in[threadIdx.x] + 1;
+}
+KERNEL bad_allocated(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_partly_filled(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_copied(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_copied_on(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_pooled(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_pitched(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_to_managed(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_to_variable(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL bad_counter(int *out, const int *)
+{
+    atomicAdd(out, 1);
+}
+KERNEL fine_filled(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL fine_copied(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL fine_from_managed(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL fine_from_variable(int *out, const int *in)
+{
+    add(out, in);
+}
+KERNEL fine_never_seen(int *out, const int *in)
+{
+    add(out, in);
+}
 
 __device__ int variable[COUNT];
 static char host[ROOM];

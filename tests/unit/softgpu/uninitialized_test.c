@@ -15,7 +15,8 @@ static void a_value_is_reported_where_it_decides_or_reaches_the_host(void **stat
     static const HazardCase cases[] = {
         {READ "v_add_f32 v5, v4, v4", ""},
         {READ "ds_read_u8 v5, v4", "ds_read_b32 ds_read_u8"},
-        {READ "v_readfirstlane_b32 s8, v4; s_load_dword s9, s[2:3], s8", "ds_read_b32 s_load_dword"},
+        {READ "v_readfirstlane_b32 s8, v4; s_load_dword s9, s[2:3], s8",
+         "ds_read_b32 s_load_dword"},
         {READ "v_cmp_eq_u32 vcc, 12345, v4; s_cbranch_vccz 0", "ds_read_b32 s_cbranch_vccz"},
         {READ "v_cmp_lt_f32 vcc, v4, v0; s_and_saveexec_b64 s[8:9], vcc; s_cbranch_execz 0",
          "ds_read_b32 s_and_saveexec_b64"},
@@ -34,7 +35,8 @@ static void a_value_is_reported_where_it_decides_or_reaches_the_host(void **stat
         /* Registers at the start, and what lies outside a buffer or the LDS, are no such read. */
         {"v_mov_b32 v5, v20" USE, ""},
         {"ds_read_b32 v5, v1 offset:4096" USE, ""},
-        {READ "s_mov_b32 s6, 0; buffer_load_dword v4, v1, s[4:7], 0 offen; v_mov_b32 v5, v4" USE, ""},
+        {READ "s_mov_b32 s6, 0; buffer_load_dword v4, v1, s[4:7], 0 offen; v_mov_b32 v5, v4" USE,
+         ""},
     };
     ASSERT_HAZARDS("gfx942", FINDING_UNINITIALIZED, 64, cases);
 }
@@ -65,7 +67,8 @@ static void what_is_selected_away_masked_or_shifted_out_is_no_use(void **state)
         {READ_PADDED "v_cmp_eq_u32_sdwa vcc, v4, v0 src0_sel:BYTE_2; s_cbranch_vccz 0",
          "ds_read_b32 s_cbranch_vccz"},
         {READ_PADDED "v_cmp_eq_u32 vcc, 0, v4; s_cbranch_vccz 0", ""},
-        {READ_PADDED "v_cmp_eq_u32 vcc, 0x4507, v4; s_cbranch_vccz 0", "ds_read_b32 s_cbranch_vccz"},
+        {READ_PADDED "v_cmp_eq_u32 vcc, 0x4507, v4; s_cbranch_vccz 0",
+         "ds_read_b32 s_cbranch_vccz"},
     };
     ASSERT_HAZARDS("gfx942", FINDING_UNINITIALIZED, 64, cases);
 }
@@ -124,9 +127,11 @@ static void the_first_read_is_named_however_far_the_value_goes(void **state)
         {READ "scratch_store_dword off, v4, off; scratch_load_dword v5, off, off" USE, USED},
         {READ "ds_write2_b32 v2, v0, v4 offset1:1; ds_read_u16 v5, v2 offset:5" USE, USED},
         {READ "ds_write2_b32 v2, v0, v4 offset1:1; ds_read_u16 v5, v2 offset:2" USE, ""},
-        {READ "scratch_load_dword v6, off, off; s_mov_b64 vcc, -1; v_cndmask_b32 v5, v6, v4, vcc" USE,
+        {READ
+         "scratch_load_dword v6, off, off; s_mov_b64 vcc, -1; v_cndmask_b32 v5, v6, v4, vcc" USE,
          USED},
-        {READ "v_readlane_b32 s8, v4, 0; s_mov_b32 m0, 2; s_movreld_b32 s10, s8; v_mov_b32 v5, s12" USE,
+        {READ
+         "v_readlane_b32 s8, v4, 0; s_mov_b32 m0, 2; s_movreld_b32 s10, s8; v_mov_b32 v5, s12" USE,
          USED},
         {"s_mov_b32 m0, 0; global_load_lds_dword v1, s[0:1]; ds_read_b32 v5, v1" USE,
          "global_load_lds_dword global_store_dword"},
@@ -181,7 +186,8 @@ static void padding_may_be_copied_and_no_more(void **state)
         {STRUCT "global_store_dword v1, v5, s[0:1]", "ds_read_b128 global_store_dword"},
         {STRUCT "v_add_u32 v5, 1, v5; global_store_dwordx4 v2, v[4:7], s[0:1]",
          "ds_read_b128 global_store_dwordx4"},
-        {STRUCT "global_store_dwordx4 v2, v[4:7], s[0:1]; global_load_dword v5, v2, s[0:1] offset:4" USE,
+        {STRUCT
+         "global_store_dwordx4 v2, v[4:7], s[0:1]; global_load_dword v5, v2, s[0:1] offset:4" USE,
          "global_load_dword global_store_dword"},
         /* An array's last element, a byte that is widened, and a word of an unwritten array. */
         {"s_lshr_b64 exec, exec, 1; ds_write_b32 v1, v0; s_mov_b64 exec, -1; " READ
@@ -195,6 +201,64 @@ static void padding_may_be_copied_and_no_more(void **state)
     ASSERT_HAZARDS("gfx942", FINDING_UNINITIALIZED, 32, cases);
 }
 
+/* Lane 5 of v4 to v7 is undefined, and the sums start as 0. */
+#define READ_FACTOR "s_mov_b64 exec, 32; ds_read_b128 v[4:7], v2; s_mov_b64 exec, -1; "
+#define FACTOR_USED "ds_read_b128 global_store_dword"
+
+static void sparse_and_scaled_matrices_keep_their_rows_apart(void **state)
+{
+    static const HazardCase cases[] = {
+        {READ_FACTOR
+         "v_smfmac_f32_16x16x32_f16 v[8:11], v[4:5], v[12:15], v3; v_mov_b32 v5, v8" USE,
+         ""},
+        {READ_FACTOR
+         "v_smfmac_f32_16x16x32_f16 v[8:11], v[4:5], v[12:15], v3; v_mov_b32 v5, v9" USE,
+         FACTOR_USED},
+        {READ_FACTOR "v_mfma_scale_f32_16x16x128_f8f6f4 v[8:11], v[12:19], v[12:19], 0, v4, v0; "
+                     "v_mov_b32 v5, v8" USE,
+         ""},
+        {READ_FACTOR "v_mfma_scale_f32_16x16x128_f8f6f4 v[8:11], v[12:19], v[12:19], 0, v4, v0; "
+                     "v_mov_b32 v5, v9" USE,
+         FACTOR_USED},
+    };
+    ASSERT_HAZARDS("gfx950", FINDING_UNINITIALIZED, 64, cases);
+}
+
+#define RDNA_READ_LANE "s_mov_b32 exec_lo, 32; ds_read_b32 v4, v1; s_mov_b32 exec_lo, -1; "
+#define RDNA_USED "ds_load_b32 global_store_b32"
+
+static void rdna_is_followed_likewise(void **state)
+{
+    static const HazardCase either[] = {
+        {READ "v_cmpx_eq_u32 99, v4", "ds_load_b32 v_cmpx_eq_u32"},
+        {READ "v_readfirstlane_b32 s8, v4; s_cmp_lt_f32 s8, 1.0; s_cbranch_scc1 0",
+         "ds_load_b32 s_cbranch_scc1"},
+        {READ "v_mov_b32 v5, v4; ds_load_u16_d16 v5, v1 offset:4096; v_and_b32 v5, 0xffff, v5" USE,
+         ""},
+        {READ "v_mov_b32 v5, v4; ds_load_u16_d16 v5, v1 offset:4096" USE, RDNA_USED},
+        {READ_HALF "v_add_nc_u16 v5, v4, v0" USE, ""},
+        {READ_HALF "v_add_nc_u16 v5, v4, v0 op_sel:[1,0,1]; v_and_b32 v5, 0xffff, v5" USE, ""},
+        {READ_HALF "v_add_nc_u16 v5, v4, v0 op_sel:[1,0,1]" USE, RDNA_USED},
+        {READ "ds_bpermute_b32 v5, v1, v4", ""},
+    };
+    static const HazardCase narrow[] = {
+        {READ "v_dual_mov_b32 v4, v5 :: v_dual_mov_b32 v5, v4" USE, RDNA_USED},
+        {READ "v_dual_mov_b32 v4, v5 :: v_dual_mov_b32 v5, v4; v_mov_b32 v5, v4" USE, ""},
+        {READ "s_load_b32 vcc_hi, s[0:1], 0; s_mov_b32 vcc_lo, 0; s_cbranch_vccz 0", ""},
+        {RDNA_READ_LANE "v_permlanex16_b32 v5, v4, 0, 0" USE, ""},
+        {RDNA_READ_LANE "v_permlanex16_b32 v5, v4, 5, 0" USE, RDNA_USED},
+        {RDNA_READ_LANE
+         "v_wmma_f32_16x16x16_f16 v[8:15], v[4:7], v[16:19], 0; v_mov_b32 v5, v12" USE,
+         ""},
+        {RDNA_READ_LANE
+         "v_wmma_f32_16x16x16_f16 v[8:15], v[4:7], v[16:19], 0; v_mov_b32 v5, v13" USE,
+         RDNA_USED},
+    };
+    ASSERT_HAZARDS("gfx1201", FINDING_UNINITIALIZED, 32, either);
+    ASSERT_HAZARDS("gfx1150", FINDING_UNINITIALIZED, 64, either);
+    ASSERT_HAZARDS("gfx1201", FINDING_UNINITIALIZED, 32, narrow);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -206,6 +270,8 @@ int main(void)
         cmocka_unit_test(a_transposing_read_deals_out_the_undefined_bits),
         cmocka_unit_test(an_atomic_reads_what_it_does_not_replace),
         cmocka_unit_test(padding_may_be_copied_and_no_more),
+        cmocka_unit_test(sparse_and_scaled_matrices_keep_their_rows_apart),
+        cmocka_unit_test(rdna_is_followed_likewise),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,8 @@ static void a_register_is_not_to_be_used_before_its_wait(void **state)
         {"s_load_dwordx2 vcc, s[0:1], 0; v_cndmask_b32 v4, v0, v1, vcc",
          "s_load_dwordx2 v_cndmask_b32"},
         {"s_memtime s[8:9]; s_mov_b32 s9, 0", "s_memtime s_mov_b32"},
-        {"global_atomic_add v4, v1, v0, s[0:1] glc; v_mov_b32 v5, v4", "global_atomic_add v_mov_b32"},
+        {"global_atomic_add v4, v1, v0, s[0:1] glc; v_mov_b32 v5, v4",
+         "global_atomic_add v_mov_b32"},
         {"s_load_dword s10, s[0:1], 0; s_mov_b32 m0, 2; s_movrels_b32 s12, s8",
          "s_load_dword s_movrels_b32"},
         {"ds_read_b32 v6, v1; s_set_gpr_idx_on 2, gpr_idx(SRC0); v_mov_b32 v8, v4",
@@ -74,7 +75,8 @@ static void only_zero_covers_what_returns_out_of_order(void **state)
          "flat_load_dword v_mov_b32"},
         {FLAT_MEMORY "flat_load_dword v4, v[10:11]; s_waitcnt lgkmcnt(0); v_mov_b32 v6, v4",
          "flat_load_dword v_mov_b32"},
-        {FLAT_MEMORY "flat_load_dword v4, v[10:11]; s_waitcnt vmcnt(0) lgkmcnt(0); v_mov_b32 v6, v4",
+        {FLAT_MEMORY
+         "flat_load_dword v4, v[10:11]; s_waitcnt vmcnt(0) lgkmcnt(0); v_mov_b32 v6, v4",
          ""},
     };
     ASSERT_HAZARDS("gfx90a", FINDING_WAIT, 64, cases);
@@ -118,13 +120,46 @@ static void lds_is_not_to_be_used_before_the_wait_for_a_load_into_it(void **stat
         {FILL "s_waitcnt vmcnt(0); s_barrier; ds_read_b32 v4, v3", ""},
         {FILL "s_barrier; s_waitcnt vmcnt(0); ds_read_b32 v4, v3",
          "global_load_lds_dword ds_read_b32"},
-        {FILL "s_barrier; s_waitcnt vmcnt(0); ds_read_b32 v4, v1; s_barrier; ds_read_b32 v5, v3", ""},
+        {FILL "s_barrier; s_waitcnt vmcnt(0); ds_read_b32 v4, v1; s_barrier; ds_read_b32 v5, v3",
+         ""},
         /* The first wave has run on past its wait by the time that the second reads. */
         {FILL "s_barrier; s_waitcnt vmcnt(0); s_cmp_eq_u32 s8, 0; s_cbranch_scc1 end; "
               "ds_read_b32 v4, v3; end:",
          "global_load_lds_dword ds_read_b32"},
     };
     ASSERT_HAZARDS("gfx942", FINDING_WAIT, 128, cases);
+}
+
+#define RDNA_LOAD "global_load_b32 v4, v1, s[0:1]; "
+
+static void rdna_counts_stores_apart_and_halves_are_registers(void **state)
+{
+    static const HazardCase gfx11[] = {
+        {RDNA_LOAD "global_store_b32 v1, v0, s[0:1]; s_waitcnt vmcnt(1); v_mov_b32 v5, v4",
+         "global_load_b32 v_mov_b32"},
+        {RDNA_LOAD "s_waitcnt_vmcnt null, 0; v_mov_b32 v5, v4", ""},
+        {RDNA_LOAD "s_waitcnt_vscnt null, 0; v_mov_b32 v5, v4", "global_load_b32 v_mov_b32"},
+        {RDNA_LOAD "v_dual_mov_b32 v6, v1 :: v_dual_mov_b32 v7, v4",
+         "global_load_b32 v_dual_mov_b32"},
+        {FLAT_MEMORY "flat_load_b32 v4, v[10:11]; flat_load_b32 v5, v[10:11]; "
+                     "s_waitcnt vmcnt(1) lgkmcnt(1); v_mov_b32 v6, v4",
+         ""},
+        {"ds_load_u16_d16_hi v4, v1; global_load_d16_b16 v4, v1, s[0:1]", ""},
+        {"ds_load_u16_d16_hi v4, v1; ds_store_b16 v1, v4", ""},
+        {"ds_load_u16_d16_hi v4, v1; ds_store_b16_d16_hi v1, v4",
+         "ds_load_u16_d16_hi ds_store_b16_d16_hi"},
+        {"ds_load_u16_d16_hi v4, v1; v_pk_add_f16 v5, v4, v4 op_sel_hi:[0,0]", ""},
+        {"ds_load_u16_d16_hi v4, v1; v_pk_add_f16 v5, v4, v4", "ds_load_u16_d16_hi v_pk_add_f16"},
+    };
+    static const HazardCase gfx12[] = {
+        {RDNA_LOAD "ds_load_b32 v5, v1; s_wait_loadcnt_dscnt 0; v_add_nc_u32 v6, v4, v5", ""},
+        {RDNA_LOAD "s_wait_dscnt 0; s_wait_storecnt 0; v_mov_b32 v5, v4",
+         "global_load_b32 v_mov_b32"},
+        {"s_load_b32 s8, s[0:1], 0; s_wait_dscnt 0; s_add_f32 s9, s8, s8", "s_load_b32 s_add_f32"},
+        {"s_load_b32 s8, s[0:1], 0; s_wait_kmcnt 0; s_add_f32 s9, s8, s8", ""},
+    };
+    ASSERT_HAZARDS("gfx1100", FINDING_WAIT, 32, gfx11);
+    ASSERT_HAZARDS("gfx1201", FINDING_WAIT, 32, gfx12);
 }
 
 int main(void)
@@ -136,6 +171,7 @@ int main(void)
         cmocka_unit_test(a_full_counter_holds_the_wave_back),
         cmocka_unit_test(other_lanes_of_the_register_are_free),
         cmocka_unit_test(lds_is_not_to_be_used_before_the_wait_for_a_load_into_it),
+        cmocka_unit_test(rdna_counts_stores_apart_and_halves_are_registers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
