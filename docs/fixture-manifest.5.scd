@@ -110,7 +110,8 @@ A file
 	It wins over a pattern that is spelled the same.
 
 A folder
-	Every file below it. "." is the root.
+	Every file below it. "." is the root, so keep caches, bundles and other
+	manifests' fixtures out of that.
 
 A pattern, in quotes
 	\*, ? and [...] match within a name, and a whole \*\* matches any number of
@@ -159,8 +160,9 @@ line it means them all.
 
 *--target* T makes the list [T], so that a program holds T alone, and the lock
 is x.T.lock. Where all targets are recorded already it changes no fixture, and
-only keeps the fixtures and checks for T: with a bundle, and under *--locked* or
-*rebuild* if T is in the list and there is no x.T.lock.
+only keeps the fixtures and checks for T. That is so for a bundle. It is also so
+for *rebuild*, and for *build* and *test* under *--locked*, if T is in the list
+and there is no x.T.lock.
 
 # FIXTURES
 

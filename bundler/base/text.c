@@ -73,7 +73,8 @@ const char *string_replace(Arena *arena, const char *string, const char *old, co
 {
     Text replaced = text_new(arena);
     for (const char *at = strstr(string, old); at; at = strstr(string, old)) {
-        text_printf(&replaced, "%.*s%s", (int)(at - string), string, new);
+        text_add_bytes(&replaced, string, (size_t)(at - string));
+        text_add(&replaced, new);
         string = at + strlen(old);
     }
     text_add(&replaced, string);

@@ -6,7 +6,9 @@
 #include "build/job.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 /* One for each fixture of the manifest, at its index. */
 typedef struct {
@@ -15,6 +17,7 @@ typedef struct {
     FixtureResult result;
     RecordFixture *made;
     RecordToolchain toolchain; /* that made it; it goes with the session */
+    size_t depth; /* the longest chain of builds that must end before its own can start */
     Status failure;
     const char *failure_message; /* NULL if another fixture's failure is the reason */
 } Slot;
@@ -22,11 +25,12 @@ typedef struct {
 typedef struct {
     BuildSession *session;
     Slot *slots;
+    Slot **queue; /* the requested ones, in the order in which they start */
     pthread_mutex_t lock;
     pthread_cond_t progress;
 } Schedule;
 
-/* Jobs start in build order, so whatever one waits for is running already. */
+/* No job starts before one that it needs, so whatever one waits for is running already. */
 static const FixtureResult *await_result(Schedule *schedule, const Fixture *fixture)
 {
     const Slot *const slot = &schedule->slots[fixture->index];
@@ -108,7 +112,7 @@ static void run_job(void *context, size_t index)
 {
     Schedule *const schedule = context;
     Arena *const arena = schedule->session->arena;
-    Slot *const slot = &schedule->slots[schedule->session->request->fixtures.items[index]->index];
+    Slot *const slot = schedule->queue[index];
     Error error = {0};
     if (!work(schedule, slot, &error)) {
         mark_failed(slot, arena_copy(arena, error.message, strcspn(error.message, "\n")));
@@ -170,6 +174,39 @@ static void gather_results(const BuildSession *session, const Slot *slots, Build
     build->record.toolchain.image = session->options->image;
 }
 
+static size_t deepest(const Slot *slots, Fixtures fixtures)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < fixtures.count; i++)
+        depth = MAX(depth, slots[fixtures.items[i]->index].depth);
+    return depth;
+}
+
+static int compare_slots(const void *left, const void *right)
+{
+    const Slot *const a = *(const Slot *const *)left;
+    const Slot *const b = *(const Slot *const *)right;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
+    return a->result.fixture->rank < b->result.fixture->rank ? -1 : 1;
+}
+
+/* A job that waits keeps its thread idle, so all that can start at once go first. */
+static Slot **queue_of(Arena *arena, Slot *slots, Fixtures fixtures)
+{
+    Slot **const queue = ARENA_NEW(arena, Slot *, fixtures.count);
+    for (size_t i = 0; i < fixtures.count; i++) {
+        const Fixture *const fixture = fixtures.items[i];
+        const size_t after_reads = deepest(slots, fixture->reads) + (fixture->reads.count > 0);
+        queue[i] = &slots[fixture->index];
+        *queue[i] = (Slot){.requested = true,
+                           .result = {.fixture = fixture},
+                           .depth = MAX(after_reads, deepest(slots, fixture->needs))};
+    }
+    qsort((void *)queue, fixtures.count, sizeof *queue, compare_slots);
+    return queue;
+}
+
 bool build_run(Arena *arena, const Manifest *manifest, const BuildOptions *options,
                const BuildRequest *request, Build *build, Error *error)
 {
@@ -180,11 +217,8 @@ bool build_run(Arena *arena, const Manifest *manifest, const BuildOptions *optio
 
     AUTO(Arena) scratch = {0};
     Slot *const slots = ARENA_NEW(&scratch, Slot, manifest->fixtures.count);
-    for (size_t i = 0; i < request->fixtures.count; i++) {
-        const Fixture *const fixture = request->fixtures.items[i];
-        slots[fixture->index] = (Slot){.requested = true, .result = {.fixture = fixture}};
-    }
-    Schedule schedule = {&session, slots, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
+    Schedule schedule = {&session, slots, queue_of(&scratch, slots, request->fixtures),
+                         PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     parallel_for(request->fixtures.count, options->jobs, run_job, &schedule);
     gather_results(&session, slots, build);
     return gather_failures(slots, manifest->fixtures.count, error);

@@ -67,8 +67,15 @@ static bool run(Arena *arena, const Job *job, Stage *stage, Compilation *compila
                        compilation, error))
         return false;
     const Outcome *const outcome = &compilation->outcome;
-    return outcome->exit_code == 0 ||
-           diagnostics_fail(job, outcome, undeclared_explain(arena, job, stage, outcome), error);
+    if (outcome->exit_code == 0)
+        return true;
+    const char *const why = undeclared_explain(arena, job, stage, outcome);
+    if (!why && outcome->start_errno)
+        return FAIL(error, STATUS_NO,
+                    "cannot start %s: %s; it must be executable, and a script's #! line must name "
+                    "a program of the system and have no CR at its end",
+                    job->program, strerror(outcome->start_errno));
+    return diagnostics_fail(job, outcome, why, error);
 }
 
 /* Only now is it known whether the fixture is a program, and whether clang had a part in it. */

@@ -101,14 +101,10 @@ static Strings lines_of(Arena *arena, Bytes first, Bytes second)
     return without_repeats(arena, strings_split(arena, all, "\n"));
 }
 
-static bool is_command(const Job *job)
-{
-    return job->fixture->kind == FIXTURE_COMMAND;
-}
-
 static const char *speaker(const Job *job)
 {
-    return (is_command(job) ? job->fixture->command.arguments : job->made->command).items[0];
+    return (fixture_is_command(job->fixture) ? job->fixture->command.arguments : job->made->command)
+        .items[0];
 }
 
 static const char *relocated(Arena *arena, const Manifest *manifest, const char *line)
@@ -134,7 +130,7 @@ static const char *words_of(Arena *arena, const Manifest *manifest, Strings line
 void diagnostics_warn(const Job *job, const Outcome *outcome)
 {
     AUTO(Arena) arena = {0};
-    const bool is_progress = is_command(job) && outcome->out.size > 0;
+    const bool is_progress = fixture_is_command(job->fixture) && outcome->out.size > 0;
     const Strings lines =
         lines_of(&arena, outcome->err, is_progress ? bytes_of_string("") : outcome->out);
     if (is_progress)
@@ -188,14 +184,14 @@ static const char *explain(Arena *arena, const Job *job, const Outcome *outcome)
                         "%s cannot find %s; it sees the toolchain's headers, and of the root only "
                         "the fixture's %s`inputs`",
                         speaker(job), missing.items[0].name,
-                        is_command(job) ? "" : "`source` and ");
+                        fixture_is_command(job->fixture) ? "" : "`source` and ");
 }
 
 /* A compiler's first words matter most, and a build system's last. */
 static const char *shortened(Arena *arena, const Job *job, const char *words, size_t room)
 {
     const char *const note = arena_printf(arena, "(%s said more, which -v shows)", speaker(job));
-    if (is_command(job)) {
+    if (fixture_is_command(job->fixture)) {
         const char *const tail = words + strlen(words) - room;
         const char *const line_end = strchr(tail, '\n');
         return arena_printf(arena, "%s\n%s", note, line_end ? line_end + 1 : tail);
@@ -208,8 +204,9 @@ static const char *shortened(Arena *arena, const Job *job, const char *words, si
 bool diagnostics_fail(const Job *job, const Outcome *outcome, const char *why, Error *error)
 {
     AUTO(Arena) arena = {0};
-    const Strings lines = is_command(job) ? lines_of(&arena, outcome->out, outcome->err)
-                                          : lines_of(&arena, outcome->err, outcome->out);
+    const Strings lines = fixture_is_command(job->fixture)
+                              ? lines_of(&arena, outcome->out, outcome->err)
+                              : lines_of(&arena, outcome->err, outcome->out);
     const char *words = words_of(&arena, job->session->manifest, lines);
     const bool disk_full =
         strstr(words, "No space left on device") || strstr(words, "Disk quota exceeded");

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "build/recorded.h"
-#include "rocm/install.h"
+#include "build/session.h"
 
 /* A digest alone does not say where the image is, and the manifest may. A bundle's manifest is a
  * stranger's, so it is not asked for a place on this machine. */
@@ -50,7 +50,10 @@ bool image_enter(ToolchainImage *image, bool only_if_needed, const Manifest *man
                  const BuildRequest *request, BuildOptions *options, bool *used, Error *error)
 {
     *used = false;
-    if (only_if_needed && install_is_recorded(manifest, options, request))
+    const bool has_recorded = only_if_needed && install_is_recorded(manifest, options, request);
+    /* The record identifies only some of a command's tools. */
+    if (has_recorded &&
+        !(fixtures_any(request->fixtures, fixture_is_command) && image_is_at_hand(image, options)))
         return true;
 
     if (!options->isolated && !image->request.entered)
@@ -61,7 +64,7 @@ bool image_enter(ToolchainImage *image, bool only_if_needed, const Manifest *man
     if (!image_open(image, error))
         return only_if_needed &&
                FAIL_WITHIN(error, "this machine's install is not the recorded one");
-    if (only_if_needed)
+    if (only_if_needed && !has_recorded)
         log_line(options->logger, LOG_NOTE,
                  "this machine's install is not the recorded one, so the image's is used");
     options->system = image->system;
@@ -82,7 +85,10 @@ bool toolchain_is_recorded(const Manifest *manifest, const BuildOptions *options
                            const BuildRequest *request)
 {
     const char *const image = request->expected->toolchain.image;
-    const bool was_used = image && system_is_image(&options->system) &&
-                          string_equal(image_digest_of(image), image_digest_of(options->image));
-    return was_used || install_is_recorded(manifest, options, request);
+    const bool is_named =
+        image && string_equal(image_digest_of(image), image_digest_of(options->image));
+    if (image && fixtures_any(request->fixtures, fixture_is_command))
+        return is_named;
+    return (is_named && system_is_image(&options->system)) ||
+           install_is_recorded(manifest, options, request);
 }

@@ -10,7 +10,7 @@ MUST_CHECK bool image_choose(Arena *arena, const Manifest *manifest, const Recor
                              bool bundled, ImageName *name, Error *error);
 
 /* Opens the image and points `options` at it. `*used` stays false for one that `only_if_needed`
- * spares, as this machine's install is the recorded one. */
+ * spares, as this machine's install is the recorded one. Commands take one that is at hand. */
 MUST_CHECK bool image_enter(ToolchainImage *image, bool only_if_needed, const Manifest *manifest,
                             const BuildRequest *request, BuildOptions *options, bool *used,
                             Error *error);

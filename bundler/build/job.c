@@ -23,7 +23,7 @@ bool input_check_unchanged(const char *name, Content planned, Content found, Err
 bool job_identify(Job *job, Error *error)
 {
     const BuildSession *const session = job->session;
-    const bool may_compile = job->fixture->kind == FIXTURE_COMMAND && session->install.hipcc;
+    const bool may_compile = fixture_is_command(job->fixture) && session->install.hipcc;
     const ToolchainIdentity *identity = NULL;
     if (!job->made->compiled && !(may_compile && session->cache))
         return true;

@@ -20,6 +20,11 @@ bool fixture_is_compiled(const Fixture *fixture)
     return fixture->kind == FIXTURE_PROGRAM || fixture->kind == FIXTURE_KERNEL;
 }
 
+bool fixture_is_command(const Fixture *fixture)
+{
+    return fixture->kind == FIXTURE_COMMAND;
+}
+
 bool fixture_uses_install(const Fixture *fixture)
 {
     return fixture_is_staged(fixture) || fixture->kind == FIXTURE_TENSILE ||

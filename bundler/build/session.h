@@ -41,5 +41,6 @@ const char *build_session_first_file(BuildSession *session, Strings names, bool 
 Record build_session_record(const BuildSession *session);
 
 bool fixture_is_compiled(const Fixture *fixture);
+bool fixture_is_command(const Fixture *fixture);
 bool fixture_uses_install(const Fixture *fixture);
 bool fixtures_any(Fixtures fixtures, bool (*holds)(const Fixture *));

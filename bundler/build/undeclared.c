@@ -165,7 +165,7 @@ const char *undeclared_explain(Arena *arena, const Job *job, Stage *stage, const
 {
     Search search = search_of(arena, job);
     Strings paths = missed_by_compiler(&search, outcome);
-    if (job->fixture->kind == FIXTURE_COMMAND)
+    if (fixture_is_command(job->fixture))
         strings_add_all(arena, &paths, named_by_command(&search, outcome));
     else if (!stage->claim.in_place)
         paths = missed_in_turn(&search, stage, paths);

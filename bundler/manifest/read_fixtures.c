@@ -271,15 +271,18 @@ static void spare(Reader *reader, Field field)
     if (!field_is(field, NODE_SCALAR))
         return;
     const char *const path = field.node->text;
-    if (manifest->listed_targets.count == 0 || !strstr(path, TARGET_MARK)) {
-        LIST_ADD(reader->arena, &reader->spared, path);
-        return;
+    Strings targets = {0};
+    if (manifest->listed_targets.count > 0 && strstr(path, TARGET_MARK)) {
+        strings_add_all(reader->arena, &targets, manifest->listed_targets);
+        strings_add_all(reader->arena, &targets, manifest->targets);
+        strings_sort_unique(&targets);
     }
-    const Strings lists[] = {manifest->listed_targets, manifest->targets};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (size_t j = 0; j < lists[i].count; j++)
-            LIST_ADD(reader->arena, &reader->spared,
-                     string_replace(reader->arena, path, TARGET_MARK, lists[i].items[j]));
+    LIST_ADD(reader->arena, &reader->spared, path);
+    for (size_t i = 0; i < targets.count; i++) {
+        const char *const own = string_replace(reader->arena, path, TARGET_MARK, targets.items[i]);
+        LIST_ADD(reader->arena, &reader->spared, own);
+        reader->repeated_text += strlen(own);
+    }
 }
 
 /* No bundle may carry the source of an unpublished copy just because a folder holds it. */

@@ -55,10 +55,12 @@ static bool walk(Reader *reader, Field field, const char *path, bool is_folder, 
     if (!tree_walk(reader->arena, &reader->tree, path, is_folder, found, error))
         return FAIL_WITHIN(error, "\"%s\"", path) || FAIL_WITHIN_AT(error, *position);
     if (found->count == 0)
-        return FAIL_AT(error, *position,
-                       "\"%s\" %s no file in %s. Names that start with a dot are left out, and so "
-                       "are fixtures: name one as {path_of: FIXTURE}",
-                       field.node->text, is_folder ? "holds" : "matches", reader->manifest->root);
+        return FAIL_AT(error, *position, "\"%s\" %s no file in %s; %s", field.node->text,
+                       is_folder ? "holds" : "matches", reader->manifest->root,
+                       strchr(path, '{') && strchr(path, ',')
+                           ? "{a,b} is no pattern, so write an item for each"
+                           : "names that start with a dot are left out, and so are fixtures, which "
+                             "take {path_of: FIXTURE}");
     for (size_t i = 0; i < found->count; i++) {
         if (!check_found(found->items[i], *position, error))
             return false;

@@ -18,6 +18,8 @@ bool read_target_list(Reader *reader, Field field, Strings *targets, Error *erro
     for (size_t i = 0; i < count; i++) {
         const Field item = several ? field_at(field, i) : field;
         const char *target = NULL;
+        if (field_is(item, NODE_SCALAR) && strchr(item.node->text, ','))
+            return field_mismatch(item, "a target, or a list such as [gfx942, gfx950]", error);
         if (!field_target(reader->arena, item, &target, error))
             return false;
         if (strings_contain(*targets, target))
@@ -131,10 +133,14 @@ static bool add_instance(Reader *reader, Instance instance, Instances *instances
                        "two entries are named \"%s\" once the targets are added; rename one",
                        instance.name);
     LIST_ADD(reader->arena, &instances->list, instance);
-    if (instances->list.count > MANIFEST_ENTRY_LIMIT)
-        return FAIL_AT(error, key->position,
-                       "with one for each target, this is past the limit of %d; split the manifest",
-                       MANIFEST_ENTRY_LIMIT);
+    return instances->list.count <= MANIFEST_ENTRY_LIMIT ||
+           FAIL_AT(error, key->position,
+                   "with one for each target, this is past the limit of %d; split the manifest",
+                   MANIFEST_ENTRY_LIMIT);
+}
+
+static bool check_repetition(const Reader *reader, const Node *key, Error *error)
+{
     return (reader->repeated_values <= DOCUMENT_EXPANDED_VALUE_LIMIT &&
             reader->repeated_text <= DOCUMENT_EXPANDED_TEXT_LIMIT) ||
            FAIL_AT(error, key->position,
@@ -154,10 +160,11 @@ bool instances_add(Reader *reader, Field entry, const Strings *targets, Instance
         const char *const target = targets->items[i];
         const Instance instance = {instance_name(reader->arena, stem, target), target,
                                    (Field){entry.key, with_target(reader, entry.node, target)}};
-        if (!add_instance(reader, instance, instances, error))
+        if (!add_instance(reader, instance, instances, error) ||
+            !check_repetition(reader, entry.key, error))
             return false;
     }
-    return true;
+    return check_repetition(reader, entry.key, error);
 }
 
 const char *instance_name(Arena *arena, const char *stem, const char *target)

@@ -47,6 +47,7 @@ static bool explain_no_start(Arena *arena, Outcome *outcome, Error *error)
     const char *const words = string_trim(arena, (const char *)outcome->err.data);
     if (string_starts_with(words, "bwrap: execvp ")) {
         const bool absent = string_ends_with(words, "No such file or directory");
+        outcome->start_errno = absent ? ENOENT : EACCES;
         outcome->exit_code = absent ? EXIT_NOT_FOUND : EXIT_NOT_EXECUTABLE;
         return true;
     }

@@ -73,6 +73,13 @@ YAML
     says 'building t: rocm:bin/tool changed'
 }
 
+@test "a job that must wait starts after those that need not" {
+    { shell first 'touch out/first' && shell waits 'touch out/waits' 'inputs: [{path_of: first}]' &&
+        shell free 'touch out/free'; } | manifest
+    exits 0 fixture build m.yaml -j1
+    [[ $(cut -d: -f1 <<<"$stderr" | xargs) == 'building first building free building waits' ]]
+}
+
 @test "a command that does not agree with itself is found" {
     shell clock 'date +%s >out/clock' | manifest
     exits 1 fixture build m.yaml --check --json
@@ -88,13 +95,14 @@ $(shell idle true)
 $(shell link 'ln -s /etc/passwd out/link')
 $(shell reader 'cat table.csv >out/reader')
 script: {path: out/script, command: {argv: [sh, gen.sh]}}
+plain: {path: out/plain, command: {argv: [./gen.sh], inputs: [gen.sh]}}
 absent: {path: out/absent, command: {argv: [no-such-program]}}
 hidden: {path: out/hidden, command: {argv: [$REPO/build/bin/fixture]}}
 YAML
     exits 1 fixture build m.yaml --json
     holds '[.fixtures[].message] as $said | ["sh failed with status 3", "wrote no out/idle", "it is a link",
-        "table.csv is not declared", "gen.sh is not declared",
-        "m.yaml:10:47: there is no no-such-program in /usr/bin:/bin", "that a command can see"]
+        "table.csv is not declared", "gen.sh is not declared", "cannot start ./gen.sh: Permission denied",
+        "m.yaml:11:47: there is no no-such-program in /usr/bin:/bin", "that a command can see"]
         | to_entries | all(. as $wanted | $said[$wanted.key] | contains($wanted.value))'
     says $'5000\nthe reason'
     [[ -z $(ls -A out) ]]
@@ -124,6 +132,8 @@ YAML
     rm out/sum
     exits 0 fixture lock m.yaml --image oci:image
     [[ $(<out/sum) == 7 && $(jq -r .toolchain.image m.lock) == sha256:* ]]
+    exits 0 fixture rebuild m.yaml --json
+    holds '.image and .fixtures[0].status == "reproduced"'
     manifest <<<'other: {path: out/other, command: {argv: [make]}}'
     exits 4 fixture build m.yaml --image oci:image
     says 'there is no make in /usr/bin:/bin in the image'

@@ -104,7 +104,7 @@ const Command command_list = {
         "built. With --shard it lists what `build` and `test` would do in that shard.\n\n"
         "--json suits a CI matrix. Each of its \"fixtures\" has name, kind, path, target, "
         "publish and uses (the fixtures that it needs). Each of its \"checks\" has name, "
-        "kind, needs (any or gpu) and uses.",
+        "kind, needs (any or gpu), uses and, under a list of targets, target.",
     .example = "fixture list manifests/rocblas-gemm.yaml\n"
                "fixture list manifests/rocblas-gemm.yaml --json | jq -c '[.checks[].name]'",
     .options = OPTIONS(&option_target, &option_shard),

@@ -81,6 +81,7 @@ static void faults_at_the_top_are_located(void **state)
         {"schema: 1\nname: n\ntarget: ^gfx9Oa\n" ANY_FIXTURE, "gfx90a"},
         {"schema: 1\nname: n\ntarget: ^[]\n" ANY_FIXTURE, "1 to 64 of them"},
         {"schema: 1\nname: n\ntarget: [gfx90a, ^GFX90A]\n" ANY_FIXTURE, "duplicate target"},
+        {"schema: 1\nname: n\ntarget: ^gfx942, gfx950\n" ANY_FIXTURE, "or a list such as"},
         {"novelty: 1\nschema: ^2\n", "upgrade fixture"},
         {TOP "^fixture: {}\n", "did you mean \"fixtures\"?"},
         {TOP "^fixtures:\n", "at least one fixture"},
@@ -170,6 +171,22 @@ static void misuses_of_a_list_of_targets_are_located(void **state)
         {LISTED("f: {path: out/^{target}/f, kernel: {source: s}}"), "{target} in quotes"},
     };
     assert_each_refused(faults, COUNT_OF(faults));
+}
+
+static void what_a_list_of_targets_multiplies_is_limited(void **state)
+{
+    AUTO(Arena) arena = {0};
+    Text text = text_new(&arena);
+    text_add(&text, "schema: 1\nname: n\ntarget: [gfx90a, gfx942, gfx950]\nx-a: &a ");
+    for (int i = 0; i < 8000; i++)
+        text_add(&text, "abcdefgh");
+    text_add(&text, "\n" ANY_FIXTURE "checks:\n");
+    for (int i = 0; i < 900; i++)
+        text_printf(&text, "  c%d: {about: *a, run: {program: f}}\n", i);
+    const Manifest *manifest = NULL;
+    assert_fails(manifest_parse(&arena, bytes_of_string(text.data), "m.yaml", &(ManifestOptions){0},
+                                &manifest, &error),
+                 STATUS_INVALID, "written out for each target, the manifest is past the limit");
 }
 
 static void paths_that_leave_or_collide_are_located(void **state)
@@ -278,6 +295,7 @@ int main(void)
         cmocka_unit_test(faulty_fixtures_are_located),
         cmocka_unit_test(faulty_commands_and_inputs_are_located),
         cmocka_unit_test(misuses_of_a_list_of_targets_are_located),
+        cmocka_unit_test(what_a_list_of_targets_multiplies_is_limited),
         cmocka_unit_test(paths_that_leave_or_collide_are_located),
         cmocka_unit_test(what_hipcc_would_change_is_refused),
         cmocka_unit_test(faulty_checks_are_located),
