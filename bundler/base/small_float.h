@@ -115,5 +115,5 @@ static inline uint32_t small_float_code(SmallFloat format, float value, SmallRou
                 : absolute == 0x7f800000 ? beyond
                                          : beyond | quiet;
     const uint32_t least_signed = format.specials == SPECIALS_FNUZ;
-    return magnitude | (bits >> 31 & (magnitude >= least_signed) ? sign : 0);
+    return magnitude | ((bits >> 31 & (magnitude >= least_signed)) ? sign : 0);
 }

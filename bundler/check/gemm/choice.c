@@ -63,8 +63,7 @@ static bool is_plain(const GemmKernel *kernel)
     return kernel->form.result == GEMM_STORES && !kernel->takes_arrays;
 }
 
-static bool add_call(Chooser *chooser, const GemmKernel *kernel, bool beside_plain,
-                     Verdict *verdict)
+static bool add_call(Chooser *chooser, GemmKernel *kernel, bool beside_plain, Verdict *verdict)
 {
     Signature signature;
     GemmCall call;
@@ -76,6 +75,7 @@ static bool add_call(Chooser *chooser, const GemmKernel *kernel, bool beside_pla
         chooser->choice->passed_over++;
         return true;
     }
+    kernel->code = kernels_find(chooser->job->kernels, kernel->name)->code;
     if (!gemm_call_make(chooser->arena, chooser->gemm, kernel, &signature, &call, verdict))
         return false;
     LIST_ADD(chooser->arena, &chooser->choice->calls, call);

@@ -66,7 +66,11 @@ static bool read_types(const char *name, const TensileType *found[TYPE_COUNT])
     const TypeWord first = type_word(name + LAYOUT_LENGTH);
     const TypeWord second = first.count == 2 ? type_word(first.next) : (TypeWord){0};
     const bool mixed = second.count == 1 || second.count >= 3;
-    const TypeWord word = mixed ? second : first;
+    TypeWord word = mixed ? second : first;
+    /* hipBLASLt 7.1 leaves out the rest where bf8 gives bf16. */
+    if (string_starts_with(name + LAYOUT_LENGTH, "B8_BH_") ||
+        string_starts_with(name + LAYOUT_LENGTH, "B8F8_BH_"))
+        word = type_word(first.count == 1 ? "B8BS" : "B8F8BS");
     if (word.count == 0 || (word.count == 2 && !string_equal(word.items[1]->letters, "B")))
         return false;
 

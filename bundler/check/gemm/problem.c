@@ -1,6 +1,7 @@
 #include "check/gemm/problem.h"
 
 #include "base/interrupt.h"
+#include "base/text.h"
 #include "check/elements.h"
 
 #include <stdlib.h>
@@ -62,7 +63,11 @@ typedef struct {
 
 static Bounds bounds_of(const GemmCheck *gemm, const GemmForm *form)
 {
-    const uint32_t range = MIN(output_range(form->c), output_range(form->e ? form->e : form->c));
+    /* A kernel that stores E in bf16 makes D from a value that it has begun to round, which goes
+     * wrong where the last place is odd. In half the range it never is. */
+    const bool rounds_twice = form->e && string_equal(form->e->name, "bf16");
+    const uint32_t range =
+        MIN(output_range(form->c), output_range(form->e ? form->e : form->c) >> rounds_twice);
     const uint32_t room = range / 2 / growth(form);
     const uint32_t held =
         MIN(MIN(exact_range(form->a), exact_range(form->b)), exact_range(form->input));

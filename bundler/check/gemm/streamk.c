@@ -69,6 +69,7 @@ static void bind(Binding *binding)
     bind_shares(binding, tiles, rounds_per_tile, grid);
     tensilelite_convention.bind(binding);
     binding->step.grid[0] = grid;
+    binding->step.grid[1] = binding->step.grid[2] = 1;
 }
 
 const Convention streamk_convention = {{"Gemm info", "ItersPerTile"}, bind};

@@ -1,4 +1,5 @@
-/* TensileLite, behind hipBLASLt: a flat grid, tuning that is passed at run time, and an epilogue.
+/* TensileLite, behind hipBLASLt: a mostly flat grid, tuning that is passed at run time, and an
+ * epilogue.
  */
 #include "base/text.h"
 #include "check/gemm/conventions.h"
@@ -74,16 +75,37 @@ static uint32_t bind_self_reduction(Binding *binding, uint32_t tiles)
     return SELF_REDUCING_SPLITS;
 }
 
+/* On gfx12 a workgroup's id is in TTMP9 and TTMP7. Up to ROCm 7.2 a kernel fetches it only after it
+ * has split a flat id into axes, and so must be given those. Only its code tells: the fetch then
+ * follows the first of its early exits. */
+static bool needs_axes(Bytes code)
+{
+    const uint32_t s_endpgm = 0xbfb00000;
+    const uint32_t s_mov_from_ttmp9 = 0xbe800075;
+    const uint32_t destination_field = 0x7f0000;
+    bool has_ended = false;
+    for (Cursor cursor = {code}; !cursor.overrun;) {
+        const uint32_t word = cursor_u32(&cursor);
+        has_ended |= word == s_endpgm;
+        if ((word & ~destination_field) == s_mov_from_ttmp9)
+            return has_ended;
+    }
+    return false;
+}
+
 static void bind(Binding *binding)
 {
     const uint32_t tiles = binding->tiles[0] * binding->tiles[1] * binding->gemm->batch;
     const bool reduces = strstr(binding->kernel->name, "_GSUAMBSK_") != NULL;
     const uint32_t splits = reduces ? bind_self_reduction(binding, tiles) : binding->kernel->splits;
     const uint32_t stagger = STAGGER | tensile_stagger_shift(binding, STAGGER_BYTES) << 8;
-    const uint32_t dies = 1 << 16 | TENSILE_COMPUTE_UNITS << 22; /* one, with all of them */
+    const bool is_flat = !needs_axes(binding->kernel->code);
+    /* One, with all of the compute units. */
+    const uint32_t dies = is_flat ? 1 << 16 | TENSILE_COMPUTE_UNITS << 22 : 0;
     uint32_t *const grid = binding->step.grid;
-    grid[0] = tiles * splits;
-    grid[1] = grid[2] = 1;
+    grid[0] = is_flat ? tiles * splits : binding->tiles[0];
+    grid[1] = is_flat ? 1 : binding->tiles[1] * splits;
+    grid[2] = is_flat ? 1 : binding->gemm->batch;
 
     BIND_U32(binding, "Gemm info", 1); /* one product, whose arguments follow */
     BIND_U32(binding, "kernel info0", splits | stagger << 16);

@@ -1,4 +1,5 @@
-// Features: bias, scale, relu, dense (no gaps between columns) and split (sums in three parts).
+// Features: bias, scale, relu, dense (no gaps between columns), split (sums in three parts) and
+// abcd (a scale for each matrix).
 #include "oracle.hpp"
 
 #include <hipblaslt/hipblaslt-ext.hpp>
@@ -7,8 +8,9 @@ using namespace hipblaslt_ext;
 
 static hipDataType type_of(char letter)
 {
-    return std::map<char, hipDataType>{{'S', HIP_R_32F},  {'D', HIP_R_64F}, {'H', HIP_R_16F},
-                                       {'B', HIP_R_16BF}, {'8', HIP_R_8I},  {'I', HIP_R_32I}}
+    return std::map<char, hipDataType>{{'S', HIP_R_32F},    {'D', HIP_R_64F}, {'H', HIP_R_16F},
+                                       {'B', HIP_R_16BF},   {'8', HIP_R_8I},  {'I', HIP_R_32I},
+                                       {'F', HIP_R_8F_E4M3}}
         .at(letter);
 }
 
@@ -56,6 +58,12 @@ int main(int, char **words)
     if (p.has("bias")) {
         set(HIPBLASLT_MATMUL_DESC_BIAS_POINTER, buffer("bias", sizeof(double) * p.m));
         set(HIPBLASLT_MATMUL_DESC_BIAS_DATA_TYPE, out);
+    }
+    if (p.has("abcd")) {
+        set(HIPBLASLT_MATMUL_DESC_A_SCALE_POINTER, buffer("scaleA", sizeof(float)));
+        set(HIPBLASLT_MATMUL_DESC_B_SCALE_POINTER, buffer("scaleB", sizeof(float)));
+        set(HIPBLASLT_MATMUL_DESC_C_SCALE_POINTER, buffer("scaleC", sizeof(float)));
+        set(HIPBLASLT_MATMUL_DESC_D_SCALE_POINTER, buffer("scaleD", sizeof(float)));
     }
 
     const size_t room = 64 << 20;

@@ -138,9 +138,8 @@ static void fp8_is_fnuz_on_gfx942_whatever_its_name(void **state)
 {
     AUTO(Arena) arena = {0};
     static const char *const cases[][3] = {
-        {"gfx1201", "B8F8F8S", "e5m2 e4m3 e4m3"},
-        {"gfx950", "F8B8S", "e4m3 e4m3 e5m2"},
-        {"gfx942", "F8B8NHS", "e4m3fnuz e5m2fnuz f16"},
+        {"gfx1201", "B8F8F8S", "e5m2 e4m3 e4m3"},  {"gfx1201", "B8F8", "e5m2 e4m3 bf16"},
+        {"gfx950", "F8B8S", "e4m3 e4m3 e5m2"},     {"gfx942", "F8B8NHS", "e4m3fnuz e5m2fnuz f16"},
         {"gfx942", "F8H_HHS", "e4m3fnuz f16 f16"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
