@@ -7,12 +7,25 @@ static bool is_in_workgroup(const Visit *visit, const Record *record)
     return record->wave - visit->group->first_wave < visit->group->order.wave_count;
 }
 
-static bool is_in(const Visit *visit, Release release, const Record *record)
+static bool has_time_of(const Visit *visit, Release release, const Record *record, Channel channel)
 {
     RaceDetector *detector = visit->group->detector;
     return release_includes(&detector->grid.releases, release,
-                            record->wave - detector->tasks.current->first_wave, record->channel,
+                            record->wave - detector->tasks.current->first_wave, channel,
                             record->time);
+}
+
+static bool is_in(const Visit *visit, Release release, const Record *record)
+{
+    return has_time_of(visit, release, record, record->channel);
+}
+
+/* Whether the wave has seen a flag that was set after the store. */
+static bool is_announced(const Visit *visit, const Record *record)
+{
+    return record_writes(record) && !record->modifies &&
+           separation_from(visit, record) == OTHER_WORKGROUP &&
+           has_time_of(visit, visit->order->observed, record, CHANNEL_MEANT);
 }
 
 static bool is_before(const Visit *visit, const Record *record)
@@ -43,6 +56,8 @@ static const char *cause_of(const Visit *visit, const Record *record)
         return UNORDERED_TASKS;
     if (is_in(visit, visit->order->observed, record))
         return "the write is released, but the reader has no acquire fence";
+    if (is_announced(visit, record))
+        return "the flag that announces the write may overtake it, since no release fence is between them";
     return separation == OTHER_WAVE ? cause_in_workgroup(visit, record)
                                     : "no release with its acquire orders the workgroups";
 }
@@ -137,25 +152,34 @@ static uint64_t unchanged_bytes(const Visit *visit)
     return visit->own.bytes & ~changed;
 }
 
-static Record with_polling(const Visit *visit, Record record)
+static bool polls(const Visit *visit, const Record *record)
 {
     RaceDetector *detector = visit->group->detector;
-    if (record.kind == RECORD_READ &&
-        polling_includes(&detector->polling, visit->wave,
-                         detector->tasks.current->entry + (uint64_t)record.pc,
-                         __builtin_popcountll(record.bytes) <= (int)sizeof(uint64_t))) {
+    return polling_includes(&detector->polling, visit->wave,
+                            detector->tasks.current->entry + (uint64_t)record->pc,
+                            __builtin_popcountll(record->bytes) <= (int)sizeof(uint64_t));
+}
+
+static Record with_polling(const Visit *visit, Record record)
+{
+    if (record.kind == RECORD_READ && polls(visit, &record)) {
         record.kind = RECORD_ATOMIC_READ;
         record.near = ATOMIC;
     }
     return record;
 }
 
+/* A store that may be atomic is taken for data if a flag announces it, and it is read but once. */
 static bool conflicts(const Visit *visit, const Record *record)
 {
-    if (!is_in_workgroup(visit, record))
-        return records_conflict(&visit->own, record, false);
-    Record earlier = with_polling(visit, *record);
-    return records_conflict(&visit->own, &earlier, true);
+    const Record *own = &visit->own;
+    if (is_in_workgroup(visit, record)) {
+        Record earlier = with_polling(visit, *record);
+        return records_conflict(own, &earlier, true);
+    }
+    return records_conflict(own, record, false) ||
+           (record->far == MAYBE_ATOMIC && visit->access->access == ACCESS_READ &&
+            !polls(visit, own) && is_announced(visit, record));
 }
 
 /* The access reads the value that the record wrote. An update hands on what came with that. */

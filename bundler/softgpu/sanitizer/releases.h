@@ -15,6 +15,7 @@ typedef enum {
     CHANNEL_LOAD,
     CHANNEL_STORE,
     CHANNEL_CACHED_STORE, /* other workgroups see it only after a write-back */
+    CHANNEL_MEANT,        /* none: it says which stores a release would cover, had it a fence */
     CHANNEL_COUNT,
 } Channel;
 

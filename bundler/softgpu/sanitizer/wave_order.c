@@ -66,6 +66,7 @@ static Progress progress_in_agent(const WaveOrder *order)
         [CHANNEL_LOAD] = completed(order, CHANNEL_LOAD),
         [CHANNEL_STORE] = completed(order, CHANNEL_STORE),
         [CHANNEL_CACHED_STORE] = LESSER(cached, order->written_back),
+        [CHANNEL_MEANT] = order->last_store,
     }};
 }
 
@@ -216,11 +217,12 @@ void wave_order_maintain_cache(WaveOrder *order, const Op *op, CacheAction actio
     }
     if (action != CACHE_INVALIDATE)
         return;
-    order->has_invalidated |= reaches_agent;
-    if (reaches_agent)
+    if (reaches_agent) {
         order->acquired = order->observed;
-    else
+        order->cache = CACHE_EMPTY;
+    } else {
         join(order, &order->acquired, order->nearby);
+    }
     if (group->grid->model.split)
         memcpy(order->at_invalidation, order->passed, group->wave_count * sizeof(Progress));
 }
@@ -243,16 +245,22 @@ void wave_order_access(WaveOrder *order, const Op *op, Channel channel)
     unsigned lds_counter = order->group->grid->family->lds_counter;
     unsigned others = op->counters & ~(1U << lds_counter);
     order->issued.until[channel] = order->now;
+    if (channel == CHANNEL_LOAD && op->memory.scope < SCOPE_AGENT)
+        order->cache = CACHE_IN_USE;
+    if (channel >= CHANNEL_STORE && op->instruction->operation->access == ACCESS_WRITE)
+        order->last_store = order->now;
     order->counter_of[channel] =
         (uint8_t)(channel == CHANNEL_LDS || !others ? lds_counter
                                                     : (unsigned)__builtin_ctz(others));
 }
 
+/* A wave that only loads and updates may as well hand on nothing. */
 static bool differs(const Progress *a, const Progress *b, bool in_stores_alone)
 {
-    return in_stores_alone ? a->until[CHANNEL_STORE] != b->until[CHANNEL_STORE] ||
-                                 a->until[CHANNEL_CACHED_STORE] != b->until[CHANNEL_CACHED_STORE]
-                           : memcmp(a, b, sizeof *a) != 0;
+    if (in_stores_alone && a->until[CHANNEL_MEANT] == b->until[CHANNEL_MEANT] &&
+        a->until[CHANNEL_MEANT] <= GREATER(b->until[CHANNEL_STORE], b->until[CHANNEL_CACHED_STORE]))
+        return false;
+    return memcmp(a, b, sizeof *a) != 0;
 }
 
 static Release release_of_group(GroupOrder *group, bool in_bulk)
@@ -271,7 +279,10 @@ Release wave_order_release(WaveOrder *order, bool in_bulk)
 {
     GroupOrder *group = order->group;
     notice_fence(order);
-    in_bulk &= !order->has_invalidated;
+    if (order->cache != CACHE_IN_USE) {
+        order->cache = CACHE_EMPTY_ON_ARRIVAL;
+        in_bulk = false;
+    }
     join(order, &order->inherited, release_of_group(group, in_bulk));
     join(order, &order->inherited, order->observed);
     Progress flushed = progress_in_agent(order);
@@ -287,6 +298,8 @@ Release wave_order_release(WaveOrder *order, bool in_bulk)
 void wave_order_observe(WaveOrder *order, Release release, bool is_nearby)
 {
     join(order, &order->observed, release);
-    if (is_nearby)
+    if (order->cache == CACHE_EMPTY_ON_ARRIVAL)
+        order->acquired = order->observed;
+    else if (is_nearby)
         join(order, order->group->grid->model.split ? &order->nearby : &order->acquired, release);
 }

@@ -4,7 +4,11 @@
  * A barrier orders the LDS accesses that a wave has waited for. It orders those to memory as they
  * are, unless the workgroup is split over caches. Between workgroups, a write hands on what was
  * complete and written back when it was issued. A wave that reads its value atomically may then
- * overwrite that, but has to invalidate its cache before it reads it with a plain load. */
+ * overwrite that, but has to invalidate its cache before it reads it with a plain load.
+ *
+ * One more pattern is taken for an acquire: a wave invalidates its cache, announces its arrival,
+ * and loads nothing until it hears of the others'. Where all do so, no cache can hold an old value.
+ * ROCm 5's grid barrier relies on that, and so does the usual code for a reduction's last block. */
 #pragma once
 
 #include "softgpu/isa/grid.h"
@@ -28,15 +32,18 @@ typedef struct {
     uint32_t times[OUTSTANDING_LIMIT];
 } OrderCounter;
 
+typedef enum { CACHE_IN_USE, CACHE_EMPTY, CACHE_EMPTY_ON_ARRIVAL } CacheState;
+
 typedef struct {
     struct GroupOrder *group;
     const Wave *wave; /* NULL until it has issued something */
     uint32_t index;
     uint32_t now;
-    Progress issued;
+    Progress issued; /* its last access in each channel */
     uint8_t counter_of[CHANNEL_COUNT];
+    uint32_t last_store;   /* the time of its last store that is no update */
     uint32_t written_back; /* the time of its last write-back */
-    bool has_invalidated;
+    CacheState cache;
 
     const Progress *passed;  /* for each wave of the workgroup: what is before its last barrier */
     const Progress *visible; /* and of that, what its plain loads from memory see */
@@ -91,7 +98,7 @@ Channel wave_order_channel(const WaveOrder *order, const Op *op, AddressSpace sp
 void wave_order_access(WaveOrder *order, const Op *op, Channel channel);
 
 /* What a write to memory would hand to other workgroups now. One that is `in_bulk` is hardly a
- * flag unless the wave has had a fence, and may hand on fewer of the wave's loads, which saves
+ * flag unless it follows a fence, and may hand on fewer of the wave's loads, which saves
  * room. */
 Release wave_order_release(WaveOrder *order, bool in_bulk);
 /* The wave has read a value that came with `release`. */
