@@ -1,39 +1,9 @@
 #include "support/unit.h"
 
 #include "base/text.h"
-#include "softgpu/sanitizer/uninitialized.h"
-#include "softgpu/sanitizer/wait.h"
+#include "softgpu/sanitizer/sanitizer.h"
 #include "support/hazards.h"
 #include "support/rig.h"
-
-static FindingTable *table;
-static const Task *task;
-static Uninitialized *detector;
-static WaitGroup *waits;
-static UninitializedGroup *values;
-static void on_start(void *c, Workgroup *g)
-{
-    waits = wait_group_start(waits, table, task, g);
-    values = uninitialized_group_start(values, detector, task, g);
-}
-static void on_instruction(void *c, const Wave *w, const Op *op)
-{
-    wait_on_instruction(waits, w, op);
-    uninitialized_on_instruction(values, w, op);
-}
-static void on_access(void *c, const Wave *w, const Op *op, const MemoryAccess *a)
-{
-    wait_on_access(waits, w, op, a);
-    uninitialized_on_access(values, w, op, a);
-}
-static void on_wait(void *c, const Wave *w, const WaitFields *f)
-{
-    wait_on_wait(waits, w, f);
-}
-static void on_barrier(void *c, const Workgroup *g)
-{
-    wait_on_barrier(waits);
-}
 
 static _Alignas(64) uint8_t host_memory[1024];
 
@@ -56,24 +26,28 @@ static void load(Arena *arena, Rig *rig, const char *assembly)
                     text);
 }
 
-static Findings run(Arena *arena, Rig *rig, uint32_t work_items)
+static void run(Rig *rig, FindingTable *table, uint32_t work_items)
 {
     assert_true(memory_add(&rig->memory, (Allocation){address_of(host_memory), sizeof host_memory,
                                                       ALLOCATION_PINNED}));
-    task = finding_table_task(
-        table, (Task){.kernel = "k", .grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}});
-    detector = uninitialized_new(table, &rig->memory);
-    uninitialized_on_allocate(detector, memory_find(&rig->memory, address_of(rig->data)));
-    rig->observer = (Observer){.start_workgroup = on_start,
-                               .instruction = on_instruction,
-                               .access = on_access,
-                               .wait = on_wait,
-                               .barrier = on_barrier};
+    Sanitizer *sanitizer = sanitizer_new(table, &rig->memory);
+    sanitizer_on_allocate(sanitizer, memory_find(&rig->memory, address_of(rig->data)));
+    rig->observer = *sanitizer_observer(sanitizer);
+
+    TaskClock all = {0};
+    TaskOrder order = task_order_new(&all, &(TaskClock){0});
+    const Task launch = {.kernel = "k", .grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}};
+    sanitizer_begin_task(sanitizer, finding_table_task(table, launch), &order);
     if (!rig_dispatch(rig, (Dispatch){.grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}}))
         fail_msg("%s stopped: %s", rig->stop.mnemonic, rig->stop.detail);
-    uninitialized_on_copy(detector, address_of(host_memory), address_of(rig->data), RIG_DATA_SIZE);
-    uninitialized_free(detector);
-    return finding_table_list(table, arena);
+    sanitizer_end_task(sanitizer);
+
+    order = task_order_new(&all, &order.clock);
+    sanitizer_begin_task(sanitizer, finding_table_task(table, (Task){0}), &order);
+    sanitizer_on_copy(sanitizer, &(Box){address_of(host_memory), 0, 0, RIG_DATA_SIZE, 1, 1},
+                      &(Box){address_of(rig->data), 0, 0, RIG_DATA_SIZE, 1, 1});
+    sanitizer_end_task(sanitizer);
+    sanitizer_free(sanitizer);
 }
 
 void assert_hazards(const char *target, FindingKind kind, uint32_t work_items,
@@ -86,8 +60,9 @@ void assert_hazards(const char *target, FindingKind kind, uint32_t work_items,
         if (rig_is_rdna(rig) && work_items == 32)
             rig_set_lanes(rig, 32);
         load(&arena, rig, each->assembly);
-        table = finding_table_new(rig->grid.architecture, NULL);
-        Findings findings = run(&arena, rig, work_items);
+        FindingTable *table = finding_table_new(rig->grid.architecture, NULL);
+        run(rig, table, work_items);
+        Findings findings = finding_table_list(table, &arena);
         Strings mnemonics = {0};
         for (size_t i = 0; i < 2 * findings.listed.count; i++) {
             const Finding *finding = &findings.listed.items[i / 2];

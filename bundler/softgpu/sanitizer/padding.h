@@ -10,7 +10,7 @@ enum { STORE_WORDS_LIMIT = 16 };
 /* What one lane stores. */
 typedef struct {
     uint32_t bits[STORE_WORDS_LIMIT];         /* that are undefined */
-    const Origin *origins[STORE_WORDS_LIMIT]; /* of each word that has some */
+    const Origin *origins[STORE_WORDS_LIMIT]; /* NULL for a word that has none */
 } StoredValue;
 
 /* Of `lanes`, which are those that store an undefined bit, the ones in which it is all padding. */

@@ -109,6 +109,13 @@ struct Fields {
     unsigned a : 3, b : 9;
 };
 
+KERNEL fine_read_whole(Wide *out, int)
+{
+    Wide own = out[threadIdx.x];
+    own.a = own.b = 1;
+    out[COUNT + threadIdx.x] = own;
+}
+
 template <typename T> __device__ void copy_structs(T *out, int count)
 {
     __shared__ T shared[COUNT];
@@ -144,7 +151,7 @@ KERNEL fine_trailing(Trailing *out, int count)
     out[COUNT + threadIdx.x] = changed;
 }
 
-__device__ void add(int *out, const int *in)
+__device__ __forceinline__ void add(int *out, const int *in)
 {
     out[threadIdx.x] = in[threadIdx.x] + 1;
 }
@@ -230,7 +237,7 @@ static void run_on_memory()
     int *in = fresh(), *other = fresh();
     run(bad_allocated, in);
     run(bad_counter, in);
-    hipMemset(in, 0, size - 1);
+    hipMemset(in, 0, size - sizeof(int));
     run(bad_partly_filled, in);
     hipMemcpy(other, in, size, hipMemcpyDeviceToDevice);
     run(bad_copied, other);
@@ -272,6 +279,6 @@ int main()
     run_all(bad_last_element, bad_last_half, bad_widened, bad_address, bad_times_zero, bad_branch,
             bad_shuffle, bad_local_array, bad_printf, bad_malloc);
     run_all(fine_selected, fine_masked, fine_shuffled, fine_malloc, fine_short, fine_wide,
-            fine_fields, fine_trailing);
+            fine_fields, fine_trailing, fine_read_whole);
     run_on_memory();
 }
