@@ -36,7 +36,8 @@ static void run(Rig *rig, FindingTable *table, uint32_t work_items)
 
     TaskClock all = {0};
     TaskOrder order = task_order_new(&all, &(TaskClock){0});
-    const Task launch = {.kernel = "k", .grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}};
+    const Task launch = {
+        .kernel = "k", .grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}};
     sanitizer_begin_task(sanitizer, finding_table_task(table, launch), &order);
     if (!rig_dispatch(rig, (Dispatch){.grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}}))
         fail_msg("%s stopped: %s", rig->stop.mnemonic, rig->stop.detail);
@@ -44,8 +45,8 @@ static void run(Rig *rig, FindingTable *table, uint32_t work_items)
 
     order = task_order_new(&all, &order.clock);
     sanitizer_begin_task(sanitizer, finding_table_task(table, (Task){0}), &order);
-    sanitizer_on_copy(sanitizer, &(Box){address_of(host_memory), 0, 0, RIG_DATA_SIZE, 1, 1},
-                      &(Box){address_of(rig->data), 0, 0, RIG_DATA_SIZE, 1, 1});
+    sanitizer_on_copy(sanitizer, (Box){address_of(host_memory), 0, 0, RIG_DATA_SIZE, 1, 1},
+                      (Box){address_of(rig->data), 0, 0, RIG_DATA_SIZE, 1, 1});
     sanitizer_end_task(sanitizer);
     sanitizer_free(sanitizer);
 }

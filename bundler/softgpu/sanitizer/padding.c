@@ -41,8 +41,8 @@ static bool is_after_member(const StoredValue *value, uint64_t address, uint32_t
 }
 
 /* Whether the lanes that store nothing else are as in a copy of structs: all of them, if the
- * compiler has split the struct; every third or fewer, if they copy it word by word; or any, byte by
- * byte. One word among defined ones is rather an array's element that was left out. */
+ * compiler has split the struct; every third or fewer, if they copy it word by word; or any, byte
+ * by byte. One word among defined ones is rather an array's element that was left out. */
 static bool is_spread_as_padding(const MemoryAccess *store, uint64_t bare)
 {
     return bare == store->lanes || store->size == 1 ||
