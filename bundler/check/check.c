@@ -46,7 +46,7 @@ typedef struct {
     Map missing;
     Memo memo;
     Map to_record;
-    Map recorded; /* while there is anything to record, the checks take turns */
+    Map written; /* of those. While there is anything to record, the checks take turns. */
     unsigned jobs;
     LIST(CheckResult *) results; /* of the checks to run */
     atomic_size_t unfinished;    /* checks */
@@ -92,7 +92,7 @@ static bool has_expected_files(const Session *session, Execution *execution, Che
     const Strings expected = execution->check->expected;
     for (size_t i = 0; i < expected.count; i++) {
         const char *path = expected.items[i];
-        if (map_has(&session->to_record, path) && !map_has(&session->recorded, path))
+        if (map_has(&session->to_record, path) && !map_has(&session->written, path))
             LIST_ADD(&execution->arena, &execution->to_record, path);
         else if (!has_files(session, (Strings){&path, 1}, result, verdict))
             return !session->options->bundled &&
@@ -216,8 +216,7 @@ static Execution execution_for(const Session *session, const Check *check)
                        .counted = true};
 }
 
-/* Earlier releases read a .npy file as plain bytes, and a check that passed so must go on passing.
- */
+/* Earlier releases read a .npy file as plain bytes. A check that passed so must still pass. */
 static bool passes_as_bytes(const Session *session, Execution *first, const Verdict *as_arrays,
                             CheckResult *result)
 {
@@ -251,7 +250,7 @@ static void run_one(void *context, size_t index)
     Stage_cleanup(&execution.stage);
     passed = passed && save_recordings(session->arena, &execution, result, &verdict.error);
     for (size_t i = 0; i < result->recorded.count; i++)
-        map_add(session->arena, &session->recorded, result->recorded.items[i], NULL);
+        map_add(session->arena, &session->written, result->recorded.items[i], NULL);
 
     if (passed || !passes_as_bytes(session, &execution, &verdict, result))
         conclude(session->arena, &execution, passed ? NULL : &verdict, result);

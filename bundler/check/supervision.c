@@ -166,9 +166,12 @@ bool execution_judge_expected(Execution *execution, Verdict *verdict)
         execution_prove(execution, arena_printf(&execution->arena, "it faulted, as expected: %s",
                                                 execution->fault));
     const char *const kinds = kinds_against_expectation(execution, false);
-    return !kinds || !execution->sanitized ||
-           REJECT(verdict, REASON_HAZARD, "the check expects what the sanitizer did not find: %s",
-                  kinds);
+    if (kinds && execution->sanitized)
+        return REJECT(verdict, REASON_HAZARD,
+                      "the check expects what the sanitizer did not find: %s", kinds);
+    if (execution->events.findings.listed.count > 0)
+        execution_prove(execution, "the sanitizer's findings are of the expected kinds");
+    return true;
 }
 
 void execution_detect_host_failure(Execution *execution, Verdict *verdict)
