@@ -15,8 +15,8 @@ static const Allocation *find_allocation(const Grid *grid, Op *op, uint64_t addr
     return memory_find_again(grid->memory, address, &op->memory.hint);
 }
 
-bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned lane,
-                   Window *window)
+bool access_window_anew(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned lane,
+                        Window *window)
 {
     Access access = op->operation->access;
     const Allocation *allocation = find_allocation(wave->workgroup->grid, op, address);
@@ -35,6 +35,11 @@ bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned
             if (last - address >= WINDOW_REACH)
                 last = address + WINDOW_REACH - 1;
             *window = (Window){pointer_to(first), (uint32_t)(last - first)};
+            if (size == op->operation->size) {
+                op->memory.window = *window;
+                op->memory.window_grid = wave->workgroup->grid;
+                op->memory.window_removals = wave->workgroup->memory->removals;
+            }
             return true;
         }
     }

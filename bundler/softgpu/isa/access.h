@@ -3,19 +3,33 @@
 
 #include "softgpu/isa/grid.h"
 
-/* A stretch of host memory in which an access of a given size is allowed at offsets 0 to `last`. */
-typedef struct {
-    uint8_t *base;
-    uint32_t last; /* below 2^31, for the host's gathers */
-} Window;
-
 /* A compiler may widen a load as far as its alignment goes, past the end of the object. So a load
  * that starts inside an allocation may run on to the end of its block of this size. */
 enum { VECTOR_LOAD_BLOCK = 16, SCALAR_LOAD_BLOCK = 64 };
 
+MUST_CHECK bool access_window_anew(Wave *wave, Op *op, uint64_t address, uint32_t size,
+                                   unsigned lane, Window *window);
+
+/* Whether the window that `op` last found has room for its accesses from `address` to `span` bytes
+ * further on. */
+static inline bool access_is_known(const Wave *wave, const Op *op, uint64_t address, uint32_t span)
+{
+    const MemoryFields *memory = &op->memory;
+    const uint64_t offset = address - address_of(memory->window.base);
+    return memory->window_grid == wave->workgroup->grid &&
+           memory->window_removals == wave->workgroup->memory->removals &&
+           offset <= memory->window.last && offset + span <= memory->window.last;
+}
+
 /* Finds the window around an access of `size` bytes by `op`, or stops the wave and gives false. */
-MUST_CHECK bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size, unsigned lane,
-                              Window *window);
+MUST_CHECK static inline bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size,
+                                            unsigned lane, Window *window)
+{
+    if (!access_is_known(wave, op, address, 0))
+        return access_window_anew(wave, op, address, size, lane, window);
+    *window = op->memory.window;
+    return true;
+}
 
 /* Every access that a kernel makes passes here, once it is known to be allowed. */
 static inline void access_announce(const Wave *wave, const Op *op, MemoryAccess access)

@@ -10,11 +10,12 @@
 typedef struct Code {
     const InstructionSet *set;
     const Memory *memory;
-    bool skips_idle; /* leaves out hints and waits, which only an observer could tell */
+    bool is_unobserved; /* so hints, waits and unused carries may be left out */
     Arena arena;
     Op **table; /* open addressing, by pc and allotment */
     size_t capacity;
     size_t count;
+    Row *constants[64]; /* some that its ops use, to be shared */
 } Code;
 
 /* Forgets every op, and leaves it ready for use. */

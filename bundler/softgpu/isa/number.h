@@ -10,6 +10,12 @@
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))
 #define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
+/* `||` without its branch, which would keep a loop over lanes from being vectorised. */
+static inline bool either(bool a, bool b)
+{
+    return a | b;
+}
+
 static inline int32_t clamp_i32(int32_t value, int32_t least, int32_t most)
 {
     return LESSER(GREATER(value, least), most);
@@ -105,6 +111,20 @@ static inline double f64_floor(double value)
 {
     return copysign(floor(value), value);
 }
+
+/* Defines NAME_nearest, which is roundeven in a form that becomes vector code. */
+#define NEAREST(name, Real, trunc, fabs, copysign)                                                 \
+    static inline Real name##_nearest(Real value)                                                  \
+    {                                                                                              \
+        Real whole = trunc(value);                                                                 \
+        Real rest = fabs(value - whole);                                                           \
+        bool is_odd = trunc(whole / 2) * 2 != whole;                                               \
+        return either(2 * rest > 1, (2 * rest == 1) & is_odd) ? whole + copysign(1, value)         \
+                                                              : whole;                             \
+    }
+
+NEAREST(f32, float, truncf, fabsf, copysignf)
+NEAREST(f64, double, trunc, fabs, copysign)
 
 /* Defines NAME_sum_to_odd. An inexact sum gets its last bit set, which keeps all that a second
  * rounding needs, if that is to at least two bits fewer. */
@@ -234,12 +254,6 @@ static inline bool f32_signals(float value)
 static inline bool f64_signals(double value)
 {
     return (f64_bits(value) & INT64_MAX) - 0x7ff0000000000001 < 0x7ffffffffffff;
-}
-
-/* `||` without its branch, which would keep a loop over lanes from being vectorised. */
-static inline bool either(bool a, bool b)
-{
-    return a | b;
 }
 
 static inline float f32_min(float a, float b)

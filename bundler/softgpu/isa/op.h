@@ -94,6 +94,7 @@ typedef struct {
     Part part;
     uint8_t modifiers;
     uint8_t slot;
+    Row *rows; /* of a scalar or a constant: in every lane, the value that it last had; or NULL */
 } Source;
 
 /* Why a vector instruction cannot take the fast path. An op has the reasons that could apply to
@@ -151,6 +152,12 @@ typedef enum __attribute__((packed)) {
 
 enum { NO_REGISTER = UINT16_MAX };
 
+/* A stretch of host memory in which an access of a given size is allowed at offsets 0 to `last`. */
+typedef struct {
+    uint8_t *base;
+    uint32_t last; /* below 2^31 */
+} Window;
+
 typedef struct {
     uint16_t address; /* vector, or NO_REGISTER */
     uint16_t index;   /* vector, or NO_REGISTER: a buffer's record */
@@ -161,6 +168,10 @@ typedef struct {
     bool to_lds;
     Scope scope;
     MemoryHint hint;
+    /* The window that it last found, which holds for that grid until something is removed. */
+    Window window;
+    const Grid *window_grid;
+    uint64_t window_removals;
     uint64_t polled; /* a digest of what it last read */
 } MemoryFields;
 

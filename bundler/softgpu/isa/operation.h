@@ -120,6 +120,7 @@ typedef struct Operation {
     Type sources[3];
     bool carries; /* it also gives a mask */
     LaneFunction *lanes;
+    Execute *plain;  /* quicker, for an op with no modifier whose other sources have their `rows` */
     uint8_t runs[4]; /* the vector registers of each source and the result, if not their type's */
 
     /* Transfers. */

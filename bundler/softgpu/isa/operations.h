@@ -171,5 +171,4 @@ extern const Operation lanes_read_first_lane, lanes_read_lane, lanes_write_lane,
     lanes_from_other_half;
 
 /* vector/lds.c */
-extern const Operation lds_write_by_lane, lds_read_by_lane, lds_append, lds_consume,
-    lds_transposed_8, lds_transposed_16;
+extern const Operation lds_write_by_lane, lds_read_by_lane, lds_append, lds_consume;

@@ -48,7 +48,7 @@ static void load(const Op *op, uint32_t *registers, const uint8_t *from, uint32_
     *registers = op->traits & SIGNED ? (uint32_t)sign_extend(value, 8 * size) : value;
 }
 
-static Op *transfer(Wave *wave, Op *op)
+__attribute__((noinline)) static Op *transfer(Wave *wave, Op *op)
 {
     const Operation *operation = op->operation;
     uint32_t *registers = &wave->scalar[op->destination];
@@ -84,7 +84,28 @@ static Op *transfer(Wave *wave, Op *op)
     return op->memory.coherent ? wave_poll(wave, op, address ^ registers[0]) : op + 1;
 }
 
-const Operation scalar_transfer = {transfer};
+/* Every wave starts with a few plain loads, of the words that the wave before it read. */
+static Op *transfer_quickly(Wave *wave, Op *op)
+{
+    const uint32_t size = op->operation->size;
+    const uint64_t address = wave_pair(wave, op->memory.base) + (uint64_t)op->immediate +
+                             (uint32_t)wave_read(wave, &op->sources[0], 1);
+    if (op->operation->access != ACCESS_READ || op->traits & BUFFERED || op->memory.coherent ||
+        wave->observer || address % 4 != 0 || !access_is_known(wave, op, address, 0))
+        return transfer(wave, op);
+    uint32_t *registers = &wave->scalar[op->destination];
+    if (size == 4)
+        memcpy(registers, pointer_to(address), 4);
+    else if (size == 8)
+        memcpy(registers, pointer_to(address), 8);
+    else if (size == 16)
+        memcpy(registers, pointer_to(address), 16);
+    else
+        return transfer(wave, op);
+    return op + 1;
+}
+
+const Operation scalar_transfer = {transfer_quickly};
 
 static uint64_t nanoseconds(void)
 {

@@ -75,7 +75,7 @@ static bool flushes(const Wave *wave, Type type, unsigned direction)
     return type_has_mode(type) && !(mode_for(wave, type, MODE_DENORMAL_SINGLE) & direction);
 }
 
-static void flush(Row *to, const Row *from, Type type, unsigned count)
+__attribute__((noinline)) static void flush(Row *to, const Row *from, Type type, unsigned count)
 {
     if (type == TYPE_F32) {
         EACH_LANE_BELOW(lane, count)
@@ -89,7 +89,8 @@ static void flush(Row *to, const Row *from, Type type, unsigned count)
     }
 }
 
-static void widen(const Wave *wave, Row *to, const Row *from, unsigned count)
+__attribute__((noinline)) static void widen(const Wave *wave, Row *to, const Row *from,
+                                            unsigned count)
 {
     if (flushes(wave, TYPE_F16, DENORMAL_INPUTS))
         flush(to, from, TYPE_F16, count), from = to;
@@ -113,13 +114,14 @@ static void widen(const Wave *wave, Row *to, const Row *from, unsigned count)
     }                                                                                              \
     }
 
-static void quiet_nans(Row *to, const Row *from, Type type, unsigned count)
+__attribute__((noinline)) static void quiet_nans(Row *to, const Row *from, Type type,
+                                                 unsigned count)
 {
     EACH_FLOAT(to, from, type, count, value);
 }
 
 /* The hardware scales only outside IEEE mode, and only while it flushes. Then -0 becomes 0. */
-static void scale_and_clamp(const Step *step, Row *result)
+__attribute__((noinline)) static void scale_and_clamp(const Step *step, Row *result)
 {
     static const float factors[] = {1, 2, 4, 0.5F};
     const Wave *wave = step->wave;
@@ -134,7 +136,8 @@ static void scale_and_clamp(const Step *step, Row *result)
                    isnan(value) ? of_nan : LESSER(GREATER(value, 0), 1));
 }
 
-static void take_from_other_lanes(Step *step, Row *to, const Row *from, unsigned words)
+__attribute__((noinline)) static void take_from_other_lanes(Step *step, Row *to, const Row *from,
+                                                            unsigned words)
 {
     const Dpp *dpp = &step->op->vector.dpp;
     Row offsets;
@@ -161,26 +164,31 @@ static void take_from_other_lanes(Step *step, Row *to, const Row *from, unsigned
 }
 
 /* Each change goes from wherever the source is by then to `own`. */
-static ALWAYS_INLINE const Row *fetch(Step *step, const Source *source, bool is_first, Row own[2])
+static const Row *modify(const Step *step, const Source *source, const Row *rows, Row own[2])
 {
-    const Wave *wave = step->wave;
     const unsigned count = step->count;
-    const Type type = source->type;
-    if (type <= TYPE_MASK)
-        return NULL;
-    const Row *rows = source_rows_below(wave, source, type_words(type), own, count);
-    if (is_first && step->op->vector.dpp.enabled && source->kind == SOURCE_VECTOR)
-        take_from_other_lanes(step, own, rows, type_words(type)), rows = own;
     if (source->part != PART_WHOLE)
         take_part(own, rows, source->part, source->modifiers & MODIFY_EXTEND, count), rows = own;
     if (source->modifiers & MODIFY_WIDEN)
-        widen(wave, own, rows, count), rows = own;
+        widen(step->wave, own, rows, count), rows = own;
     if (source->modifiers >= MODIFY_ABS)
         change_signs(own, rows, source, count), rows = own;
-    if (step->modes && flushes(wave, type, DENORMAL_INPUTS))
-        flush(own, rows, type, count), rows = own;
+    if (step->modes && flushes(step->wave, source->type, DENORMAL_INPUTS))
+        flush(own, rows, source->type, count), rows = own;
     if (step->modes & SLOW_NOT_IEEE)
-        quiet_nans(own, rows, type, count), rows = own;
+        quiet_nans(own, rows, source->type, count), rows = own;
+    return rows;
+}
+
+static ALWAYS_INLINE const Row *fetch(Step *step, const Source *source, bool is_first, Row own[2])
+{
+    if (source->kind > SOURCE_VECTOR && source->type == TYPE_MASK)
+        return NULL;
+    const Row *rows = source_rows(step->wave, source, own);
+    if (is_first && step->op->vector.dpp.enabled && source->kind == SOURCE_VECTOR)
+        take_from_other_lanes(step, own, rows, type_words(source->type)), rows = own;
+    if ((source->part | source->modifiers | step->modes) && source->type > TYPE_MASK)
+        return modify(step, source, rows, own);
     return rows;
 }
 
@@ -217,7 +225,8 @@ static void saturate_f16(const Step *step, Row *result, const Row *const rows[3]
                              finite_or(result->lane[lane], bounded.lane[lane], 0xffff0000);
 }
 
-static uint64_t call_in_mode(const Step *step, Row *result, const Row *const rows[3])
+__attribute__((noinline)) static uint64_t call_in_mode(const Step *step, Row *result,
+                                                       const Row *const rows[3])
 {
     static const int directions[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     const Wave *wave = step->wave;
@@ -229,7 +238,7 @@ static uint64_t call_in_mode(const Step *step, Row *result, const Row *const row
     return mask;
 }
 
-static uint64_t compute(Step *step, const Source *sources, Row *result)
+static ALWAYS_INLINE uint64_t compute(Step *step, const Source *sources, Row *result)
 {
     const Op *op = step->op;
     Row own[3][2];
@@ -261,6 +270,27 @@ static bool is_in_place(const Step *step)
     return true;
 }
 
+Op *execute_refreshing(Wave *wave, Op *op)
+{
+    for (const Source *source = op->sources; source < op->sources + 3; source++) {
+        if (source->rows)
+            source_rows(wave, source, source->rows);
+    }
+    return op->execute(wave, op);
+}
+
+Op *execute_in_some_lanes(Wave *wave, Op *op, const Row *a, const Row *b, const Row *c)
+{
+    const uint64_t extra = lanes_extra(wave, op, op->operation->sources[2]);
+    const uint64_t lanes = wave_exec(wave);
+    Row result[2];
+    uint64_t mask = op->operation->lanes(result, a, b, c, extra, lanes_reach(lanes));
+    rows_write(&wave->vector[op->destination], result, op->vector.words, lanes);
+    if (op->vector.gives_mask)
+        commit_mask(wave, op, mask & lanes);
+    return op + 1;
+}
+
 Op *execute_lanes(Wave *wave, Op *op)
 {
     const VectorFields *vector = &op->vector;
@@ -271,10 +301,9 @@ Op *execute_lanes(Wave *wave, Op *op)
     Row *destination = &wave->vector[op->destination];
     Row *result = is_in_place(&step) ? destination : spare;
     uint64_t mask = compute(&step, op->sources, result);
-    if (op->traits & PACKED && vector->words == 2) {
-        compute(&step, vector->high, &result[1]);
-    } else if (op->traits & PACKED) {
-        compute(&step, vector->high, &spare[1]);
+    if (op->traits & PACKED)
+        compute(&step, vector->high, vector->words == 2 ? &result[1] : &spare[1]);
+    if (op->traits & PACKED && vector->words == 1) {
         EACH_LANE_BELOW(lane, step.count)
             result->lane[lane] |= spare[1].lane[lane] << 16;
     }

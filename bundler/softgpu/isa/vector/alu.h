@@ -5,6 +5,8 @@
 #include "softgpu/isa/vector/row.h"
 
 #define execute_lanes ON_PATH(execute_lanes)
+#define execute_refreshing ON_PATH(execute_refreshing)
+#define execute_in_some_lanes ON_PATH(execute_in_some_lanes)
 
 /* For any op with a lane function. It applies the modifiers and modes on both sides of that. */
 Execute execute_lanes;
@@ -24,33 +26,53 @@ static inline void commit_mask(Wave *wave, const Op *op, uint64_t mask)
         wave_set_mask(wave, SGPR_EXEC, mask);
 }
 
-/* As execute_lanes, which it leaves all but the usual case to. Each operation has a copy, in which
- * the arguments after `op` are constants. */
-static ALWAYS_INLINE Op *execute_plainly(Wave *wave, Op *op, LaneFunction *function, Type result,
-                                         Type second, Type third, unsigned first_words,
-                                         bool carries)
-{
-    if ((op->vector.slow_reasons & wave->slow_reasons) | (op->traits & PACKED))
-        return execute_lanes(wave, op);
-    const uint64_t lanes = wave_exec(wave);
-    const unsigned count = lanes_reach(lanes);
-    const Source *sources = op->sources;
-    Row spare[4][2];
-    const Row *a = source_rows_below(wave, &sources[0], first_words, spare[0], count);
-    const Row *b = second == TYPE_NONE
-                       ? NULL
-                       : source_rows_below(wave, &sources[1], type_words(second), spare[1], count);
-    const Row *c = third <= TYPE_MASK
-                       ? NULL
-                       : source_rows_below(wave, &sources[2], type_words(third), spare[2], count);
+/* What execute_plainly leaves to others, so that it needs no room on the stack. */
+Execute execute_refreshing;
+Op *execute_in_some_lanes(Wave *wave, Op *op, const Row *a, const Row *b, const Row *c);
 
-    const bool in_place = result == TYPE_MASK || lanes == first_lanes(count);
+/* False if its rows are out of date. */
+static ALWAYS_INLINE bool find_rows(const Wave *wave, const Source *source, Type type,
+                                    const Row **rows)
+{
+    *rows = NULL;
+    if (type <= TYPE_MASK)
+        return true;
+    *rows = source->rows;
+    if (*rows)
+        return source_is_fresh(wave, source, type_words(type));
+    *rows = &wave->vector[source->index];
+    return true;
+}
+
+/* An operation's `plain`. Each has a copy, in which the arguments after `op` are constants.
+ * `uncarried` is NULL unless it has a carry. */
+static ALWAYS_INLINE Op *execute_plainly(Wave *wave, Op *op, LaneFunction *function,
+                                         LaneFunction *uncarried, Type result, Type first,
+                                         Type second, Type third)
+{
+    bool has_mode = type_has_mode(result) || type_has_mode(first) || type_has_mode(second) ||
+                    type_has_mode(third);
+    if (has_mode && op->vector.slow_reasons & wave->slow_reasons)
+        return execute_lanes(wave, op);
+    const Row *a;
+    const Row *b;
+    const Row *c;
+    if (!find_rows(wave, &op->sources[0], first, &a) ||
+        !find_rows(wave, &op->sources[1], second, &b) ||
+        !find_rows(wave, &op->sources[2], third, &c))
+        return execute_refreshing(wave, op);
+
+    const uint64_t lanes = wave_exec(wave);
+    if (result != TYPE_MASK && lanes != ALL_LANES && lanes != UINT32_MAX)
+        return execute_in_some_lanes(wave, op, a, b, c);
     Row *destination = &wave->vector[op->destination];
-    uint64_t mask =
-        function(in_place ? destination : spare[3], a, b, c, lanes_extra(wave, op, third), count);
-    if (!in_place)
-        rows_write(destination, spare[3], type_words(result), lanes);
-    if (carries || result == TYPE_MASK)
+    const uint64_t extra = lanes_extra(wave, op, third);
+    if (uncarried && !op->vector.gives_mask) {
+        uncarried(destination, a, b, c, extra, lanes_reach(lanes));
+        return op + 1;
+    }
+    uint64_t mask = function(destination, a, b, c, extra, lanes_reach(lanes));
+    if (uncarried || result == TYPE_MASK)
         commit_mask(wave, op, mask & lanes);
     return op + 1;
 }

@@ -1,9 +1,16 @@
 /* Moves, logic, shifts and bit fields. */
-#include "softgpu/isa/vector/lanewise.h"
+#include "softgpu/isa/vector/wide.h"
+
+/* Of the highest one. A conversion finds it, once the bit below cannot round it up. */
+static inline int32_t top_place(uint32_t value)
+{
+    int32_t exponent = (int32_t)(f32_bits((float)(int32_t)(value & ~(value >> 1))) >> 23) - 127;
+    return (int32_t)value < 0 ? 31 : exponent;
+}
 
 static inline int32_t leading_zeros(uint32_t value)
 {
-    return value ? __builtin_clz(value) : -1;
+    return value ? 31 - top_place(value) : -1;
 }
 
 static inline int32_t signed_field(int32_t value, uint32_t offset, uint32_t width)
@@ -11,14 +18,20 @@ static inline int32_t signed_field(int32_t value, uint32_t offset, uint32_t widt
     return width ? sign_extend((uint32_t)(value >> offset), width) : 0;
 }
 
+/* The low word of the pair, shifted right by 0 to 31. */
+static inline uint32_t funnel(uint32_t high, uint32_t low, uint32_t shift)
+{
+    return low >> shift | high << 1 << (31 - shift);
+}
+
 /* Selectors 0 to 7 name a byte, 8 to 11 the sign of a 16-bit part, 12 zeros and the rest ones. */
-static inline uint32_t permute_bytes(uint64_t bytes, uint32_t selectors)
+static inline uint32_t permute_bytes(uint32_t high, uint32_t low, uint32_t selectors)
 {
     uint32_t result = 0;
     for (unsigned shift = 0; shift < 32; shift += 8) {
-        uint32_t selector = selectors >> shift & 0xff;
-        uint32_t byte = (uint32_t)(bytes >> 8 * (selector & 7));
-        uint32_t sign = (uint32_t)(bytes >> (16 * (selector & 3) + 15)) & 1;
+        int32_t selector = selectors >> shift & 0xff;
+        uint32_t byte = (selector & 4 ? high : low) >> 8 * (selector & 3);
+        uint32_t sign = (selector & 2 ? high : low) >> (16 * (selector & 1) + 15) & 1;
         uint32_t filler = selector < 12 ? sign : selector > 12;
         result |= ((selector < 8 ? byte : -filler) & 0xff) << shift;
     }
@@ -38,7 +51,7 @@ static inline uint32_t look_up(uint64_t table, uint32_t a, uint32_t b, uint32_t 
 
 UNARY(vector_move_16, U16, U16, a);
 UNARY(vector_move_32, U32, U32, a);
-UNARY(vector_move_64, U64, U64, a);
+WIDE(vector_move_64, U64, U64, NONE, NONE, a);
 TERNARY(vector_choose_16, U16, U16, U16, MASK, c ? b : a);
 TERNARY(vector_choose, U32, U32, U32, MASK, c ? b : a);
 
@@ -64,13 +77,13 @@ BINARY(vector_right_i16, I16, U16, I16, b >> (a & 15));
 BINARY(vector_left_32, U32, U32, U32, b << (a & 31));
 BINARY(vector_right_u32, U32, U32, U32, b >> (a & 31));
 BINARY(vector_right_i32, I32, U32, I32, b >> (a & 31));
-BINARY(vector_left_64, U64, U32, U64, b << (a & 63));
-BINARY(vector_right_u64, U64, U32, U64, b >> (a & 63));
-BINARY(vector_right_i64, I64, U32, I64, b >> (a & 63));
+WIDE(vector_left_64, U64, U32, U64, NONE, b << (a & 63));
+WIDE(vector_right_u64, U64, U32, U64, NONE, b >> (a & 63));
+WIDE(vector_right_i64, I64, U32, I64, NONE, b >> (WideI64)(a & 63));
 TERNARY(vector_left_or, U32, U32, U32, U32, a << (b & 31) | c);
-TERNARY(vector_align_bits, U32, U32, U32, U32, ((uint64_t)a << 32 | b) >> (c & 31));
-TERNARY(vector_align_bytes, U32, U32, U32, U32, ((uint64_t)a << 32 | b) >> 8 * (c & 3));
-TERNARY(vector_permute, U32, U32, U32, U32, permute_bytes((uint64_t)a << 32 | b, c));
+TERNARY(vector_align_bits, U32, U32, U32, U32, funnel(a, b, c & 31));
+TERNARY(vector_align_bytes, U32, U32, U32, U32, funnel(a, b, 8 * (c & 3)));
+TERNARY(vector_permute, U32, U32, U32, U32, permute_bytes(a, b, c));
 
 TERNARY(vector_field_u32, U32, U32, U32, U32, low_bits(a >> (b & 31), c & 31));
 TERNARY(vector_field_i32, I32, I32, U32, U32, signed_field(a, b & 31, c & 31));
@@ -78,7 +91,7 @@ BINARY(vector_field_mask, U32, U32, U32, low_bits(UINT32_MAX, a & 31) << (b & 31
 UNARY(vector_reverse, U32, U32, reverse_bits(a));
 UNARY(vector_leading, I32, U32, leading_zeros(a));
 UNARY(vector_leading_signs, I32, I32, leading_zeros((uint32_t)(a ^ a >> 31)));
-UNARY(vector_trailing, I32, U32, a ? __builtin_ctz(a) : -1);
+UNARY(vector_trailing, I32, U32, a ? top_place(a & -a) : -1);
 BINARY(vector_count, U32, U32, U32, count_ones(a) + b);
 BINARY(vector_count_below_low, U32, U32, U32, count_ones(lane < 32 ? low_bits(a, lane) : a) + b);
 BINARY(vector_count_below_high, U32, U32, U32,

@@ -89,20 +89,21 @@ CARRYING(vector_division_scale_f64, F64, F64, F64, F64, f64_operand_scaled(a, b,
          f64_scales_quotient(b, c));
 
 /* Mostly no lane was scaled, and it is a plain multiply-add. */
-#define LAST_STEP(operation, name, Type)                                                           \
-    LANE_FUNCTION(false, name##_unscaled, Type, Type, Type, Type, fma(a, b, c), 0)                 \
+#define LAST_STEP(operation, name, Type, unscaled)                                                 \
+    extern const Operation ON_PATH_OPERATION(unscaled);                                            \
     LANE_FUNCTION(false, name##_rescaled, Type, Type, Type, Type,                                  \
                   scaled_sum_##name(a, b, c, name##_scale_back(has_lane(extra, lane), c)), 0)      \
-    static uint64_t operation##_lanes(Row *result, const Row *a, const Row *b, const Row *c,       \
-                                      uint64_t extra, unsigned count)                              \
+    static ALWAYS_INLINE uint64_t operation##_function(                                            \
+        Row *result, const Row *a, const Row *b, const Row *c, uint64_t extra, unsigned count)     \
     {                                                                                              \
-        LaneFunction *function = extra & first_lanes(count) ? name##_rescaled : name##_unscaled;   \
-        return function(result, a, b, c, extra, count);                                            \
+        if (extra & first_lanes(count))                                                            \
+            return name##_rescaled(result, a, b, c, extra, count);                                 \
+        return ON_PATH_OPERATION(unscaled).lanes(result, a, b, c, extra, count);                   \
     }                                                                                              \
-    LANE_OPERATION(false, operation, Type, Type, Type, Type)
+    LANE_OPERATION(false, operation, operation##_function, Type, Type, Type, Type)
 
-LAST_STEP(vector_division_last_step_f32, f32, F32);
-LAST_STEP(vector_division_last_step_f64, f64, F64);
+LAST_STEP(vector_division_last_step_f32, f32, F32, vector_fused_f32);
+LAST_STEP(vector_division_last_step_f64, f64, F64, vector_fused_f64);
 
 TERNARY(vector_division_fix_f16, F16, F16, F16, F16, f32_fixed_up(a, b, c));
 TERNARY(vector_division_fix_f32, F32, F32, F32, F32, f32_fixed_up(a, b, c));

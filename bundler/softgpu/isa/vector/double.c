@@ -1,5 +1,5 @@
 /* f64 arithmetic. The hardware's reciprocal and roots are only first guesses; these are closer. */
-#include "softgpu/isa/vector/lanewise.h"
+#include "softgpu/isa/vector/wide.h"
 
 /* The 1,201 bits after the point that the hardware holds. */
 static const uint64_t two_over_pi[] = {
@@ -26,22 +26,22 @@ static double segment_of_two_over_pi(double angle, uint32_t segment)
     return ldexp((double)(bits >> 11), (exponent >= 1968 ? 128 : 0) - 53 - (int)skipped);
 }
 
-BINARY(vector_add_f64, F64, F64, F64, a + b);
-BINARY(vector_multiply_f64, F64, F64, F64, (a * b));
-TERNARY(vector_fused_f64, F64, F64, F64, F64, fma(a, b, c));
+WIDE(vector_add_f64, F64, F64, F64, NONE, a + b);
+WIDE(vector_multiply_f64, F64, F64, F64, NONE, (a * b));
+WIDE(vector_fused_f64, F64, F64, F64, F64, wide_fma(a, b, c));
 BINARY(vector_min_f64, F64, F64, F64, f64_min(a, b));
 BINARY(vector_max_f64, F64, F64, F64, f64_max(a, b));
 
 UNARY(vector_toward_zero_f64, F64, F64, trunc(a));
 UNARY(vector_upward_f64, F64, F64, -f64_floor(-a));
 UNARY(vector_downward_f64, F64, F64, f64_floor(a));
-UNARY(vector_nearest_f64, F64, F64, roundeven(a));
+UNARY(vector_nearest_f64, F64, F64, f64_nearest(a));
 UNARY(vector_fraction_f64, F64, F64, LESSER(0x1.fffffffffffffp-1, a - f64_floor(a)));
 UNARY(vector_significand_of_f64, F64, F64, f64_significand(a));
 UNARY(vector_exponent_of_f64, I32, F64, f64_scale(a));
 BINARY(vector_scale_f64, F64, F64, I32, f64_scaled(a, b));
 
-UNARY(vector_reciprocal_f64, F64, F64, 1 / a);
+WIDE(vector_reciprocal_f64, F64, F64, NONE, NONE, 1 / a);
 UNARY(vector_root_f64, F64, F64, sqrt(a));
 UNARY(vector_reciprocal_root_f64, F64, F64, 1 / sqrt(a));
 BINARY(vector_reduction_segment_f64, F64, F64, U32, segment_of_two_over_pi(a, b));

@@ -22,7 +22,7 @@ static inline double polynomial(double x, const double *coefficients, size_t cou
 static inline double binary_exponential(float x)
 {
     float bounded = LESSER(GREATER(x, -200), 200);
-    float whole = roundevenf(bounded);
+    float whole = floorf(bounded + 0.5F);
     double power = POLYNOMIAL((double)(bounded - whole) * M_LN2, 1 / 6227020800., 1 / 479001600.,
                               1 / 39916800., 1 / 3628800., 1 / 362880., 1 / 40320., 1 / 5040.,
                               1 / 720., 1 / 120., 1 / 24., 1 / 6., 1 / 2., 1, 1) *
@@ -59,11 +59,11 @@ static inline double sine_of_quarter(double turns)
 
 static inline double sine_of_turns(double turns)
 {
-    double angle = turns == 0 ? turns : turns - roundeven(turns);
+    double angle = turns == 0 ? turns : turns - f64_nearest(turns);
     return sine_of_quarter(fabs(angle) > 0.25 ? copysign(0.5, angle) - angle : angle);
 }
 
 static inline double cosine_of_turns(double turns)
 {
-    return sine_of_quarter(0.25 - fabs(turns - roundeven(turns)));
+    return sine_of_quarter(0.25 - fabs(turns - f64_nearest(turns)));
 }

@@ -19,8 +19,11 @@ static uint64_t lanes_in_aperture(const Row *high, uint32_t aperture, uint64_t l
     return row_signs_below(&inside, lanes_reach(lanes)) & lanes;
 }
 
-static bool move_flat(Move *move, const Addresses *addresses, uint64_t lanes)
+/* Serves the lanes that are in LDS or scratch, and takes them out of the set. */
+__attribute__((noinline)) static bool move_in_apertures(Move *move, const Addresses *addresses,
+                                                        uint64_t *set)
 {
+    const uint64_t lanes = *set;
     const uint32_t base = (uint32_t)addresses->base;
     const uint32_t base_high = (uint32_t)(addresses->base >> 32);
     Row high;
@@ -29,9 +32,9 @@ static bool move_flat(Move *move, const Addresses *addresses, uint64_t lanes)
             addresses->high->lane[lane] + base_high + (addresses->low->lane[lane] + base < base);
     uint64_t shared = lanes_in_aperture(&high, SHARED_APERTURE, lanes);
     uint64_t private = lanes_in_aperture(&high, PRIVATE_APERTURE, lanes);
+    *set &= ~shared & ~private;
     return (!shared || move_in_lds(move, base, addresses->low, shared)) &&
-           (!private || move_in_scratch(move, base, addresses->low, private)) &&
-           move_in_global(move, addresses, lanes & ~shared & ~private);
+           (!private || move_in_scratch(move, base, addresses->low, private));
 }
 
 static Op *transfer(Wave *wave, Op *op)
@@ -46,8 +49,9 @@ static Op *transfer(Wave *wave, Op *op)
                                 optional_row(wave, memory->address), wave_exec(wave));
     } else {
         const Addresses addresses = addresses_of(wave, op);
-        moved =
-            (op->kind == OP_FLAT ? move_flat : move_in_global)(&move, &addresses, wave_exec(wave));
+        uint64_t lanes = wave_exec(wave);
+        moved = (op->kind != OP_FLAT || move_in_apertures(&move, &addresses, &lanes)) &&
+                move_in_global(&move, &addresses, lanes);
     }
     return moved ? move_finish(&move) : NULL;
 }

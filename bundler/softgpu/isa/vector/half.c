@@ -33,7 +33,7 @@ TERNARY(vector_maximum3_f16, F16, F16, F16, F16, -f32_minimum(-a, -b, -c));
 UNARY(vector_toward_zero_f16, F16, F16, truncf(a));
 UNARY(vector_upward_f16, F16, F16, -f32_floor(-a));
 UNARY(vector_downward_f16, F16, F16, f32_floor(a));
-UNARY(vector_nearest_f16, F16, F16, roundevenf(a));
+UNARY(vector_nearest_f16, F16, F16, f32_nearest(a));
 UNARY(vector_fraction_f16, F16, F16, LESSER(0x1.ffcp-1F, a - f32_floor(a)));
 UNARY(vector_significand_of_f16, F16, F16, f64_significand(a));
 UNARY(vector_exponent_of_f16, I16, F16, f64_scale(a));

@@ -6,9 +6,8 @@
 #include "softgpu/isa/vector/alu.h"
 
 #define LANE_FUNCTION(carrying, name, Result, A, B, C, expression, carry)                          \
-    __attribute__((noinline)) static uint64_t name(Row *rows, const Row *first, const Row *second, \
-                                                   const Row *third, uint64_t extra,               \
-                                                   unsigned count)                                 \
+    static ALWAYS_INLINE uint64_t name(Row *rows, const Row *first, const Row *second,             \
+                                       const Row *third, uint64_t extra, unsigned count)           \
     {                                                                                              \
         uint64_t mask = 0;                                                                         \
         EACH_HALF(start, count) {                                                                  \
@@ -19,7 +18,7 @@
                 unsigned lane = (unsigned)start + i;                                               \
                 Lane##A a = get_##A(first, start + i);                                             \
                 Lane##B b = get_##B(second, start + i);                                            \
-                Lane##C c = TYPE_##C == TYPE_MASK ? (Lane##C)((given & lane_bits[i]) != 0)         \
+                Lane##C c = TYPE_##C == TYPE_MASK ? (Lane##C)((int32_t)(given << (31 - i)) < 0)    \
                                                   : get_##C(third, start + i);                     \
                 (void)b, (void)c, (void)lane;                                                      \
                 Lane##Result result = (Lane##Result)(expression);                                  \
@@ -33,19 +32,30 @@
         return mask;                                                                               \
     }
 
-/* Over the LaneFunction `name`_lanes. */
-#define LANE_OPERATION(carrying, name, Result, A, B, C)                                            \
-    static Op *name##_execute(Wave *wave, Op *op)                                                  \
+/* Over `function`, which is inlined: in full, and without its carry. */
+#define LANE_OPERATION(carrying, name, function, Result, A, B, C)                                  \
+    static uint64_t name##_lanes(Row *rows, const Row *a, const Row *b, const Row *c,              \
+                                 uint64_t extra, unsigned count)                                   \
     {                                                                                              \
-        return execute_plainly(wave, op, name##_lanes, TYPE_##Result, TYPE_##B, TYPE_##C,          \
-                               type_words(TYPE_##A), (carrying));                                  \
+        return function(rows, a, b, c, extra, count);                                              \
     }                                                                                              \
-    OPERATION(name, name##_execute, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying),     \
-              name##_lanes)
+    static uint64_t name##_uncarried(Row *rows, const Row *a, const Row *b, const Row *c,          \
+                                     uint64_t extra, unsigned count)                               \
+    {                                                                                              \
+        function(rows, a, b, c, extra, count);                                                     \
+        return 0;                                                                                  \
+    }                                                                                              \
+    static Op *name##_plain(Wave *wave, Op *op)                                                    \
+    {                                                                                              \
+        return execute_plainly(wave, op, name##_lanes, (carrying) ? name##_uncarried : NULL,       \
+                               TYPE_##Result, TYPE_##A, TYPE_##B, TYPE_##C);                       \
+    }                                                                                              \
+    OPERATION(name, execute_lanes, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying),      \
+              name##_lanes, name##_plain)
 
 #define CARRYING_IF(carrying, name, Result, A, B, C, expression, carry)                            \
-    LANE_FUNCTION(carrying, name##_lanes, Result, A, B, C, expression, carry)                      \
-    LANE_OPERATION(carrying, name, Result, A, B, C)
+    LANE_FUNCTION(carrying, name##_function, Result, A, B, C, expression, carry)                   \
+    LANE_OPERATION(carrying, name, name##_function, Result, A, B, C)
 
 /* `carry` may also use `result`. */
 #define CARRYING(name, Result, A, B, C, expression, carry)                                         \
@@ -54,13 +64,6 @@
     CARRYING_IF(false, name, Result, A, B, C, expression, 0)
 #define BINARY(name, Result, A, B, expression) TERNARY(name, Result, A, B, NONE, expression)
 #define UNARY(name, Result, A, expression) TERNARY(name, Result, A, NONE, NONE, expression)
-
-static const uint32_t lane_bits[HALF_ROW] = {
-    1U << 0,  1U << 1,  1U << 2,  1U << 3,  1U << 4,  1U << 5,  1U << 6,  1U << 7,
-    1U << 8,  1U << 9,  1U << 10, 1U << 11, 1U << 12, 1U << 13, 1U << 14, 1U << 15,
-    1U << 16, 1U << 17, 1U << 18, 1U << 19, 1U << 20, 1U << 21, 1U << 22, 1U << 23,
-    1U << 24, 1U << 25, 1U << 26, 1U << 27, 1U << 28, 1U << 29, 1U << 30, 1U << 31,
-};
 
 /* Narrow values are held in 32 bits, so that every loop has the same number of lanes to a vector.
  * An f16 is held as an f32, which is wide enough that +, *, / and sqrt may be rounded twice. */

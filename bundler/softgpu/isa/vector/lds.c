@@ -61,40 +61,6 @@ static Op *count_lanes(Wave *wave, Op *op)
     return move_finish(&move);
 }
 
-/* Each 16 lanes read a matrix of 16 columns, row by row, and each then keeps one column. */
-static Op *read_transposed(Wave *wave, Op *op, unsigned width)
-{
-    Move move;
-    move_start(&move, wave, op);
-    move_hold_back(&move);
-    memset(move.rows, 0, sizeof move.rows);
-    if (!move_in_lds(&move, (uint32_t)op->immediate, &wave->vector[op->memory.address],
-                     wave_exec(wave)))
-        return NULL;
-    Row columns[2] = {0};
-    unsigned count = 64 / width;
-    EACH_LANE(lane) {
-        for (unsigned row = 0; row < count; row++) {
-            unsigned reader = lane - lane % 16 + (16 * row + lane % 16) / count;
-            unsigned bit = lane % count * width;
-            uint32_t element = low_bits(move.rows[bit / 32].lane[reader] >> bit % 32, width);
-            columns[row * width / 32].lane[lane] |= element << row * width % 32;
-        }
-    }
-    memcpy(move.rows, columns, sizeof columns);
-    return move_finish(&move);
-}
-
-static Op *read_transposed_8(Wave *wave, Op *op)
-{
-    return read_transposed(wave, op, 8);
-}
-
-static Op *read_transposed_16(Wave *wave, Op *op)
-{
-    return read_transposed(wave, op, 16);
-}
-
 OPERATION(lds_transfer, transfer);
 OPERATION(lds_write_by_lane, move_by_lane, .size = 4, .access = ACCESS_WRITE, .data_count = 1,
           .reads = IMPLICIT_M0);
@@ -103,5 +69,3 @@ OPERATION(lds_append, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine 
           .reads = IMPLICIT_M0);
 OPERATION(lds_consume, count_lanes, .size = 4, .access = ACCESS_ATOMIC, .combine = subtract,
           .reads = IMPLICIT_M0);
-OPERATION(lds_transposed_8, read_transposed_8, .size = 8, .access = ACCESS_READ);
-OPERATION(lds_transposed_16, read_transposed_16, .size = 8, .access = ACCESS_READ);

@@ -1,6 +1,5 @@
 #include "softgpu/isa/vector/move.h"
 
-#include "softgpu/isa/vector/gather.h"
 #include "softgpu/isa/vector/lanewise.h"
 
 static unsigned words_of(uint32_t size)
@@ -258,43 +257,6 @@ bool move_in_scratch(Move *move, uint32_t base, const Row *own, uint64_t lanes)
     return true;
 }
 
-static inline uint64_t lane_address(const Addresses *addresses, unsigned lane)
-{
-    return addresses->base +
-           (addresses->low->lane[lane] | (uint64_t)addresses->high->lane[lane] << 32);
-}
-
-/* Whether each of the first `count` lanes goes on where the one before it ends. */
-static ALWAYS_INLINE bool are_contiguous(const Addresses *addresses, uint32_t size, unsigned count)
-{
-    const uint32_t *low = addresses->low->lane;
-    const uint32_t *high = addresses->high->lane;
-    if ((uint64_t)low[0] + size * (count - 1) != low[count - 1])
-        return false;
-    _Alignas(Row) uint32_t differences[HALF_ROW];
-    for (unsigned lane = 0; lane < HALF_ROW; lane++)
-        differences[lane] = (low[lane] ^ (low[0] + size * lane)) | (high[lane] ^ high[0]);
-    for (unsigned lane = 0; count > HALF_ROW && lane < HALF_ROW; lane++)
-        differences[lane] |= (low[HALF_ROW + lane] ^ (low[lane] + size * HALF_ROW)) |
-                             (high[HALF_ROW + lane] ^ high[0]);
-    return half_is_zero(differences);
-}
-
-/* The usual access of a whole wave, which needs one check of its bounds. False if it is not. */
-static ALWAYS_INLINE bool move_contiguous(const Move *move, uint32_t size, Window window,
-                                          const Addresses *addresses, unsigned count)
-{
-    uint8_t *place = pointer_to(lane_address(addresses, 0));
-    if (size > 4 || (uint32_t)(place - window.base) + size * (count - 1) > window.last ||
-        !are_contiguous(addresses, size, count))
-        return false;
-    if (move->op->operation->access == ACCESS_READ)
-        row_load(move->loaded, size, place, count);
-    else
-        row_store(place, size, move->data[0], count);
-    return true;
-}
-
 /* Gives the lanes that are inside the window, and their offsets in it. */
 static inline uint64_t find_offsets(Row *offsets, Window window, const Addresses *addresses,
                                     uint64_t lanes)
@@ -317,22 +279,14 @@ static inline uint64_t find_offsets(Row *offsets, Window window, const Addresses
     return lanes & ~outside;
 }
 
-bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes)
+bool move_scattered(Move *move, const Addresses *addresses, uint64_t lanes)
 {
-    const unsigned count = lanes_reach(lanes);
     while (lanes) {
         unsigned first = first_lane(lanes);
         Window window;
         if (!access_window(move->wave, move->op, lane_address(addresses, first), move->size, first,
                            &window))
             return false;
-
-        bool is_done = false;
-        if (lanes == first_lanes(count) && move->op->operation->access != ACCESS_ATOMIC &&
-            !move->wave->observer)
-            FOR_SIZE(move->size, is_done = move_contiguous(move, bytes, window, addresses, count));
-        if (is_done)
-            return true;
 
         Row offsets;
         uint64_t served = find_offsets(&offsets, window, addresses, lanes);
@@ -384,12 +338,12 @@ static Op *pass_to_lds(Move *move)
     return move->op + 1;
 }
 
-Op *move_finish(Move *move)
+Op *move_deliver(Move *move)
 {
     Wave *wave = move->wave;
     Op *op = move->op;
     uint64_t lanes = wave_exec(wave);
-    if (!op->memory.returns || !lanes)
+    if (!lanes)
         return op + 1;
     if (op->operation->size < 4)
         widen(move);

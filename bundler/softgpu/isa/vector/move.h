@@ -3,13 +3,13 @@
 #pragma once
 
 #include "softgpu/isa/access.h"
+#include "softgpu/isa/vector/gather.h"
 #include "softgpu/isa/vector/path.h"
-#include "softgpu/isa/vector/row.h"
 
 #define move_in_lds ON_PATH(move_in_lds)
 #define move_in_scratch ON_PATH(move_in_scratch)
-#define move_in_global ON_PATH(move_in_global)
-#define move_finish ON_PATH(move_finish)
+#define move_scattered ON_PATH(move_scattered)
+#define move_deliver ON_PATH(move_deliver)
 
 enum { MOVE_WORDS_LIMIT = 4 };
 
@@ -66,7 +66,67 @@ static inline const Row *optional_row(const Wave *wave, uint16_t index)
 /* In these two, it is `base` plus the lane's word of `own`. */
 MUST_CHECK bool move_in_lds(Move *move, uint32_t base, const Row *own, uint64_t lanes);
 MUST_CHECK bool move_in_scratch(Move *move, uint32_t base, const Row *own, uint64_t lanes);
-MUST_CHECK bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes);
 
-/* Gives the active lanes what was read. Returns what an Execute function should. */
-Op *move_finish(Move *move);
+MUST_CHECK bool move_scattered(Move *move, const Addresses *addresses, uint64_t lanes);
+
+static inline uint64_t lane_address(const Addresses *addresses, unsigned lane)
+{
+    return addresses->base +
+           (addresses->low->lane[lane] | (uint64_t)addresses->high->lane[lane] << 32);
+}
+
+/* Whether each of the first `count` lanes goes on where the one before it ends. */
+static ALWAYS_INLINE bool are_contiguous(const Addresses *addresses, uint32_t size, unsigned count)
+{
+    const uint32_t *low = addresses->low->lane;
+    const uint32_t *high = addresses->high->lane;
+    if ((uint64_t)low[0] + size * (count - 1) != low[count - 1])
+        return false;
+    _Alignas(Row) uint32_t differences[HALF_ROW];
+    for (unsigned lane = 0; lane < HALF_ROW; lane++)
+        differences[lane] = (low[lane] ^ (low[0] + size * lane)) | (high[lane] ^ high[0]);
+    for (unsigned lane = 0; count > HALF_ROW && lane < HALF_ROW; lane++)
+        differences[lane] |= (low[HALF_ROW + lane] ^ (low[lane] + size * HALF_ROW)) |
+                             (high[HALF_ROW + lane] ^ high[0]);
+    return half_is_zero(differences);
+}
+
+/* The usual access of a whole wave, which needs one check of its bounds. False if it is not. */
+static ALWAYS_INLINE bool move_contiguous(const Move *move, uint32_t size,
+                                          const Addresses *addresses, unsigned count)
+{
+    const uint64_t address = lane_address(addresses, 0);
+    if (!are_contiguous(addresses, size, count) ||
+        !access_is_known(move->wave, move->op, address, size * (count - 1)))
+        return false;
+    if (move->op->operation->access == ACCESS_READ)
+        row_load(move->loaded, size, pointer_to(address), count);
+    else
+        row_store(pointer_to(address), size, move->data[0], count);
+    return true;
+}
+
+MUST_CHECK static ALWAYS_INLINE bool move_in_global(Move *move, const Addresses *addresses,
+                                                    uint64_t lanes)
+{
+    const unsigned count = lanes_reach(lanes);
+    const uint32_t size = move->size;
+    if ((lanes == ALL_LANES || lanes == UINT32_MAX) && !move->wave->observer &&
+        move->op->operation->access != ACCESS_ATOMIC &&
+        ((size == 4 && move_contiguous(move, 4, addresses, count)) ||
+         (size == 2 && move_contiguous(move, 2, addresses, count)) ||
+         (size == 1 && move_contiguous(move, 1, addresses, count))))
+        return true;
+    return move_scattered(move, addresses, lanes);
+}
+
+Op *move_deliver(Move *move);
+
+/* Gives the active lanes what was read, if they lack it. Returns what an Execute function should.
+ */
+static inline Op *move_finish(Move *move)
+{
+    const MemoryFields *memory = &move->op->memory;
+    bool is_due = memory->returns && (move->results == move->rows || memory->coherent);
+    return is_due ? move_deliver(move) : move->op + 1;
+}

@@ -11,14 +11,17 @@
  * which leads to the others. */
 #ifdef HOST_PATH
 #define ON_PATH(name) SUFFIXED(name, HOST_PATH)
+#define ON_PATH_OPERATION(name) ON_PATH(name)
 #define OPERATION(name, ...) const Operation ON_PATH(name) = {__VA_ARGS__}
-#elif defined __x86_64__
+#else
 #define ON_PATH(name) JOINED(name, portable)
+#define ON_PATH_OPERATION(name) name
+#ifdef __x86_64__
 #define OPERATION(name, ...)                                                                       \
     extern const Operation name##_avx2, name##_avx512;                                             \
     const Operation name = {                                                                       \
         __VA_ARGS__, .on_path = {[HOST_AVX2] = &name##_avx2, [HOST_AVX512] = &name##_avx512}}
 #else
-#define ON_PATH(name) JOINED(name, portable)
 #define OPERATION(name, ...) const Operation name = {__VA_ARGS__}
+#endif
 #endif

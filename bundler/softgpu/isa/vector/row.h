@@ -25,9 +25,11 @@ enum { HALF_ROW = WAVE_SIZE_LIMIT / 2 };
 /* NOLINTBEGIN(bugprone-macro-parentheses): they declare their argument */
 #define EACH_LANE(lane) for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
 #define EACH_HALF(start, count)                                                                    \
-    for (size_t start = 0; start == 0 || start < (count); start += HALF_ROW)
+    for (size_t start = 0; start == 0 || (start == HALF_ROW && (count) > HALF_ROW);                \
+         start += HALF_ROW)
 #define EACH_LANE_FROM(lane, start)                                                                \
-    INDEPENDENT for (size_t lane = start; lane != start + HALF_ROW; lane++)
+    INDEPENDENT for (size_t lane##_step = 0, lane = start; lane##_step < HALF_ROW;                 \
+                     lane##_step++, lane++)
 #define EACH_LANE_BELOW(lane, count)                                                               \
     EACH_HALF(lane##_start, count)                                                                 \
         EACH_LANE_FROM(lane, lane##_start)
@@ -140,15 +142,10 @@ static inline uint64_t row_signs(const Row *row)
     return row_signs_below(row, WAVE_SIZE_LIMIT);
 }
 
-static inline void row_fill_below(Row *row, uint32_t value, unsigned count)
-{
-    EACH_LANE_BELOW(lane, count)
-        row->lane[lane] = value;
-}
-
 static inline void row_fill(Row *row, uint32_t value)
 {
-    row_fill_below(row, value, WAVE_SIZE_LIMIT);
+    EACH_LANE(lane)
+        row->lane[lane] = value;
 }
 
 static inline void row_copy(Row *to, const Row *from, unsigned count)
@@ -172,20 +169,26 @@ static inline void rows_write(Row *to, const Row *from, unsigned count, uint64_t
         row_merge(&to[i], &from[i], lanes);
 }
 
-/* The rows of a source: its own registers, or `spare` with its value in the first `count` lanes. */
-static ALWAYS_INLINE const Row *source_rows_below(const Wave *wave, const Source *source,
-                                                  unsigned words, Row *spare, unsigned count)
+/* Whether the `rows` of a source that has them are up to date. */
+static ALWAYS_INLINE bool source_is_fresh(const Wave *wave, const Source *source, unsigned words)
+{
+    const uint32_t *value = &wave->scalar[source->index];
+    return source->kind == SOURCE_CONSTANT || (source->rows[0].lane[0] == value[0] &&
+                                               (words == 1 || source->rows[1].lane[0] == value[1]));
+}
+
+/* The rows of a source: its own registers, or some with its value, which may be `spare`. */
+static ALWAYS_INLINE const Row *source_rows(const Wave *wave, const Source *source, Row spare[2])
 {
     if (source->kind <= SOURCE_VECTOR)
         return &wave->vector[source->index];
+    unsigned words = type_words(source->type);
+    if (source->rows && source_is_fresh(wave, source, words))
+        return source->rows;
+    Row *rows = source->rows ? source->rows : spare;
     uint64_t value = wave_read(wave, source, words);
-    row_fill_below(&spare[0], (uint32_t)value, count);
+    row_fill(&rows[0], (uint32_t)value);
     if (words == 2)
-        row_fill_below(&spare[1], (uint32_t)(value >> 32), count);
-    return spare;
-}
-
-static inline const Row *source_rows(const Wave *wave, const Source *source, Row spare[2])
-{
-    return source_rows_below(wave, source, type_words(source->type), spare, WAVE_SIZE_LIMIT);
+        row_fill(&rows[1], (uint32_t)(value >> 32));
+    return rows;
 }

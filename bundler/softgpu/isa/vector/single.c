@@ -38,7 +38,7 @@ TERNARY(vector_maximum3_f32, F32, F32, F32, F32, -f32_minimum(-a, -b, -c));
 UNARY(vector_toward_zero_f32, F32, F32, truncf(a));
 UNARY(vector_upward_f32, F32, F32, -f32_floor(-a));
 UNARY(vector_downward_f32, F32, F32, f32_floor(a));
-UNARY(vector_nearest_f32, F32, F32, roundevenf(a));
+UNARY(vector_nearest_f32, F32, F32, f32_nearest(a));
 UNARY(vector_fraction_f32, F32, F32, LESSER(0x1.fffffep-1F, a - f32_floor(a)));
 UNARY(vector_significand_of_f32, F32, F32, f64_significand(a));
 UNARY(vector_exponent_of_f32, I32, F32, f64_scale(a));
