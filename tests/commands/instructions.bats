@@ -12,10 +12,12 @@ llvm_mc() {
 
 # The disassembler also prints operands that no instruction can have. The assembler drops those.
 agrees_with_llvm() {
-    instructions words >encodings
-    llvm_mc "-mcpu=$1" --disassemble encodings >text
-    sed -i /Invalid/d text
-    llvm_mc "-mcpu=$1" --show-encoding text >listing
+    local options=("-mcpu=$1")
+    [[ $1 == gfx9* ]] || options+=(-mattr=+real-true16) # which writes the halves of registers
+    instructions words "$1" >encodings
+    llvm_mc "${options[@]}" --disassemble encodings >text
+    sed -i -e /Invalid/d -e /v_illegal/d text
+    llvm_mc "${options[@]}" --show-encoding text >listing
     exits 0 instructions compare "$1" <listing
     says ' opcodes, 0 disagreements'
 }
@@ -30,6 +32,13 @@ agrees_with_llvm() {
 
 @test "the decoder agrees with llvm-mc on gfx950" {
     agrees_with_llvm gfx950
+}
+
+# bats test_tags=debian-12
+@test "the decoder agrees with llvm-mc on RDNA 3, 3.5 and 4" {
+    agrees_with_llvm gfx1100
+    agrees_with_llvm gfx1151
+    agrees_with_llvm gfx1201
 }
 
 @test "the comparison notices code that is read for the wrong target" {

@@ -148,10 +148,10 @@ static void a_buffer_descriptor_opens_no_memory_by_itself(void **state)
 
 static void what_is_unsupported_or_illegal_stops_only_the_wave_that_reaches_it(void **state)
 {
-    Rig *rig = rig_with("s_branch 1\n.long 0xffffffff\nv_cvt_f32_fp8 v1, v0");
+    Rig *rig = rig_with("s_branch 1\n.long 0xffffffff\nv_cubeid_f32 v1, v0, v0, v0");
     assert_false(rig_run(rig));
     assert_int_equal(rig->stop.kind, STOP_UNSUPPORTED);
-    assert_string_equal(rig->stop.mnemonic, "v_cvt_f32_fp8");
+    assert_string_equal(rig->stop.mnemonic, "v_cubeid_f32");
 
     rig = rig_with(".long 0xffffffff");
     assert_false(rig_run(rig));

@@ -8,7 +8,7 @@ static const Instruction atomic_rows[] = {
     {"*_atomic_cmpswap_b32", ANY_GLOBAL, 52, &atomic_compare_swap_32},
     {"*_atomic_add_u32", ANY_GLOBAL, 53, &atomic_add_32},
     {"*_atomic_sub_u32", ANY_GLOBAL, 54, &atomic_subtract_32},
-    {"*_atomic_csub_u32", ANY_GLOBAL, 55, &atomic_subtract_clamped_32, .needs = RDNA3_ONLY},
+    {"*_atomic_csub_u32", GLOBAL | MUBUF, 55, &atomic_subtract_clamped_32, .needs = RDNA3_ONLY},
     {"*_atomic_sub_clamp_u32", ANY_GLOBAL, 55, &atomic_subtract_clamped_32, .needs = FROM_RDNA4},
     {"*_atomic_min_i32", ANY_GLOBAL, 56, &atomic_min_i32},
     {"*_atomic_min_u32", ANY_GLOBAL, 57, &atomic_min_u32},
