@@ -23,10 +23,17 @@ static void copy_operand(Wave *to, Wave *from, const Operand *operand)
     memcpy(place.start, place_of(from, operand).start, place.size);
 }
 
+static bool reads_clock(const Op *op, const char *mnemonic)
+{
+    enum { SHADER_CYCLES = 29 };
+    return matches(mnemonic, "s_getreg_b32") && op->immediate % 64 >= SHADER_CYCLES;
+}
+
 void audit_operands(const Wave *wave, const Op *op, const char *mnemonic)
 {
     static Wave before, whole, sparse;
-    if (op->kind > OP_MATRIX || matches(mnemonic, "s_@(sendmsg|trap|movrel*)"))
+    if (op->kind > OP_MATRIX || matches(mnemonic, "s_@(sendmsg*|trap|movrel*|barrier_signal*)") ||
+        reads_clock(op, mnemonic))
         return;
     before = whole = sparse = *wave;
     whole.observer = sparse.observer = NULL;
@@ -52,7 +59,10 @@ void audit_operands(const Wave *wave, const Op *op, const char *mnemonic)
     }
     if (!same)
         fail_msg("%s reads a register that it does not list", mnemonic);
-    if (before.scc != whole.scc || memcmp(before.scalar, whole.scalar, sizeof whole.scalar) != 0 ||
+    if (op->kind == OP_SCALAR)
+        before.vector[VGPR_TEMPORARY] = whole.vector[VGPR_TEMPORARY];
+    if (before.scc != whole.scc ||
+        memcmp(before.scalar, whole.scalar, SGPR_NULL * sizeof *whole.scalar) != 0 ||
         memcmp(before.vector, whole.vector, sizeof whole.vector) != 0)
         fail_msg("%s writes a register that it does not list", mnemonic);
 }

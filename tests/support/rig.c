@@ -10,8 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const char *const targets[] = {"gfx90a",  "gfx942",  "gfx950",
-                                      "gfx1100", "gfx1151", "gfx1201"};
+static const char *const targets[] = {"gfx90a", "gfx942", "gfx950", "gfx1151", "gfx1201"};
 enum { FIRST_RDNA_TARGET = 3 };
 
 const char *rig_any_target(size_t index)
@@ -130,10 +129,14 @@ void rig_load(Rig *rig, const char *assembly)
 {
     AUTO(Arena) arena = {0};
     const char *text = arena_printf(&arena, "%s\ns_endpgm\n", assembly);
-    const char *arguments[] = {
-        "llvm-mc-22",    "-triple=amdgcn-amd-amdhsa",
-        "-filetype=obj", "-mcpu",
-        rig->target,     arena_printf(&arena, "-mattr=+wavefrontsize%d", rig->allotment.lanes)};
+    const char *arguments[] = {"llvm-mc-22",
+                               "-triple=amdgcn-amd-amdhsa",
+                               "-filetype=obj",
+                               "-mcpu",
+                               rig->target,
+                               arena_printf(&arena, "-mattr=+wavefrontsize%d%s",
+                                            rig->allotment.lanes,
+                                            rig->names_halves ? ",+real-true16" : "")};
     const Process process = {{arguments, COUNT_OF(arguments)},
                              .input = {(const uint8_t *)text, strlen(text)}};
     Outcome outcome = {0};

@@ -36,11 +36,13 @@ typedef struct {
     Workgroup workgroup;
     Observer observer; /* a test may set all hooks but the first */
     bool audits;       /* each instruction goes through audit_operands, which is slow */
+    bool names_halves; /* its assembly writes 16-bit registers as v1.l and v1.h */
     char executed[64][MNEMONIC_SIZE]; /* in the last run, each once */
     size_t executed_count;
 } Rig;
 
-/* One processor for each set of instructions in turn, and then NULL: of gfx9, of RDNA, or of both.
+/* The processors that between them have every instruction, and then NULL: of gfx9, of RDNA, or of
+ * both.
  */
 const char *rig_target(size_t index);
 const char *rig_rdna_target(size_t index);

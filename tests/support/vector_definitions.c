@@ -16,15 +16,15 @@ static Integer most(Integer a, Integer b)
 static Integer arithmetic(Lookup *lookup, const Lane *lane)
 {
     const Integer a = lane->a, b = lane->b, c = lane->c;
-    DEFINE("v_add_[ui]??", "T T T clamp", a + b);
-    DEFINE("v_sub_[ui]??", "T T T clamp", a - b);
-    DEFINE("v_subrev_u??", "T T T clamp", b - a);
+    DEFINE("v_add?(_nc)_[ui]??", "T T T clamp", a + b);
+    DEFINE("v_sub?(_nc)_[ui]??", "T T T clamp", a - b);
+    DEFINE("v_subrev?(_nc)_u??", "T T T clamp", b - a);
     DEFINE("v_add_co_u32", "T vcc T T clamp", a + b);
     DEFINE("v_sub_co_u32", "T vcc T T clamp", a - b);
     DEFINE("v_subrev_co_u32", "T vcc T T clamp", b - a);
-    DEFINE("v_addc_co_u32", "T vcc T T vcc", a + b + lane->carry);
-    DEFINE("v_subb_co_u32", "T vcc T T vcc", a - b - lane->carry);
-    DEFINE("v_subbrev_co_u32", "T vcc T T vcc", b - a - lane->carry);
+    DEFINE("v_@(addc_co|add_co_ci)_u32", "T vcc T T vcc", a + b + lane->carry);
+    DEFINE("v_@(subb_co|sub_co_ci)_u32", "T vcc T T vcc", a - b - lane->carry);
+    DEFINE("v_@(subbrev_co|subrev_co_ci)_u32", "T vcc T T vcc", b - a - lane->carry);
     DEFINE("v_add3_u32", "T T T T", a + b + c);
     DEFINE("v_xad_u32", "T T T T", (a ^ b) + c);
     DEFINE("v_lshl_add_u32", "T T T T", (a << b % 32) + c);
@@ -35,13 +35,15 @@ static Integer arithmetic(Lookup *lookup, const Lane *lane)
     DEFINE("v_mul_hi_*", "b32 T T", a * b >> 32);
     DEFINE("v_mul_?32_?24", "D T T clamp", a * b);
     DEFINE("v_mad_?32_[ui]??", "D T T D clamp", a * b + c);
-    DEFINE("v_mad_?64_?32", "D vcc T T D", a * b + c);
+    DEFINE("v_mad?(_co)_?64_?32", "D vcc T T D", a * b + c);
     DEFINE("v_mad?(_legacy)_[ui]16", "T T T T clamp", a * b + c);
 
     DEFINE("v_min_[ui]??", "T T T", least(a, b));
     DEFINE("v_max_[ui]??", "T T T", most(a, b));
     DEFINE("v_min3_[ui]??", "T T T T", least(least(a, b), c));
     DEFINE("v_max3_[ui]??", "T T T T", most(most(a, b), c));
+    DEFINE("v_minmax_[ui]32", "T T T T", most(least(a, b), c));
+    DEFINE("v_maxmin_[ui]32", "T T T T", least(most(a, b), c));
     DEFINE("v_med3_[ui]??", "T T T T", a + b + c - least(least(a, b), c) - most(most(a, b), c));
     return 0;
 }
@@ -72,29 +74,31 @@ static Integer logic(Lookup *lookup, const Lane *lane)
     const Integer a = lane->a, b = lane->b, c = lane->c;
     const unsigned n = lane->type.bits;
     DEFINE("v_mov_b??", "T T", a);
-    DEFINE("v_cndmask_b32", "T T T vcc", lane->carry ? b : a);
-    DEFINE("v_not_b32", "T T", ~a);
-    DEFINE("v_and_b32", "T T T", a & b);
-    DEFINE("v_or_b32", "T T T", a | b);
-    DEFINE("v_xor_b32", "T T T", a ^ b);
+    DEFINE("v_cndmask_b??", "T T T vcc", lane->carry ? b : a);
+    DEFINE("v_not_b??", "T T", ~a);
+    DEFINE("v_and_b??", "T T T", a & b);
+    DEFINE("v_or_b??", "T T T", a | b);
+    DEFINE("v_xor_b??", "T T T", a ^ b);
     DEFINE("v_xnor_b32", "T T T", ~a ^ b);
     DEFINE("v_and_or_b32", "T T T T", (a & b) | c);
     DEFINE("v_or3_b32", "T T T T", a | b | c);
+    DEFINE("v_xor3_b32", "T T T T", a ^ b ^ c);
     DEFINE("v_bfi_b32", "T T T T", c ^ (a & (b ^ c)));
     /* The table is the same expression of 0xf0, 0xcc and 0xaa. */
     DEFINE("v_bitop3_*", "T T T T bitop3:0xd2", a ^ (~b & c));
 
-    DEFINE("v_lshlrev_*", "T u16 T", b << a % n);
-    DEFINE("v_[la]shrrev_*", "T u16 T", b >> a % n);
+    const char *shift = strstr(lookup->name, "16") ? "T u16 T" : "T u32 T";
+    DEFINE("v_lshlrev_*", shift, b << a % n);
+    DEFINE("v_[la]shrrev_*", shift, b >> a % n);
     DEFINE("v_lshl_or_b32", "T T T T", a << b % 32 | c);
-    DEFINE("v_alignbit_b32", "T T T T", (a << 32 | b) >> c % 32);
-    DEFINE("v_alignbyte_b32", "T T T T", (a << 32 | b) >> 8 * (c % 4));
+    DEFINE("v_alignbit_b32", "T T T u16", (a << 32 | b) >> c % 32);
+    DEFINE("v_alignbyte_b32", "T T T u16", (a << 32 | b) >> 8 * (c % 4));
     DEFINE("v_perm_b32", "T T T T", permuted(a << 32 | b, c));
     DEFINE("v_bfe_?32", "T T u32 u32", field_of(lane));
     DEFINE("v_bfm_b32", "T T T", bits_at(-1, 0, (unsigned)(a % 32)) << b % 32);
     DEFINE("v_bfrev_b32", "T T", reversed_bits(a, 32));
-    DEFINE("v_ffbh_?32", "T T", search_down(a, 32, a >= 0));
-    DEFINE("v_ffbl_b32", "T T", search_up(a, 32, true));
+    DEFINE("v_@(ffbh_?32|clz_i32_u32|cls_i32)", "T T", search_down(a, 32, a >= 0));
+    DEFINE("v_@(ffbl|ctz_i32)_b32", "T T", search_up(a, 32, true));
     DEFINE("v_bcnt_u32_b32", "T T T", count_bits(a, 32) + b);
     DEFINE("v_mbcnt_lo_*", "T T T", count_bits(a, lane->lane) + b);
     DEFINE("v_mbcnt_hi_*", "T T T", count_bits(a << 32, lane->lane) + b);
@@ -170,7 +174,7 @@ static Integer parts(Lookup *lookup, const Lane *lane)
     const double x = lane->x, y = lane->y;
     const Format to = format_in(lookup->name, 1);
     const Format i16 = {'i', 16};
-    DEFINE("v_dot?_[ui]32_*", "D b32 b32 D clamp", dot(lane));
+    DEFINE("v_dot?_[ui]32_[ui][0-9]*", "D b32 b32 D clamp", dot(lane));
     DEFINE("v_dot?c_i32_*", "D b32 b32 =", dot(lane));
     DEFINE("v_sad_hi_u8", "u32 u32 u32 u32", (differences(a, b, 8, false) << 16) + c);
     DEFINE("v_sad_*", "u32 u32 u32 u32", differences(a, b, lane->type.bits, false) + c);
@@ -181,10 +185,11 @@ static Integer parts(Lookup *lookup, const Lane *lane)
 
     DEFINE("v_pack_b32_f16", "b32 T T", a | b << 16);
     DEFINE("v_cvt_pk_?(b)f16_f32", "pair T T", real_pair(x, y, to));
-    DEFINE("v_cvt_pkrtz_*", "pair T T", real_pair(f16_toward_zero(x), f16_toward_zero(y), to));
-    DEFINE("v_cvt_pknorm_*", "b32 T T", real_pair(normalized(x, to), normalized(y, to), to));
+    DEFINE("v_cvt_pk?(_)rtz_*", "pair T T", real_pair(f16_toward_zero(x), f16_toward_zero(y), to));
+    DEFINE("v_cvt_pk?(_)norm_*", "b32 T T", real_pair(normalized(x, to), normalized(y, to), to));
+    DEFINE("v_cvt_pk_[ui]16_f32", "b32 T T", real_pair(x, y, to));
     DEFINE("v_cvt_pk_[ui]16_?32", "b32 T T", saturated_pair(a, b, to));
-    DEFINE("v_sat_pk_u8_i16", "b32 b32",
+    DEFINE("v_sat_pk_u8_i16", "b16 b32",
            saturated_pair(integer_of(a, i16), integer_of(a >> 16, i16), to));
     DEFINE("v_ashr_pk_*", "b16 T T u32", saturated_pair(a >> c % 32, b >> c % 32, to));
     return 0;
@@ -199,7 +204,7 @@ static bool holds(const char *relation, bool less, bool equal, bool more)
         return matches(relation, "@(lt|le|lg|ne|o|t|tru)_*");
     if (more)
         return matches(relation, "@(gt|ge|lg|ne|o|t|tru)_*");
-    return matches(relation, equal ? "@(eq|le|ge|o|t|tru)_*" : "@(u|tru)_*");
+    return matches(relation, equal ? "@(eq|le|ge|o|t|tru)_*" : "@(u|t|tru)_*");
 }
 
 /* The quiet NaN is class 1; then they run from -infinity to +infinity. */
@@ -216,6 +221,7 @@ static Integer comparison(Lookup *lookup, const Lane *lane)
     const Integer a = lane->a, b = lane->b;
     const double x = lane->x, y = lane->y;
     const char *relation = strchr(lookup->name + 2, '_') + 1;
+    DEFINE("v_cmp*_class_f16", "vcc T u16", bits_at(b, class_of(x, lane->type), 1));
     DEFINE("v_cmp*_class_*", "vcc T u32", bits_at(b, class_of(x, lane->type), 1));
     DEFINE("v_cmp*_f??", "vcc T T", holds(relation, isless(x, y), x == y, isgreater(x, y)));
     DEFINE("v_cmp*", "vcc T T", holds(relation, (a < b), a == b, (a > b)));
@@ -277,11 +283,13 @@ double define_real(Lookup *lookup, const Lane *lane)
     DEFINE("v_sub_f??", "T T T", x - y);
     DEFINE("v_subrev_f??", "T T T", y - x);
     DEFINE("v_mul_f??", "T T T", x * y);
-    DEFINE("v_mul_legacy_f32", "T T T", legacy_product(x, y));
+    DEFINE("v_mul_@(legacy|dx9_zero)_f32", "T T T", legacy_product(x, y));
     DEFINE("v_fma?(_legacy|_mix)_f??", "T T T T", fused(lane));
     DEFINE("v_fmac_f??", "T T T =", fused(lane));
-    DEFINE("v_fmamk_f32", "T T K T", fused(lane));
-    DEFINE("v_fmaak_f32", "T T T K", fused(lane));
+    DEFINE("v_fmamk_f??", "T T K T", fused(lane));
+    DEFINE("v_fmaak_f??", "T T T K", fused(lane));
+    DEFINE("v_fma_dx9_zero_f32", "T T T T", x == 0 || y == 0 ? z : fused(lane));
+    DEFINE("v_fmac_dx9_zero_f32", "T T T =", x == 0 || y == 0 ? z : fused(lane));
     DEFINE("v_fma_mixlo_f16", "T f32 f32 f32", fmaf((float)x, (float)y, (float)z));
     DEFINE("v_mad_legacy_f32", "T T T T", unfused(lane, true));
     DEFINE("v_mad?(_legacy)_f??", "T T T T", unfused(lane, false));
@@ -290,11 +298,17 @@ double define_real(Lookup *lookup, const Lane *lane)
     DEFINE("v_madak_f??", "T T T K", unfused(lane, false));
     DEFINE("quotient_f@(32|64)", "T T T", x / y);
 
-    DEFINE("v_min_f??", "T T T", real_min(x, y));
-    DEFINE("v_max_f??", "T T T", real_max(x, y));
-    DEFINE("v_min3_f??", "T T T T", real_min(real_min(x, y), z));
-    DEFINE("v_max3_f??", "T T T T", real_max(real_max(x, y), z));
-    DEFINE("v_med3_f??", "T T T T", median(x, y, z));
+    DEFINE("v_min?(_num)_f??", "T T T", real_min(x, y));
+    DEFINE("v_max?(_num)_f??", "T T T", real_max(x, y));
+    DEFINE("v_min3?(_num)_f??", "T T T T", real_min(real_min(x, y), z));
+    DEFINE("v_max3?(_num)_f??", "T T T T", real_max(real_max(x, y), z));
+    DEFINE("v_med3?(_num)_f??", "T T T T", median(x, y, z));
+    DEFINE("v_minmax?(_num)_f??", "T T T T", real_max(real_min(x, y), z));
+    DEFINE("v_maxmin?(_num)_f??", "T T T T", real_min(real_max(x, y), z));
+    DEFINE("v_minimum_f??", "T T T", any_nan ? NAN : real_min(x, y));
+    DEFINE("v_maximum_f??", "T T T", any_nan ? NAN : real_max(x, y));
+    DEFINE("v_minimummaximum_f??", "T T T T", any_nan ? NAN : real_max(real_min(x, y), z));
+    DEFINE("v_maximumminimum_f??", "T T T T", any_nan ? NAN : real_min(real_max(x, y), z));
     DEFINE("v_minimum3_f??", "T T T T", any_nan ? NAN : real_min(real_min(x, y), z));
     DEFINE("v_maximum3_f??", "T T T T", any_nan ? NAN : real_max(real_max(x, y), z));
 
@@ -312,8 +326,8 @@ double define_real(Lookup *lookup, const Lane *lane)
            (double)bits_at(lane->a, 8 * (lookup->name[15] - '0'), 8));
     DEFINE("v_cvt_[fiu]??_?(b)[fiu][0-9]?", "D T", x);
     DEFINE("v_cvt_off_f32_i4", "D T", x / 16);
-    DEFINE("v_cvt_rpi_i32_f32", "D T", floor(x + 0.5));
-    DEFINE("v_cvt_flr_i32_f32", "D T", floor(x));
+    DEFINE("v_cvt_@(rpi|nearest)_i32_f32", "D T", floor(x + 0.5));
+    DEFINE("v_cvt_@(flr|floor)_i32_f32", "D T", floor(x));
     DEFINE("v_cvt_norm_*", "D T", normalized(x, format_in(lookup->name, 1)));
     return 0;
 }

@@ -2,28 +2,8 @@
  * worked out from the definition in AMD's instruction set guides, or from IEEE 754. */
 #include "support/unit.h"
 
-#include "support/rig.h"
-#include "support/values.h"
+#include "support/cases.h"
 
-/* The sources are in v2, v4 and v6, and in s2, s4 and s6. The answer is in v8, which was OLD. */
-typedef struct {
-    const char *assembly;
-    uint64_t sources[3];
-    uint32_t answer;
-    const char *targets; /* a pattern, or NULL for all */
-} Case;
-
-#define OLD 0xaaaabbbb
-#define ONE 0x3f800000
-#define TWO 0x40000000
-#define INFINITE 0x7f800000
-#define QUIET_NAN 0x7fc00000
-#define MINUS 0x80000000
-#define SCALAR(text) text "\nv_mov_b32 v8, s8"
-#define SCC(text) SCALAR(text "\ns_cselect_b32 s8, 1, 0")
-#define HIGH_WORD(text) text "\nv_mov_b32 v8, v9"
-#define MASK(text) text "\nv_cndmask_b32 v8, 0, 1, vcc"
-#define WIDE(text) text "\nv_xor_b32 v8, v8, v9"
 #define INDEXED(operands, text)                                                                    \
     "s_set_gpr_idx_on 2, gpr_idx(" operands ")\n" text "\ns_set_gpr_idx_off"
 #define SATURATING(text) "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 23, 1), 1\n" text
@@ -35,59 +15,9 @@ typedef struct {
     "\nds_read_b32 v8, v1"
 #define IN_MODE(bits, text) "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 10), " #bits "\n" text
 
-static void fill(Wave *wave, unsigned index, uint64_t value)
-{
-    wave_set_pair(wave, index, value);
-    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
-        wave->vector[index].lane[lane] = (uint32_t)value;
-        wave->vector[index + 1].lane[lane] = (uint32_t)(value >> 32);
-    }
-}
-
-static bool is_for(const Case *each, const char *target)
-{
-    return !each->targets || matches(target, each->targets);
-}
-
-static void check_target(const char *target, const Case *cases, size_t count)
-{
-    AUTO(Arena) arena = {0};
-    const char *all = "";
-    for (size_t i = 0; i < count; i++) {
-        if (is_for(&cases[i], target))
-            all = arena_printf(&arena, "%s%s\ns_endpgm\n", all, cases[i].assembly);
-    }
-    Rig *rig = rig_start(target, NULL);
-    rig_load(rig, all);
-
-    int wrong = 0;
-    for (const Case *each = cases; each < cases + count; each++) {
-        if (!is_for(each, target))
-            continue;
-        for (size_t i = 0; i < RIG_LDS_SIZE; i++)
-            rig->lds[i] = (uint8_t)i;
-        wave_set_mode(&rig->wave, RIG_MODE);
-        wave_set_pair(&rig->wave, SGPR_EXEC, ALL_LANES);
-        fill(&rig->wave, 8, OLD);
-        for (unsigned i = 0; i < 3; i++)
-            fill(&rig->wave, 2 + 2 * i, each->sources[i]);
-        assert_true(rig_run(rig));
-        const uint32_t found = rig->wave.vector[8].lane[37];
-        if (found != each->answer) {
-            print_error("%s\ngave %#x on %s, not %#x\n", each->assembly, found, target,
-                        each->answer);
-            wrong++;
-        } else {
-            rig_confirm(rig);
-        }
-    }
-    assert_int_equal(wrong, 0);
-}
-
 static void check_cases(const Case *cases, size_t count)
 {
-    for (size_t target = 0; rig_target(target); target++)
-        check_target(rig_target(target), cases, count);
+    cases_check(cases, count, rig_target, 64);
 }
 
 static void scalar_instructions_give_their_results_and_conditions(void **state)
@@ -357,10 +287,10 @@ static void branches_and_calls_go_where_they_should(void **state)
         {TAKEN("s_mov_b64 exec, s[2:3]\ns_cbranch_execz"), {0x100000000}, 0},
         {TAKEN("s_mov_b64 exec, s[2:3]\ns_cbranch_execnz"), {0}, 0},
         {TAKEN("s_mov_b64 exec, s[2:3]\ns_cbranch_execnz"), {0x100000000}, 1},
-        {TAKEN("s_cbranch_cdbgsys"), {0}, 0},
-        {TAKEN("s_cbranch_cdbguser"), {0}, 0},
-        {TAKEN("s_cbranch_cdbgsys_or_user"), {0}, 0},
-        {TAKEN("s_cbranch_cdbgsys_and_user"), {0}, 0},
+        {TAKEN("s_cbranch_cdbgsys"), {0}, 0, "!(gfx12*)"},
+        {TAKEN("s_cbranch_cdbguser"), {0}, 0, "!(gfx12*)"},
+        {TAKEN("s_cbranch_cdbgsys_or_user"), {0}, 0, "!(gfx12*)"},
+        {TAKEN("s_cbranch_cdbgsys_and_user"), {0}, 0, "!(gfx12*)"},
         {SCALAR("s_getpc_b64 s[2:3]\ns_call_b64 s[4:5], 1f\ns_trap 2\n1: s_sub_u32 s8, s4, s2"),
          {0},
          4},
@@ -374,7 +304,7 @@ static void branches_and_calls_go_where_they_should(void **state)
          {7},
          0x36},
     };
-    check_cases(cases, COUNT_OF(cases));
+    cases_check(cases, COUNT_OF(cases), rig_any_target, 64);
 }
 
 /* Each byte of the LDS starts as its offset. */

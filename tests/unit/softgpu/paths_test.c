@@ -60,8 +60,7 @@ static uint64_t try_once(Rig *rig, unsigned opcode, unsigned round)
     Op ops[INSTRUCTION_OPS_LIMIT];
     draw_instruction(&seed, opcode, round, words);
     decode(&rig->set, (Bytes){(const uint8_t *)words, sizeof words}, 0, rig->allotment, ops);
-    const Op op = ops[0];
-    uint64_t digest = op.execute(wave, &op) != NULL;
+    uint64_t digest = ops->execute(wave, ops) != NULL;
     for (unsigned i = 0; i < RESULT_ROWS * WAVE_SIZE_LIMIT; i++)
         digest = digest * 1099511628211 + wave->vector[RESULT + i / 64].lane[i % 64];
     for (unsigned i = 2; i < SGPR_COUNT; i++)

@@ -16,6 +16,7 @@ typedef struct {
     Integer old;  /* in the destination */
     Integer exec; /* this and `scc` are changed to what the instruction leaves */
     bool scc;
+    bool is_rdna;
 } State;
 
 static Integer with_scc(State *state, Integer value, bool scc)
@@ -61,17 +62,18 @@ static Integer replicated(Integer value)
 
 static Integer logic(const char *name, Integer a, Integer b)
 {
-    a = strstr(name, "n1_") ? ~a : a;
-    b = strstr(name, "n2_") ? ~b : b;
+    a = matches(name, "*@(n1|not0)_*") ? ~a : a;
+    b = matches(name, "*@(n2|not1)_*") ? ~b : b;
     const Integer value = strstr(name, "and") ? a & b : name[2] == 'x' ? a ^ b : a | b;
     return matches(name, "s_@(nand|nor|xnor)_*") ? ~value : value;
 }
 
 static Integer into_exec(State *state, const char *name)
 {
-    const Integer before = state->exec;
-    state->exec = nonzero(state, logic(name, state->a, before));
-    return strstr(name, "saveexec") ? before : state->exec;
+    const Integer before = integer_of(state->exec, state->type);
+    const Integer after = integer_of(nonzero(state, logic(name, state->a, before)), state->type);
+    state->exec += after - before;
+    return strstr(name, "saveexec") ? before : after;
 }
 
 static bool relation(const char *name, Integer a, Integer b)
@@ -92,17 +94,20 @@ static Integer evaluate(Lookup *lookup, State *s)
     const Integer b = s->b;
     const unsigned n = s->type.bits;
     const char *name = lookup->name;
-    DEFINE("s_add_?32", "T T T", overflowing(s, a + b));
-    DEFINE("s_sub_?32", "T T T", overflowing(s, a - b));
-    DEFINE("s_addc_u32", "T T T", overflowing(s, a + b + s->scc));
-    DEFINE("s_subb_u32", "T T T", overflowing(s, a - b - s->scc));
+    DEFINE("s_add?(_co)_[ui]32", "T T T", overflowing(s, a + b));
+    DEFINE("s_sub?(_co)_[ui]32", "T T T", overflowing(s, a - b));
+    DEFINE("s_@(addc|add_co_ci)_u32", "T T T", overflowing(s, a + b + s->scc));
+    DEFINE("s_@(subb|sub_co_ci)_u32", "T T T", overflowing(s, a - b - s->scc));
     DEFINE("s_lshl?_add_u32", "T T T", overflowing(s, (a << (name[6] - '0')) + b));
-    DEFINE("s_addk_i32", "T K", overflowing(s, s->old + a));
+    DEFINE("s_addk?(_co)_i32", "T K", overflowing(s, s->old + a));
     DEFINE("s_mulk_i32", "T K", s->old * a);
     DEFINE("s_mul_i32", "T T T", a * b);
+    DEFINE("s_add_nc_u64", "T T T", a + b);
+    DEFINE("s_sub_nc_u64", "T T T", a - b);
+    DEFINE("s_mul_u64", "T T T", (uint64_t)a * (uint64_t)b);
     DEFINE("s_mul_hi_*", "T T T", a * b >> 32);
     DEFINE("s_min_*", "T T T", with_scc(s, a < b ? a : b, a < b));
-    DEFINE("s_max_*", "T T T", with_scc(s, a > b ? a : b, a > b));
+    DEFINE("s_max_*", "T T T", with_scc(s, a > b ? a : b, a > b || (a == b && s->is_rdna)));
     DEFINE("s_abs_i32", "T T", nonzero(s, magnitude(a)));
     DEFINE("s_absdiff_i32", "T T T", nonzero(s, magnitude(integer_of(a - b, s->type))));
 
@@ -116,8 +121,8 @@ static Integer evaluate(Lookup *lookup, State *s)
            bits_at(a, name[7] == 'h' ? 16 : 0, 16) | bits_at(b, name[8] == 'h' ? 16 : 0, 16) << 16);
 
     DEFINE("s_not_*", "T T", nonzero(s, ~a));
-    DEFINE("s_*exec_b64", "T T", into_exec(s, name));
-    DEFINE("s_?(n|x|xn)@(and|or)?(n2)_*", "T T T", nonzero(s, logic(name, a, b)));
+    DEFINE("s_*exec_b??", "T T", into_exec(s, name));
+    DEFINE("s_?(n|x|xn)@(and|or)?(n2|_not1)_b??", "T T T", nonzero(s, logic(name, a, b)));
     DEFINE("s_lshl_*", "T T u32", nonzero(s, a << b % n));
     DEFINE("s_[la]shr_*", "T T u32", nonzero(s, a >> b % n));
     DEFINE("s_bfe_*", "T T u32", nonzero(s, field_of(s)));
@@ -129,7 +134,8 @@ static Integer evaluate(Lookup *lookup, State *s)
     DEFINE("s_bcnt0_*", "i32 T", nonzero(s, count_bits(~a, n)));
     DEFINE("s_bcnt1_*", "i32 T", nonzero(s, count_bits(a, n)));
     DEFINE("s_ff[01]_*", "i32 T", search_up(a, n, name[4] == '1'));
-    DEFINE("s_flbit_*", "i32 T", search_down(a, n, a >= 0));
+    DEFINE("s_ctz_*", "i32 T", search_up(a, n, true));
+    DEFINE("s_@(flbit|clz|cls)_*", "i32 T", search_down(a, n, a >= 0));
     DEFINE("s_wqm_*", "T T", nonzero(s, by_quads(s, true)));
     DEFINE("s_quadmask_*", "T T", nonzero(s, by_quads(s, false)));
 
@@ -184,7 +190,7 @@ static Integer draw_operand(Wave *wave, const Subject *subject, unsigned i, uint
 static void check_round(Rig *rig, Subject *subject, uint64_t *seed)
 {
     Wave *wave = &rig->wave;
-    State state = {format_in(subject->lookup.name, 0)};
+    State state = {format_in(subject->lookup.name, 0), .is_rdna = rig_is_rdna(rig)};
     state.old = draw_operand(wave, subject, 0, seed);
     state.a = draw_operand(wave, subject, 1, seed);
     state.b = draw_operand(wave, subject, 2, seed);
@@ -208,7 +214,7 @@ static void check_target(const char *target)
 {
     AUTO(Arena) arena = {0};
     Rig *rig = rig_start(target, NULL);
-    const Strings names = rig_mnemonics(&arena, rig, "s_*");
+    const Strings names = rig_mnemonics(&arena, rig, "s_!(*_f16*|*_f32*)");
     LIST(Subject) subjects = {0};
     Text assembly = text_new(&arena);
     for (size_t i = 0; i < names.count; i++) {
@@ -236,8 +242,8 @@ static void check_target(const char *target)
 
 static void each_instruction_gives_the_result_and_the_scc_of_its_definition(void **state)
 {
-    for (size_t i = 0; rig_target(i); i++)
-        check_target(rig_target(i));
+    for (size_t i = 0; rig_any_target(i); i++)
+        check_target(rig_any_target(i));
 }
 
 int main(void)

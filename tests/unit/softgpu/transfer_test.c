@@ -23,6 +23,8 @@ enum { ROUNDS = 12, IMMEDIATE = 16, LDS_START = 16 };
 /* Every fourth lane has 16 bytes of its own. */
 #define USABLE_LANES UINT64_C(0x2222222222222222)
 
+#define STRIDED "*@(st|stride)64*"
+
 /* All that such an instruction could change. */
 typedef struct {
     Row vector[ROWS];
@@ -67,11 +69,14 @@ static Integer combined(Subject *subject, Integer old, Integer a, Integer b)
     DEFINE("add*_f??", "a", sum((uint64_t)old, (uint64_t)a, type, subject->flushes));
     DEFINE("min*_f??", "a", bits_of_real(real_min(x, y), type));
     DEFINE("max*_f??", "a", bits_of_real(real_max(x, y), type));
+    DEFINE("@(cmpswap|cmpstore)*_f??", "ab", x == real_of((uint64_t)b, type) ? a : old);
+    DEFINE("@(cmpswap|cmpstore)*", "ab", old == b ? a : old);
     DEFINE("cmpst*_f??", "ab", x == y ? b : old);
     DEFINE("cmpst*", "ab", old == a ? b : old);
-    DEFINE("cmpswap*", "ab", old == b ? a : old);
-    DEFINE("@(swap|wrxchg)*", "a", a);
+    DEFINE("@(swap|wrxchg|storexchg)*", "a", a);
     DEFINE("add*", "a", old + a);
+    DEFINE("@(csub|sub_clamp)*", "a", old < a ? 0 : old - a);
+    DEFINE("cond_sub*", "a", old < a ? old : old - a);
     DEFINE("sub*", "a", old - a);
     DEFINE("rsub*", "a", a - old);
     DEFINE("inc*", "a", old < a ? old + 1 : 0);
@@ -108,7 +113,7 @@ static Subject subject_of(const char *name, const char *target)
         .offsets = {IMMEDIATE},
         .count = 1,
         .loads = matches(name, "*_@(load|read)*"),
-        .stores = matches(name, "*_@(store|write)*"),
+        .stores = matches(name, "*_@(store_|write)*"),
         .to_lds = strstr(name, "_lds_") != NULL,
         .is_scalar = string_starts_with(name, "s_"),
         .is_lds = string_starts_with(name, "ds_"),
@@ -122,9 +127,9 @@ static Subject subject_of(const char *name, const char *target)
         subject.atomic.name = subject.is_lds ? name + 3 : strstr(name, "atomic_") + 7;
         combined(&subject, 0, 0, 0);
     }
-    if (matches(name, "ds_+([a-z])2?(st64)_*")) {
+    if (matches(name, "ds_+([a-z])@(2|2st64|_2addr)_*")) {
         subject.count = 2;
-        subject.offsets[0] = strstr(name, "st64") ? 0 : subject.size;
+        subject.offsets[0] = matches(name, STRIDED) ? 0 : subject.size;
         subject.offsets[1] = 64 * subject.size;
     }
     return subject;
@@ -161,7 +166,7 @@ static const char *run_of(Arena *arena, char file, unsigned first, unsigned coun
 static const char *lds_operands(Arena *arena, const Subject *subject)
 {
     Text text = text_new(arena);
-    const unsigned unit = subject->size * (strstr(subject->name, "st64") ? 64 : 1);
+    const unsigned unit = subject->size * (matches(subject->name, STRIDED) ? 64 : 1);
     if (subject->returns)
         text_printf(&text, "%s, ", run_of(arena, 'v', RESULT, subject->count * words_of(subject)));
     text_add(&text, "v1");
@@ -180,8 +185,12 @@ static const char *operands_of(Arena *arena, const Subject *subject, const char 
 {
     if (subject->is_lds)
         return lds_operands(arena, subject);
-    const bool says_glc = subject->is_scalar || string_equal(target, "gfx90a");
-    const char *returning = !subject->atomic.name ? "" : says_glc ? "glc" : "sc0";
+    const bool says_glc = subject->is_scalar || matches(target, "gfx@(90a|11*)");
+    const bool is_gfx12 = matches(target, "gfx12*");
+    const char *returning = !subject->atomic.name ? ""
+                            : says_glc            ? "glc"
+                            : is_gfx12            ? "th:TH_ATOMIC_RETURN"
+                                                  : "sc0";
     const unsigned words = words_of(subject) * (data_operands(subject) == 2 ? 2 : 1);
     if (subject->is_scalar)
         return arena_printf(arena, "%s, s[0:%d], %d %s", run_of(arena, 's', SCALAR_DATA, words),
@@ -190,8 +199,8 @@ static const char *operands_of(Arena *arena, const Subject *subject, const char 
     Strings operands = {0};
     const char *data = run_of(arena, 'v', DATA, words);
     if (string_starts_with(subject->name, "buffer_"))
-        return arena_printf(arena, "%s, v1, s[0:3], 0 offen offset:%d %s", data, IMMEDIATE,
-                            returning);
+        return arena_printf(arena, "%s, v1, s[0:3], %s offen offset:%d %s", data,
+                            is_gfx12 ? "null" : "0", IMMEDIATE, returning);
     const bool is_flat = string_starts_with(subject->name, "flat_");
     if (subject->returns && !subject->to_lds)
         LIST_ADD(arena, &operands, run_of(arena, 'v', RESULT, words_of(subject)));
@@ -303,7 +312,7 @@ static void draw_state(State *state, const Rig *rig, const Subject *subject, uin
     for (size_t i = 0; i < sizeof *state; i += 8)
         memcpy((uint8_t *)state + i, &(uint64_t){draw_bits(seed)}, 8);
     const uint64_t address = address_of(rig->data);
-    memcpy(state->scalar, (uint64_t[]){address, RIG_DATA_SIZE | UINT64_C(0x20000) << 32}, 16);
+    memcpy(state->scalar, (uint64_t[]){address, RIG_DATA_SIZE | UINT64_C(0x30020000) << 32}, 16);
     for (unsigned lane = 1; lane < WAVE_SIZE_LIMIT; lane += 4) {
         state->vector[OFFSETS].lane[lane] = offset_of(subject, lane);
         state->vector[ADDRESSES].lane[lane] = (uint32_t)(address + offset_of(subject, lane));
@@ -349,9 +358,9 @@ static void check_round(Rig *rig, Subject *subject, uint64_t *seed)
 
 static void check_all(const char *pattern)
 {
-    for (size_t target = 0; rig_target(target); target++) {
+    for (size_t target = 0; rig_any_target(target); target++) {
         AUTO(Arena) arena = {0};
-        Rig *rig = rig_start(rig_target(target), NULL);
+        Rig *rig = rig_start(rig_any_target(target), NULL);
         rig->grid.sramecc_off = true;
         const Strings names = rig_mnemonics(&arena, rig, pattern);
         Text assembly = text_new(&arena);
@@ -377,14 +386,13 @@ static void check_all(const char *pattern)
 
 static void loads_and_stores_move_the_bytes_that_their_names_say(void **state)
 {
-    check_all("*_@(load|store)_*");
-    check_all("ds_@(read|write)!(*_addtid_*|*_tr_*)");
+    check_all("@(*_load_|*_store_|ds_read|ds_write)!(*addtid_*|*tr_*)");
 }
 
 static void atomics_combine_as_defined_and_return_the_old_value(void **state)
 {
     check_all("*_atomic_*");
-    check_all("ds_!(read*|write*|*permute*|swizzle*)_?(b)[buif][0-9][0-9]");
+    check_all("ds_!(read*|write*|load*|store_*|*permute*|swizzle*)_?(b)[buif][0-9][0-9]");
 }
 
 int main(void)
