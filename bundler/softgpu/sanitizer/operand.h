@@ -33,6 +33,35 @@ static inline unsigned operand_register(const Wave *wave, const Op *op, const Op
     return operand->index;
 }
 
+/* A bit for each register. Each word also has the bits of the next 32, so that an operand, which is
+ * never longer, lies in one. Start it as `{0}`. */
+typedef struct {
+    uint64_t words[REGISTER_COUNT / 32 + 4];
+} RegisterSet;
+
+static inline void register_set_toggle(RegisterSet *set, unsigned first, unsigned count, bool on)
+{
+    uint64_t bits = first_lanes(count) << first % 32;
+    uint64_t *word = &set->words[first / 32 + 1];
+    word[-1] = on ? word[-1] | bits << 32 : word[-1] & ~(bits << 32);
+    word[0] = on ? word[0] | bits : word[0] & ~bits;
+    word[1] = on ? word[1] | bits >> 32 : word[1] & ~(bits >> 32);
+}
+
+/* Whether any operand may be among them. It is asked before nearly every instruction. */
+static inline bool register_set_meets(const RegisterSet *set, const Op *op)
+{
+    static const uint8_t starts[] = {[FILE_VGPR] = FIRST_VECTOR_REGISTER,
+                                     [FILE_AGPR] = FIRST_VECTOR_REGISTER,
+                                     [FILE_SCC] = REGISTER_SCC};
+    uint64_t found = op->operation->reads & IMPLICIT_M0;
+    for (unsigned i = 0; i < op->operand_count; i++) {
+        unsigned first = starts[op->operands[i].file] + op->operands[i].index;
+        found |= set->words[first / 32 + 1] >> first % 32 << (64 - op->operands[i].count);
+    }
+    return found;
+}
+
 /* It is encoded as an LDS instruction, and reaches no memory. */
 bool op_only_moves_lanes(const Op *op);
 

@@ -57,7 +57,8 @@ static const char *cause_of(const Visit *visit, const Record *record)
     if (is_in(visit, visit->order->observed, record))
         return "the write is released, but the reader has no acquire fence";
     if (is_announced(visit, record))
-        return "the flag that announces the write may overtake it, since no release fence is between them";
+        return "the flag that announces the write may overtake it, since no release fence is "
+               "between them";
     return separation == OTHER_WAVE ? cause_in_workgroup(visit, record)
                                     : "no release with its acquire orders the workgroups";
 }

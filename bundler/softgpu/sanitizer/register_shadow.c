@@ -10,7 +10,10 @@ void RegisterShadow_cleanup(RegisterShadow *shadow)
 
 static void set_lanes(RegisterShadow *shadow, unsigned number, uint64_t lanes)
 {
-    shadow->count += (unsigned)(lanes != 0) - (shadow->lanes[number] != 0);
+    if (!lanes != !shadow->lanes[number]) {
+        shadow->count += lanes ? 1 : -1U;
+        register_set_toggle(&shadow->undefined, number, 1, lanes);
+    }
     shadow->lanes[number] = lanes;
 }
 

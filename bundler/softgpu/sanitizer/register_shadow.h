@@ -16,6 +16,7 @@ enum { FIRST_STAGING_REGISTER = REGISTER_COUNT, STAGING_REGISTERS = 4 };
 /* Start it as `{0}`. Registers are numbered as in operand.h. */
 typedef struct {
     unsigned count;                                     /* of the registers with an undefined bit */
+    RegisterSet undefined;                              /* those registers */
     uint64_t lanes[REGISTER_COUNT + STAGING_REGISTERS]; /* that have one */
     ShadowRow *rows[REGISTER_COUNT + STAGING_REGISTERS]; /* NULL until a register needs one */
 } RegisterShadow;

@@ -2,6 +2,7 @@
 #include "softgpu/sanitizer/uninitialized.h"
 
 #include "softgpu/isa/grid.h"
+#include "softgpu/isa/registers.h"
 #include "softgpu/sanitizer/uninitialized_state.h"
 
 #include <stdlib.h>
@@ -168,7 +169,7 @@ static bool writes_register(const Op *op)
     return writes;
 }
 
-__attribute__((noinline)) static void follow(const Step *step)
+static void follow(const Step *step)
 {
     const Op *op = step->op;
     bool is_scalar = op->kind == OP_SCALAR;
@@ -200,16 +201,21 @@ static bool meets_undefined(const Step *step)
     return lanes && lanes & operand_lanes(step->wave, step->op);
 }
 
-void uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op)
+__attribute__((noinline)) static void step_over(UninitializedGroup *group, const Wave *wave,
+                                                const Op *op)
 {
     RegisterShadow *shadow = &group->waves[wave->index].registers;
-    if (shadow->count == 0)
-        return;
     const Step step = {group, shadow, wave, op};
     if (op->kind >= OP_SCALAR_MEMORY)
         register_shadow_define(shadow, FIRST_STAGING_REGISTER, STAGING_REGISTERS, ALL_LANES);
-    if (shadow->lanes[SGPR_M0] && op->kind == OP_VECTOR && wave->mode & MODE_INDEXED)
+    if (shadow->lanes[SGPR_M0] && registers_are_indexed(wave, op))
         demand(&step, SGPR_M0, 1, ADDRESSES);
-    if (meets_undefined(&step))
+    if (register_set_meets(&shadow->undefined, op) && meets_undefined(&step))
         follow(&step);
+}
+
+void uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op)
+{
+    if (group->waves[wave->index].registers.count > 0)
+        step_over(group, wave, op);
 }

@@ -5,6 +5,7 @@
 
 #include "base/list.h"
 #include "softgpu/isa/grid.h"
+#include "softgpu/isa/number.h"
 #include "softgpu/sanitizer/operand.h"
 
 #include <stdlib.h>
@@ -31,7 +32,8 @@ typedef struct {
 typedef struct {
     Counter counters[COUNTER_LIMIT];
     LIST(Load) loads;
-    uint16_t loads_into[REGISTER_COUNT];
+    RegisterSet busy;  /* at least the registers that they fill */
+    bool has_overlaps; /* two of them may fill one register */
 } Scoreboard;
 
 /* A load straight into LDS. It completes in order. */
@@ -59,10 +61,7 @@ struct WaitGroup {
 
 static void drop_load(Scoreboard *board, size_t index)
 {
-    Load *load = &board->loads.items[index];
-    for (unsigned i = 0; i < load->count; i++)
-        board->loads_into[load->first + i]--;
-    *load = board->loads.items[--board->loads.count];
+    board->loads.items[index] = board->loads.items[--board->loads.count];
 }
 
 WaitGroup *wait_group_start(WaitGroup *spare, FindingTable *findings, const Task *task,
@@ -76,8 +75,8 @@ WaitGroup *wait_group_start(WaitGroup *spare, FindingTable *findings, const Task
     for (Scoreboard *board = group->waves; board < group->waves + workgroup->grid->wave_count;
          board++) {
         memset(board->counters, 0, sizeof board->counters);
-        while (board->loads.count > 0)
-            drop_load(board, 0);
+        board->loads.count = 0;
+        board->busy = (RegisterSet){0};
     }
     return group;
 }
@@ -104,9 +103,15 @@ static void bound_counter(const WaitGroup *group, Scoreboard *board, unsigned in
         if (is_counted &&
             (load->in_order ? load->numbers[is_lds] < counter->completed : limit == 0))
             load->counters &= (uint8_t)~(1U << index);
-        if (!load->counters)
+        if (!load->counters) {
+            register_set_toggle(&board->busy, load->first, load->count, false);
             drop_load(board, i);
+        }
     }
+    for (size_t i = 0; board->has_overlaps && i < board->loads.count; i++)
+        register_set_toggle(&board->busy, board->loads.items[i].first, board->loads.items[i].count,
+                            true);
+    board->has_overlaps &= board->loads.count > 0;
 }
 
 void wait_on_wait(WaitGroup *group, const Wave *wave, const WaitFields *wait)
@@ -117,7 +122,8 @@ void wait_on_wait(WaitGroup *group, const Wave *wave, const WaitFields *wait)
     }
 }
 
-static void issue(WaitGroup *group, Scoreboard *board, const Wave *wave, const Op *op)
+__attribute__((noinline)) static void issue(WaitGroup *group, Scoreboard *board, const Wave *wave,
+                                            const Op *op)
 {
     uint64_t numbers[2] = {0};
     for (unsigned left = op->in_order ? op->counters : 0; left; left &= left - 1) {
@@ -134,6 +140,8 @@ static void issue(WaitGroup *group, Scoreboard *board, const Wave *wave, const O
             continue;
         unsigned first = operand_register(wave, op, operand);
         uint64_t lanes = is_vector_register(first) ? wave_exec(wave) : ALL_LANES;
+        if (!lanes)
+            continue;
         /* A flat load's accesses will say which of its counters its data comes back on. */
         LIST_ADD(&group->arena, &board->loads,
                  (Load){op->pc,
@@ -144,9 +152,13 @@ static void issue(WaitGroup *group, Scoreboard *board, const Wave *wave, const O
                         operand->count,
                         op->kind == OP_FLAT ? 0 : op->counters,
                         op->in_order});
-        for (unsigned i = 0; i < operand->count; i++)
-            board->loads_into[first + i]++;
+        register_set_toggle(&board->busy, first, operand->count, true);
     }
+}
+
+static bool is_destination(const Operand *operand)
+{
+    return operand->use & USE_WRITE && operand->slot == SLOT_DESTINATION;
 }
 
 static Location location_of_register(const Op *op, const Operand *operand, unsigned number)
@@ -167,50 +179,59 @@ static const char *cause_for(const Load *load)
                           : "the load returns out of order, so only a wait for 0 covers it";
 }
 
-/* Reports the loads that `op` meets in that register. Each is reported at its first use alone. */
-__attribute__((noinline)) static void check_register(WaitGroup *group, const Wave *wave,
-                                                     const Op *op, const Operand *operand,
-                                                     unsigned number)
+/* Whether the operand, which shares a register with the load, is safe from it. */
+static bool is_safe(const Wave *wave, const Op *op, const Operand *operand, const Load *load)
 {
-    Scoreboard *board = &group->waves[wave->index];
-    bool is_destination = operand->use & USE_WRITE && operand->slot == SLOT_DESTINATION;
-    uint8_t follows = is_destination && op->in_order ? op->counters : 0;
-    uint64_t lanes = is_vector_register(number) ? operand_lanes(wave, op) : ALL_LANES;
-    uint32_t bits = operand_bits(wave, op, operand);
-    for (size_t i = board->loads.count; i-- > 0;) {
-        const Load *load = &board->loads.items[i];
-        if (number - load->first >= load->count || !(load->lanes & lanes) || !(load->bits & bits) ||
-            (load->in_order && load->counters == follows))
-            continue;
-        const char *deed = is_destination ? "overwrites it" : "reads it";
-        Site use = site_of_wave(group->task, wave, op, WHOLE_WAVE, deed);
-        Site fill = use;
-        fill.pc = load->pc;
-        fill.deed = "loads into it";
-        finding_table_report(group->findings, &(Hazard){FINDING_WAIT,
-                                                        {fill, use},
-                                                        location_of_register(op, operand, number),
-                                                        cause_for(load),
-                                                        1});
-        drop_load(board, i);
+    bool follows =
+        is_destination(operand) && op->in_order && load->in_order && op->counters == load->counters;
+    return follows ||
+           (is_vector_register(load->first) && !(load->lanes & operand_lanes(wave, op) &&
+                                                 load->bits & operand_bits(wave, op, operand)));
+}
+
+static void report(WaitGroup *group, const Wave *wave, const Op *op, const Operand *operand,
+                   const Load *load)
+{
+    unsigned number = GREATER(load->first, operand_register(wave, op, operand));
+    const char *deed = is_destination(operand) ? "overwrites it" : "reads it";
+    Site use = site_of_wave(group->task, wave, op, WHOLE_WAVE, deed);
+    Site fill = use;
+    fill.pc = load->pc;
+    fill.deed = "loads into it";
+    Location location = location_of_register(op, operand, number);
+    finding_table_report(group->findings,
+                         &(Hazard){FINDING_WAIT, {fill, use}, location, cause_for(load), 1});
+}
+
+/* A load is reported at its first use alone. */
+__attribute__((noinline)) static void check_operands(WaitGroup *group, Scoreboard *board,
+                                                     const Wave *wave, const Op *op)
+{
+    /* Backwards, since an instruction reads before it writes, and lists its destination first. */
+    for (unsigned index = op->operand_count; index-- > 0;) {
+        const Operand *operand = &op->operands[index];
+        unsigned first = operand_register(wave, op, operand);
+        for (size_t i = board->loads.count; i-- > 0;) {
+            const Load *load = &board->loads.items[i];
+            if (first >= load->first + load->count || load->first >= first + operand->count)
+                continue;
+            board->has_overlaps |= op->counters != 0;
+            if (!is_safe(wave, op, operand, load)) {
+                report(group, wave, op, operand, load);
+                drop_load(board, i);
+            }
+        }
     }
 }
 
 void wait_on_instruction(WaitGroup *group, const Wave *wave, const Op *op)
 {
     Scoreboard *board = &group->waves[wave->index];
-    /* Backwards, since an instruction reads before it writes, and lists its destination first. */
-    for (unsigned index = board->loads.count ? op->operand_count : 0; index-- > 0;) {
-        const Operand *operand = &op->operands[index];
-        unsigned first = operand_register(wave, op, operand);
-        for (unsigned number = first; number < first + operand->count; number++) {
-            if (board->loads_into[number])
-                check_register(group, wave, op, operand, number);
-        }
-    }
+    if (board->loads.count > 0 && register_set_meets(&board->busy, op))
+        check_operands(group, board, wave, op);
     if (op->counters)
         issue(group, board, wave, op);
-    else if (op->operation == &control_end_program)
+    else if (group->lds_loads.count > 0 && op->operation == &control_end_program)
         wait_on_wait(group, wave, &(WaitFields){0});
 }
 
