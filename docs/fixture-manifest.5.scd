@@ -94,8 +94,8 @@ x-ANYTHING
 # PATHS
 
 A path is relative to the root, uses "/", and may not leave the root by ".." or
-by a link. It holds no backslash or control character, and no component named
-.git.
+by a link. It holds no backslash or control character, and no component
+named .git.
 
 No two fixtures share a path, no fixture has the path of a source or of an
 expected file, and no path is the folder of another. The manifest, its lock,
