@@ -1,5 +1,4 @@
-/* `command`: what any program writes, on a stage and in the environment that a compiler would get.
- */
+/* `command`: what any program writes, with the stage and the variables of a compiler. */
 #include "base/path.h"
 #include "base/quote.h"
 #include "base/text.h"

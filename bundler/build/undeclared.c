@@ -85,8 +85,11 @@ static bool stage_more(Search *search, Stage *stage, Strings paths)
     const size_t before = search->unread.count;
     for (size_t i = 0; i < paths.count; i++) {
         const char *const path = paths.items[i];
+        const char *place = NULL;
         Error ignored;
+        /* The compiler may have left a link on the way. */
         if (map_add(search->arena, &search->staged, path, NULL) &&
+            path_resolve_within(search->arena, stage->tree, path, &place, &ignored) &&
             manifest_may_show(search->job->session->manifest, path) &&
             stage_copy(stage, path, &(Content){0}, &ignored))
             LIST_ADD(search->arena, &search->unread, path);

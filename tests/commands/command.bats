@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # Fixtures that any program makes.
-# shellcheck disable=SC2016,SC2154 # the commands expand these; bats sets output and stderr
+# shellcheck disable=SC2016,SC2030,SC2031,SC2154 # the commands expand these; each test is a subshell
+
+# bats file_tags=debian-12
 
 load common
 load building
@@ -34,10 +36,10 @@ SEEN
 }
 
 @test "a command is cached by its path too, keeps its mode, and records no compiler that it did not run" {
-    printf '#!/bin/sh\nmkdir -p out; echo data >out/data; cp "$0" out/script\n' >make
-    chmod +x make
+    printf '#!/bin/sh\nmkdir -p out; echo data >out/data; cp "$0" out/script\n' >writer
+    chmod +x writer
     manifest <<'YAML'
-data: {path: out/data, command: &make {argv: [./make], inputs: [make], tools: [cp]}}
+data: {path: out/data, command: &make {argv: [./writer], inputs: [writer], tools: [cp]}}
 script: {path: out/script, command: *make}
 YAML
     exits 0 fixture lock m.yaml
@@ -47,7 +49,7 @@ YAML
     [[ $(<out/data) == data && ! -x out/data && -x out/script ]]
     exits 0 jq . m.lock
     holds --arg cp "$(sha256_of /usr/bin/cp)" '.toolchain == null and [.fixtures[].mode] == ["0644", "0755"]
-        and (.fixtures[0] | .compiled == false and .command == ["./make"] and .outside[0].sha256 == $cp)'
+        and (.fixtures[0] | .compiled == false and .command == ["./writer"] and .outside[0].sha256 == $cp)'
 }
 
 @test "another tool, variable or mount is the cause of a command's other bytes" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The example that shows a whole source tree, manifests/fir.yaml, in a copy of the checkout.
+# shellcheck disable=SC2016 # jq's variable
 
 load common
 

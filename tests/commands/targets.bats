@@ -1,6 +1,8 @@
 #!/usr/bin/env bats
 # A list of targets in one manifest, one lock and one bundle, through each command.
-# shellcheck disable=SC2154 # bats sets output and stderr
+# shellcheck disable=SC2016,SC2086,SC2154 # jq has variables, a target is one word, and bats sets output
+
+# bats file_tags=debian-12
 
 load common
 load building

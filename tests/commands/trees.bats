@@ -182,6 +182,18 @@ refused() {
     says 'k: a.h is not declared'
 }
 
+@test "the search for undeclared headers writes through no link that the compiler left" {
+    small_toolchain rocm
+    sed -i "1a ln -s $PWD/outside include" rocm/bin/hipcc
+    mkdir outside
+    put include/a.h
+    kernel_source k 1 '#include "include/a.h"'
+    kernel k | manifest
+    exits 1 fixture build m.yaml --rocm rocm
+    says 'include/a.h is not declared'
+    [[ -z $(ls outside) ]]
+}
+
 @test "more undeclared headers than a message holds are all shown" {
     mkdir include
     seq -f 'include/a_header_with_a_long_name_%g.h' 300 | tee names | xargs touch
