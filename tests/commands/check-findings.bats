@@ -44,7 +44,7 @@ launch() {
     check_holds clean '.status == "passed" and .findings == []'
     check_is control passed "" "of the expected kinds"
     check_holds control '.findings[0] | .kind == "race" and .kernel == "racy" and
-        (.message | contains("<total>")) and all(.sites[]; .source | endswith("hazards.hip:18"))'
+        (.message | contains("<total>")) and all(.sites[]; .source | endswith("hazards.hip:17"))'
     check_is unread passed
     check_is absent failed hazard "did not find: race"
     check_is partly failed hazard "did not find: wait"
@@ -59,20 +59,20 @@ launch() {
     exits 1 fixture verify b.tar.zst --key me.pub --junit junit.xml --summary summary.md
     says "failed (hazard)  cpu gfx90a, 1 dispatch, sanitized"
     says "race in racy"
-    says "hazards.hip:18: global_store_dword at racy+0x"
+    says "hazards.hip:17: global_store_dword at racy+0x"
     fixture verify b.tar.zst --key me.pub --json >results.json || true
     fixture report b.tar.zst --key me.pub --results results.json -o site
     local file
     for file in junit.xml summary.md site/index.html site/REPRODUCE.md; do
         grep -q 'race in racy' "$file"
-        grep -q 'hip.\?:18' "$file"
+        grep -q 'hip.\?:17' "$file"
     done
     run ! grep '<total>' junit.xml summary.md site/index.html
 }
 
 @test "exec prints the findings, and exits with 66 where the program gave 0" {
     exits 66 fixture exec --target gfx90a --sanitize "$MADE/hazards" racy
-    [[ $stderr == *"race in racy"*"hazards.hip:18"* && $output == "32 units" ]]
+    [[ $stderr == *"race in racy"*"hazards.hip:17"* && $output == "32 units" ]]
     exits 3 fixture exec --target gfx90a --sanitize "$MADE/hazards" racy 3
     says "race in racy"
     exits 0 fixture exec --target gfx90a --sanitize "$MADE/hazards" clean

@@ -9,6 +9,7 @@ load common
     (($(wc -l <steps) == 3))
     exits 0 bash -e steps
     says '1 check passed'
+    says '1 dispatch, sanitized'
 }
 
 @test "init writes the target that it is given" {
