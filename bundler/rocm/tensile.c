@@ -88,8 +88,9 @@ static bool has_type(const Search *search, const TensileFile *file)
 }
 
 /* What hipBLASLt's heavy family computes after the product. Some targets' files lack the user
- * arguments (UA), and those of integers the bias. */
-static const char *const heavy_epilogues[] = {"HA_Bias_SAV_UA", "HA_Bias_SAV", "HA_SAV_UA"};
+ * arguments (UA), and those of integers the bias. RDNA's fp8 has scales too. */
+static const char *const heavy_epilogues[] = {"HA_Bias_SAV_UA", "HA_Bias_SAV", "HA_SAV_UA",
+                                              "HA_Bias_SAB_SCD_SAV_UA"};
 
 /* Less is better. Below RANK_OTHER_FAMILY, each of those has one rank and then one for HPA. */
 typedef unsigned Rank;

@@ -183,6 +183,7 @@ static void a_mixed_type_takes_the_heavy_family_of_its_own_input_and_output(void
         {"HS", "HH_SH_HA_Bias_SAV_UA", "HH_SH_HA_Bias_GG_SAV_UA"},
         {"F8H", "F8F8_HF8_HA_Bias_SAV_UA", "F8B8_HF8B8_HA_Bias_SAV_UA"},
         {"F8NB", "F8NF8N_BF8N_HA_Bias_SAV_UA", "F8NF8N_BF8N_UA"},
+        {"F8S", "F8F8_SF8_HA_Bias_SAB_SCD_SAV_UA", "F8B8_SF8B8_HA_Bias_SAB_SCD_SAV_UA"},
         {"I8I", "I8I8_II8_HA_SAV_UA", "I8I8_II8_UA"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
