@@ -4,6 +4,7 @@ schema: 1
 name: consan-gemm
 root: ..
 target: gfx950
+sanitize: true
 
 fixtures:
   gemm:

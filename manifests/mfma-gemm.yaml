@@ -3,6 +3,7 @@ schema: 1
 name: mfma-gemm
 root: ..
 target: gfx90a
+sanitize: true
 
 fixtures:
   mfma-gemm:

@@ -3,6 +3,7 @@ schema: 1
 name: reduce
 root: ..
 target: gfx90a
+sanitize: true
 
 fixtures:
   reduce:

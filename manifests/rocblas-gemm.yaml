@@ -4,6 +4,7 @@ schema: 1
 name: rocblas-gemm
 root: ..
 target: gfx90a
+sanitize: true
 
 fixtures:
   gemm:

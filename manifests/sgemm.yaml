@@ -3,6 +3,7 @@ schema: 1
 name: sgemm
 root: ..
 target: gfx90a
+sanitize: true
 
 fixtures:
   sgemm:
