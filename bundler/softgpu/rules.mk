@@ -33,3 +33,10 @@ $(DEVICE_LIBRARIES): $(BUILD)/lib/fixture/libamdhip64.so.%: $(BUILD)/obj/softgpu
 .PHONY: hip-sweep
 hip-sweep: all
 	tests/data/hip/sweep
+
+# Removes each barrier, wait, fence and initialization of some correct kernels in turn, and counts
+# what the sanitizer finds.
+.PHONY: mutant-sweep
+mutant-sweep: all $(BUILD)/tests/tools/trace_waves
+	@mkdir -p $(BUILD)/mutants
+	cd $(BUILD)/mutants && $(CURDIR)/tests/data/sanitizer/mutants/sweep
