@@ -32,29 +32,30 @@ static Atomicity atomicity_in_lds(const Op *op, bool stores, MemoryModel model)
     return stores || scope != SCOPE_WAVE ? MAYBE_ATOMIC : NOT_ATOMIC;
 }
 
-void record_classify(Record *record, const Wave *wave, const Op *op, const MemoryAccess *access)
+Record record_of_kind(const Wave *wave, const Op *op, const MemoryAccess *access)
 {
     MemoryModel model = wave->workgroup->grid->model;
     Scope scope = op->memory.scope;
     bool stores = access->access == ACCESS_WRITE;
     Atomicity near = scope >= SCOPE_WORKGROUP ? ATOMIC : stores ? MAYBE_ATOMIC : NOT_ATOMIC;
     Atomicity far = scope >= SCOPE_AGENT ? ATOMIC : NOT_ATOMIC;
-    if (access->access == ACCESS_ATOMIC) {
+    bool is_atomic = access->access == ACCESS_ATOMIC;
+    if (is_atomic) {
         near = ATOMIC;
-        record->modifies = !only_reads(wave, op, access);
-        record->exchanges = is_exchange(op->instruction->operation);
     } else if (access->space == SPACE_LDS) {
         near = op->memory.to_lds ? NOT_ATOMIC : atomicity_in_lds(op, stores, model);
     } else if (stores && (!model.stores_show_scope || op->kind == OP_SCALAR_MEMORY)) {
         near = far = MAYBE_ATOMIC;
     }
-    record->near = near & 3;
-    record->far = far & 3;
-    record->returns = op->memory.returns && !stores;
-    if (stores || record->modifies)
-        record->kind = near == ATOMIC ? RECORD_ATOMIC_WRITE : RECORD_WRITE;
-    else
-        record->kind = near == ATOMIC ? RECORD_ATOMIC_READ : RECORD_READ;
+    bool modifies = is_atomic && !only_reads(wave, op, access);
+    return (Record){
+        .near = near & 3,
+        .far = far & 3,
+        .modifies = modifies,
+        .exchanges = is_atomic && is_exchange(op->instruction->operation),
+        .returns = op->memory.returns && !stores,
+        .kind = (stores || modifies ? RECORD_WRITE : RECORD_READ) + (near == ATOMIC),
+    };
 }
 
 bool records_conflict(const Record *first, const Record *second, bool in_one_workgroup)

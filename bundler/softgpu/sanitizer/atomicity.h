@@ -9,8 +9,8 @@
 #include "softgpu/isa/grid.h"
 #include "softgpu/sanitizer/history.h"
 
-/* Fills in all that says what kind of access it is. */
-void record_classify(Record *record, const Wave *wave, const Op *op, const MemoryAccess *access);
+/* A record that says what kind of access it is, and nothing else. */
+Record record_of_kind(const Wave *wave, const Op *op, const MemoryAccess *access);
 
 /* Whether they race if they share a byte and nothing orders them. One of them writes. */
 bool records_conflict(const Record *first, const Record *second, bool in_one_workgroup);

@@ -15,10 +15,14 @@ static PolledLoad *load_at(Polling *polling, uint64_t pc)
     return load;
 }
 
-void polling_note(Polling *polling, uint64_t pc, uint64_t turn, uint64_t address)
+void polling_note(Polling *polling, uint64_t pc, uint64_t turn, const MemoryAccess *access)
 {
+    const uint32_t *offsets = access->offsets->lane;
+    uint64_t address = access->base + offsets[first_lane(access->lanes)];
     PolledLoad *load = load_at(polling, pc);
     load->strides |= load->turn == turn && load->address != address;
+    for (uint64_t lanes = access->lanes; lanes && !load->strides; lanes &= lanes - 1)
+        load->strides = access->base + offsets[first_lane(lanes)] != address;
     load->turn = turn;
     load->address = address;
 }
@@ -150,11 +154,11 @@ static LoopKind loop_around(const Wave *wave, const Op *load)
                : LOOP_NONE;
 }
 
-bool polling_includes(Polling *polling, const Wave *wave, uint64_t pc, bool is_uniform)
+bool polling_includes(Polling *polling, const Wave *wave, uint64_t pc)
 {
     PolledLoad *load = load_at(polling, pc);
     if (load->loop == LOOP_UNKNOWN)
         load->loop = loop_around(wave, op_at(wave, pc));
     return load->loop == LOOP_FIXED ||
-           (load->loop == LOOP_UNOPTIMIZED && is_uniform && !load->strides);
+           (load->loop == LOOP_UNOPTIMIZED && !load->strides);
 }

@@ -15,7 +15,7 @@ typedef enum __attribute__((packed)) {
 typedef struct {
     uint64_t pc;
     LoopKind loop;
-    bool strides;
+    bool strides; /* from lane to lane, or from one execution to the next in a turn */
     uint64_t turn; /* of its last execution */
     uint64_t address;
 } PolledLoad;
@@ -27,8 +27,7 @@ typedef struct {
 
 /* Call it for each flat load. `turn` changes with the wave, and when that writes or passes a
  * barrier. */
-void polling_note(Polling *polling, uint64_t pc, uint64_t turn, uint64_t address);
+void polling_note(Polling *polling, uint64_t pc, uint64_t turn, const MemoryAccess *access);
 
-/* `pc` is that of a load in the wave's kernel, and `is_uniform` says that its lanes had one
- * address. */
-bool polling_includes(Polling *polling, const Wave *wave, uint64_t pc, bool is_uniform);
+/* `pc` is that of a load in the wave's kernel. */
+bool polling_includes(Polling *polling, const Wave *wave, uint64_t pc);

@@ -30,7 +30,7 @@ void race_begin_task(RaceDetector *detector, const Task *task, const TaskOrder *
 
 void race_end_task(RaceDetector *detector)
 {
-    judge_guesses(detector, detector->guess_count);
+    guesses_report(&detector->guesses, detector->findings);
 }
 
 static void start_launch(RaceDetector *detector, const Grid *grid)
@@ -204,28 +204,31 @@ static Release release_with(const Visit *visit, bool in_bulk)
     return wave_order_release(visit->order, in_bulk && (own->modifies || own->far != ATOMIC));
 }
 
-static Visit start_visit(RaceGroup *group, const Wave *wave, const Op *op,
-                         const MemoryAccess *access)
+static void start_visit(Visit *visit, RaceGroup *group, const Wave *wave, const Op *op,
+                        const MemoryAccess *access)
 {
     RaceDetector *detector = group->detector;
     WaveOrder *order = &group->order.waves[wave->index];
-    Visit visit = {group, order, wave, access, op};
-    Record *own = &visit.own;
-    record_classify(own, wave, op, access);
+    visit->group = group;
+    visit->order = order;
+    visit->wave = wave;
+    visit->access = access;
+    visit->op = op;
+    visit->own = record_of_kind(wave, op, access);
+    Record *own = &visit->own;
     own->wave = (group->first_wave + wave->index) & SERIAL_MASK;
     own->channel = wave_order_channel(order, op, access->space) & 7;
     own->time = order->now;
     own->pc = (int32_t)(op->pc - detector->tasks.current->entry);
-    visit.is_cached = access->space == SPACE_GLOBAL && own->kind == RECORD_READ;
-    visit.known = visit.is_cached ? order->visible : order->passed;
+    visit->is_cached = access->space == SPACE_GLOBAL && own->kind == RECORD_READ;
+    visit->known = visit->is_cached ? order->visible : order->passed;
 
     group->writes[wave->index] += record_writes(own);
-    if (op->kind == OP_FLAT && own->kind == RECORD_READ)
+    if (op->kind == OP_FLAT && access->access == ACCESS_READ)
         polling_note(&detector->polling, op->pc,
                      (uint64_t)own->wave << 24 ^
                          (group->writes[wave->index] + group->order.barrier_count),
-                     access_start(access));
-    return visit;
+                     access);
 }
 
 void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access)
@@ -242,7 +245,8 @@ void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const Memo
             return;
     }
 
-    Visit visit = start_visit(group, wave, op, access);
+    Visit visit;
+    start_visit(&visit, group, wave, op, access);
     visit.is_exempt = allocation && allocation->kind == ALLOCATION_RUNTIME;
     const Footprint *footprint = footprint_of(&detector->footprints, access);
     bool in_bulk = false;
@@ -255,12 +259,18 @@ void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const Memo
     if (allocation)
         check_transfers(&visit, footprint, start / LINE_SIZE, allocation);
 
+    /* The lines are looked up first, so that the host's cache misses overlap. */
+    Line *lines[COUNT_OF(footprint->touches)];
+    for (uint32_t i = 0; i < footprint->count; i++) {
+        uint64_t number = start / LINE_SIZE + (uint64_t)footprint->touches[i].line;
+        lines[i] = allocation ? history_line(&detector->history, number) : &group->lds[number];
+        __builtin_prefetch(lines[i]->records);
+    }
     const Release release = visit.own.release;
-    for (const Touch *touch = footprint->touches; touch < footprint->touches + footprint->count;
-         touch++) {
-        uint64_t number = start / LINE_SIZE + (uint64_t)touch->line;
-        Line *line = allocation ? history_line(&detector->history, number) : &group->lds[number];
-        visit.line = number * LINE_SIZE;
+    for (uint32_t i = 0; i < footprint->count; i++) {
+        const Touch *touch = &footprint->touches[i];
+        Line *line = lines[i];
+        visit.line = (start / LINE_SIZE + (uint64_t)touch->line) * LINE_SIZE;
         visit.own.bytes = touch->bytes;
         visit.own.layout = touch->layout;
         visit.own.release = release;

@@ -63,49 +63,33 @@ static const char *cause_of(const Visit *visit, const Record *record)
                                     : "no release with its acquire orders the workgroups";
 }
 
-/* The lowest that touches the byte. */
-static unsigned lane_at(const Visit *visit, uint64_t address)
+static uint64_t lanes_touching(const Visit *visit, uint64_t bytes)
 {
     const MemoryAccess *access = visit->access;
-    uint64_t lanes = visit->op->kind == OP_SCALAR_MEMORY ? 0 : access->lanes;
-    for (; lanes; lanes &= lanes - 1)
-        if (address - access->base - access->offsets->lane[first_lane(lanes)] < access->size)
-            return first_lane(lanes);
-    return WHOLE_WAVE;
+    uint64_t touching = 0;
+    for (uint64_t lanes = access->lanes; lanes; lanes &= lanes - 1) {
+        uint64_t address = access->base + access->offsets->lane[first_lane(lanes)];
+        if (bytes & bytes_in_line(visit->line, address, access->size))
+            touching |= lanes & -lanes;
+    }
+    return touching;
 }
 
-static Hazard hazard_with(const Visit *visit, Site earlier, unsigned byte, const char *cause)
+/* Its example is the lowest of the bytes. */
+static Hazard hazard_with(const Visit *visit, Site earlier, uint64_t bytes, const char *cause)
 {
     const RaceDetector *detector = visit->group->detector;
-    uint64_t address = visit->line + byte;
-    Site own = site_of_wave(detector->tasks.current->task, visit->wave, visit->op,
-                            lane_at(visit, address), record_deed(&visit->own));
+    unsigned lane = visit->op->kind == OP_SCALAR_MEMORY
+                        ? WHOLE_WAVE
+                        : first_lane(lanes_touching(visit, bytes & -bytes));
+    Site own = site_of_wave(detector->tasks.current->task, visit->wave, visit->op, lane,
+                            record_deed(&visit->own));
+    uint64_t address = visit->line + first_lane(bytes);
     return (Hazard){FINDING_RACE,
                     {earlier, own},
                     location_of_address(detector->memory, visit->access->space, address),
                     cause,
-                    1};
-}
-
-void judge_guesses(RaceDetector *detector, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        finding_table_report(detector->findings, &detector->guesses[i].hazard);
-    detector->guess_count -= count;
-    memmove(detector->guesses, detector->guesses + count, detector->guess_count * sizeof(Guess));
-}
-
-static void take_up_guesses(const Visit *visit)
-{
-    RaceDetector *detector = visit->group->detector;
-    size_t kept = 0;
-    for (size_t i = 0; i < detector->guess_count; i++) {
-        const Guess *guess = &detector->guesses[i];
-        if (guess->wave != visit->own.wave || guess->line != visit->line ||
-            !(guess->bytes & visit->own.bytes))
-            detector->guesses[kept++] = *guess;
-    }
-    detector->guess_count = kept;
+                    (uint64_t)__builtin_popcountll(lanes_touching(visit, bytes))};
 }
 
 static void report(const Visit *visit, const Record *record, uint64_t bytes)
@@ -114,19 +98,17 @@ static void report(const Visit *visit, const Record *record, uint64_t bytes)
     const RecentTask *launch = separation_from(visit, record) == OTHER_TASK
                                    ? recent_tasks_launch_of(&detector->tasks, record->wave)
                                    : detector->tasks.current;
-    unsigned byte = first_lane(bytes);
-    Hazard hazard =
-        hazard_with(visit, recent_task_site(launch, record, byte), byte, cause_of(visit, record));
-
-    const Record *read = record_writes(record) ? &visit->own : record;
-    const Record *write = record_writes(record) ? record : &visit->own;
-    if (record_writes(read) || !write->modifies) {
+    Site earlier = recent_task_site(launch, record, first_lane(bytes));
+    Hazard hazard = hazard_with(visit, earlier, bytes, cause_of(visit, record));
+    if (record->kind == RECORD_READ && visit->own.modifies) {
+        guesses_add_race(&detector->guesses, &hazard);
+    } else if (visit->own.kind == RECORD_READ && record->modifies) {
+        hazard.sites[0] = hazard.sites[1];
+        hazard.sites[1] = earlier;
+        guesses_add_race(&detector->guesses, &hazard);
+    } else {
         finding_table_report(detector->findings, &hazard);
-        return;
     }
-    if (detector->guess_count == COUNT_OF(detector->guesses))
-        judge_guesses(detector, detector->guess_count / 2);
-    detector->guesses[detector->guess_count++] = (Guess){read->wave, visit->line, bytes, hazard};
 }
 
 /* The bytes of the line that a store leaves as they are, in whole words of its lanes. */
@@ -153,12 +135,15 @@ static uint64_t unchanged_bytes(const Visit *visit)
     return visit->own.bytes & ~changed;
 }
 
+/* Of a record of this launch. */
+static uint64_t pc_of(const Visit *visit, const Record *record)
+{
+    return visit->group->detector->tasks.current->entry + (uint64_t)record->pc;
+}
+
 static bool polls(const Visit *visit, const Record *record)
 {
-    RaceDetector *detector = visit->group->detector;
-    return polling_includes(&detector->polling, visit->wave,
-                            detector->tasks.current->entry + (uint64_t)record->pc,
-                            __builtin_popcountll(record->bytes) <= (int)sizeof(uint64_t));
+    return polling_includes(&visit->group->detector->polling, visit->wave, pc_of(visit, record));
 }
 
 static Record with_polling(const Visit *visit, Record record)
@@ -232,8 +217,6 @@ uint64_t judge_line(Visit *visit, const Line *line)
     visit->own = with_polling(visit, visit->own);
     const Record *own = &visit->own;
     bool reads_atomically = own->near != NOT_ATOMIC && (own->returns || own->modifies);
-    if (own->exchanges)
-        take_up_guesses(visit);
 
     uint64_t same = bytes_of_one_value(visit, line);
     uint64_t unread = reads_atomically ? own->bytes : 0;
@@ -244,6 +227,8 @@ uint64_t judge_line(Visit *visit, const Line *line)
         bool writes = record_writes(record);
         if (!shared)
             continue;
+        if (own->exchanges && record->kind == RECORD_READ && record->wave == own->wave)
+            guesses_add_load(&visit->group->detector->guesses, pc_of(visit, record));
         uint64_t open = writes ? shared & ~seen : record_writes(own) ? shared : 0;
         if (record_writes(own) ? !record->modifies : record->kind == RECORD_WRITE)
             open &= ~same;
@@ -275,7 +260,7 @@ static void report_transfer(const Visit *visit, Site site, uint64_t bytes)
 {
     if (!bytes)
         return;
-    Hazard hazard = hazard_with(visit, site, first_lane(bytes), UNORDERED_TASKS);
+    Hazard hazard = hazard_with(visit, site, bytes, UNORDERED_TASKS);
     finding_table_report(visit->group->detector->findings, &hazard);
 }
 

@@ -8,6 +8,3 @@
 uint64_t judge_line(Visit *visit, const Line *line);
 /* Reports its races in the line with a copy or a fill. */
 void judge_transfer(const Visit *visit, const RecentTask *transfer);
-
-/* Reports the first `count` guesses, which no compare-and-swap has taken up. */
-void judge_guesses(RaceDetector *detector, size_t count);

@@ -1,6 +1,7 @@
 /* What the race detector's files share. */
 #pragma once
 
+#include "softgpu/sanitizer/guesses.h"
 #include "softgpu/sanitizer/polling.h"
 #include "softgpu/sanitizer/race.h"
 #include "softgpu/sanitizer/recent_tasks.h"
@@ -8,23 +9,13 @@
 
 #define UNORDERED_TASKS "no event, dependency or synchronization orders them"
 
-/* A plain read beside an atomic update. It is no race if it only gives a compare-and-swap of the
- * same wave its first guess, as in the loops that compilers make of atomics. */
-typedef struct {
-    uint64_t wave;
-    uint64_t line;
-    uint64_t bytes;
-    Hazard hazard;
-} Guess;
-
 struct RaceDetector {
     FindingTable *findings;
     const Memory *memory;
     History history;
     uint64_t wave_count; /* of all launches so far */
     GridOrder grid;
-    size_t guess_count;
-    Guess guesses[1024];
+    Guesses guesses;
     Polling polling;
     RecentTasks tasks;
     FootprintCache footprints;
