@@ -159,6 +159,5 @@ bool polling_includes(Polling *polling, const Wave *wave, uint64_t pc)
     PolledLoad *load = load_at(polling, pc);
     if (load->loop == LOOP_UNKNOWN)
         load->loop = loop_around(wave, op_at(wave, pc));
-    return load->loop == LOOP_FIXED ||
-           (load->loop == LOOP_UNOPTIMIZED && !load->strides);
+    return load->loop == LOOP_FIXED || (load->loop == LOOP_UNOPTIMIZED && !load->strides);
 }

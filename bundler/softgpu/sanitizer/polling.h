@@ -15,7 +15,7 @@ typedef enum __attribute__((packed)) {
 typedef struct {
     uint64_t pc;
     LoopKind loop;
-    bool strides; /* from lane to lane, or from one execution to the next in a turn */
+    bool strides;  /* from lane to lane, or from one execution to the next in a turn */
     uint64_t turn; /* of its last execution */
     uint64_t address;
 } PolledLoad;

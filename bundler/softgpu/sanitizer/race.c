@@ -64,6 +64,7 @@ RaceGroup *race_group_start(RaceGroup *spare, RaceDetector *detector, const Work
     group->detector = detector;
     group->first_wave = launch->first_wave + first_wave;
     group->met = NULL;
+    group->flag_size = 0;
     group_order_start(&group->order, &detector->grid, first_wave, launch->waves_per_group);
 
     size_t lines = (workgroup->lds_size + LINE_SIZE - 1) / LINE_SIZE;

@@ -111,8 +111,9 @@ static void report(const Visit *visit, const Record *record, uint64_t bytes)
     }
 }
 
-/* The bytes of the line that a store leaves as they are, in whole words of its lanes. */
-static uint64_t unchanged_bytes(const Visit *visit)
+/* Those of some bytes that a store leaves as they are, unless it changes another of them in the same
+ * word. */
+static uint64_t unchanged_bytes(const Visit *visit, uint64_t among)
 {
     const MemoryAccess *access = visit->access;
     if (access->access != ACCESS_WRITE)
@@ -128,11 +129,14 @@ static uint64_t unchanged_bytes(const Visit *visit)
             const uint32_t *value = visit->op->kind == OP_SCALAR_MEMORY
                                         ? &visit->wave->scalar[visit->op->destination + word]
                                         : &access->data[word].lane[lane];
-            if (bytes && memcmp(pointer_to(origin + address), value, size) != 0)
-                changed |= bytes;
+            for (uint64_t rest = bytes & among; rest; rest &= rest - 1) {
+                uint64_t byte = visit->line + first_lane(rest);
+                if (*(const uint8_t *)pointer_to(origin + byte) != (uint8_t)(*value >> 8 * (byte - address)))
+                    changed |= bytes;
+            }
         }
     }
-    return visit->own.bytes & ~changed;
+    return among & visit->own.bytes & ~changed;
 }
 
 /* Of a record of this launch. */
@@ -155,13 +159,24 @@ static Record with_polling(const Visit *visit, Record record)
     return record;
 }
 
+/* Whether it is a store to an array of flags, like those that its workgroup has just polled. */
+static bool sets_flag(const Visit *visit)
+{
+    const RaceGroup *group = visit->group;
+    uint64_t reach = (uint64_t)WAVE_SIZE_LIMIT * group->flag_size;
+    return visit->access->space == SPACE_GLOBAL && visit->access->size == group->flag_size &&
+           visit->own.far == MAYBE_ATOMIC &&
+           access_start(visit->access) - group->flag + reach <= 2 * reach;
+}
+
 /* A store that may be atomic is taken for data if a flag announces it, and it is read but once. */
 static bool conflicts(const Visit *visit, const Record *record)
 {
     const Record *own = &visit->own;
     if (is_in_workgroup(visit, record)) {
         Record earlier = with_polling(visit, *record);
-        return records_conflict(own, &earlier, true);
+        return records_conflict(own, &earlier, true) &&
+               !(record->kind == RECORD_WRITE && sets_flag(visit));
     }
     return records_conflict(own, record, false) ||
            (record->far == MAYBE_ATOMIC && visit->access->access == ACCESS_READ &&
@@ -209,7 +224,7 @@ static uint64_t bytes_of_one_value(const Visit *visit, const Line *line)
             is_before(visit, record) != writes)
             bytes |= record->bytes;
     }
-    return writes && bytes ? bytes & unchanged_bytes(visit) : bytes;
+    return writes && bytes ? unchanged_bytes(visit, bytes) : bytes;
 }
 
 uint64_t judge_line(Visit *visit, const Line *line)
@@ -217,6 +232,11 @@ uint64_t judge_line(Visit *visit, const Line *line)
     visit->own = with_polling(visit, visit->own);
     const Record *own = &visit->own;
     bool reads_atomically = own->near != NOT_ATOMIC && (own->returns || own->modifies);
+
+    if (own->far == ATOMIC && own->kind == RECORD_ATOMIC_READ && polls(visit, own)) {
+        visit->group->flag = access_start(visit->access);
+        visit->group->flag_size = visit->access->size;
+    }
 
     uint64_t same = bytes_of_one_value(visit, line);
     uint64_t unread = reads_atomically ? own->bytes : 0;
@@ -272,7 +292,7 @@ void judge_transfer(const Visit *visit, const RecentTask *transfer)
     uint64_t written = own->bytes & bytes_of_box(&transfer->written, visit->line);
     if (written)
         report_transfer(visit, (Site){transfer->task, "writes it"},
-                        written & ~unchanged_bytes(visit));
+                        written & ~unchanged_bytes(visit, written));
     if (record_writes(own))
         report_transfer(visit, (Site){transfer->task, "reads it"},
                         own->bytes & bytes_of_box(&transfer->read, visit->line));

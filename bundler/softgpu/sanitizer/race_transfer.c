@@ -26,7 +26,7 @@ static void report(const TransferRow *row, Site earlier, uint64_t address, uint6
                                    {earlier, {detector->tasks.current->task, row->deed}},
                                    location_of_address(detector->memory, SPACE_GLOBAL, address),
                                    UNORDERED_TASKS,
-count});
+                                   count});
 }
 
 static void check_box(const TransferRow *row, const RecentTask *transfer, bool is_written)
@@ -37,7 +37,8 @@ static void check_box(const TransferRow *row, const RecentTask *transfer, bool i
         while (is_written && part.start < part.end && keeps_value(row, part.start))
             part.start++;
         if (part.start < part.end) {
-            report(row, (Site){transfer->task, is_written ? "writes it" : "reads it"}, part.start, 1);
+            report(row, (Site){transfer->task, is_written ? "writes it" : "reads it"}, part.start,
+                   1);
             return;
         }
     }
@@ -59,7 +60,8 @@ static void check_line(const TransferRow *row, const Line *line, uint64_t addres
         unsigned size = record->layout.size ? record->layout.size : sizeof(uint32_t);
         if (bytes)
             report(row, recent_task_site(launch, record, first_lane(bytes)),
-                   address + first_lane(bytes), ((unsigned)__builtin_popcountll(bytes) + size - 1) / size);
+                   address + first_lane(bytes),
+                   ((unsigned)__builtin_popcountll(bytes) + size - 1) / size);
     }
 }
 
