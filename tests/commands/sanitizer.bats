@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Findings, faults and timeouts, from a real program to every output.
-# shellcheck disable=SC2016 # jq's variables
+# shellcheck disable=SC2016,SC2154 # jq has variables too, and bats sets stderr
 
 load common
 load checks

@@ -1,6 +1,6 @@
-/* trace_waves OBJECT KERNEL LINE: runs a kernel as tests/data/sanitizer/mutants/driver.c does, and
- * prints a line for each wave with the addresses of the instructions that it executed. After one
- * comes
+/* trace_waves OBJECT KERNEL LINE: runs a kernel as tests/data/sanitizer/mutants/driver.hip does,
+ * and prints a line for each wave with the addresses of the instructions that it executed. After
+ * one comes
  * ":SPACE,ACCESS,START,END" for the span of each of its accesses. */
 #include "base/file.h"
 #include "base/text.h"

@@ -1,5 +1,6 @@
 /* driver OBJECT KERNEL LINE HOST_LINE: runs a kernel between copies in other streams, and prints
- * its result. The lines are the statements to leave out of kernels.hip and of this file, or 0. */
+ * its result. The lines are the statements to leave out of kernels.hip and of this file, or 0.
+ * It is plain C, which compiles far sooner. */
 #include "shape.h"
 
 #include <hip/hip_runtime_api.h>
