@@ -255,11 +255,18 @@ uint64_t judge_line(Visit *visit, const Line *line)
         bool races = open && conflicts(visit, record) && !is_before(visit, record);
         if (races && !visit->is_exempt)
             report(visit, record, open);
-        if (writes && shared & unread && !races)
-            read_from(visit, record);
-        unread &= writes ? ~shared : UINT64_MAX;
+        unread &= writes && races ? ~shared : UINT64_MAX;
         if (record->returns && record->near == ATOMIC && separation_from(visit, record) == ORDERED)
             seen |= shared;
+    }
+
+    /* Only now, since what it reads may differ in another run, and so does not order it. */
+    for (uint32_t i = line->count; unread && i-- > 0;) {
+        const Record *record = &line->records[i];
+        if (record_writes(record) && record->bytes & unread) {
+            read_from(visit, record);
+            unread &= ~record->bytes;
+        }
     }
     return record_writes(own) ? same : 0;
 }
