@@ -9,12 +9,14 @@ static _Alignas(64) uint8_t host_memory[1024];
 
 static void load(Arena *arena, Rig *rig, const char *assembly)
 {
-    char *text = arena_printf(
-        arena,
-        "v_lshlrev_b32 v1, 2, v0; v_lshlrev_b32 v2, 4, v0; s_mov_b32 s2, %u; s_mov_b32 s3, %u; "
-        "s_mov_b64 s[4:5], s[0:1]; s_mov_b32 s6, %d; s_mov_b32 s7, 0x31020000; %s",
-        (uint32_t)address_of(host_memory), (uint32_t)(address_of(host_memory) >> 32), RIG_DATA_SIZE,
-        assembly);
+    char *text =
+        arena_printf(arena,
+                     "s_mov_b32 s20, %s; v_lshlrev_b32 v1, 2, v0; v_lshlrev_b32 v2, 4, v0; "
+                     "s_mov_b32 s2, %u; s_mov_b32 s3, %u; "
+                     "s_mov_b64 s[4:5], s[0:1]; s_mov_b32 s6, %d; s_mov_b32 s7, 0x31020000; %s",
+                     string_starts_with(rig->target, "gfx12") ? "ttmp9" : "s2",
+                     (uint32_t)address_of(host_memory), (uint32_t)(address_of(host_memory) >> 32),
+                     RIG_DATA_SIZE, assembly);
     for (char *each = strchr(text, ';'); each; each = strchr(each, ';'))
         *each = '\n';
     rig_load_kernel(rig,
@@ -26,7 +28,7 @@ static void load(Arena *arena, Rig *rig, const char *assembly)
                     text);
 }
 
-static void run(Rig *rig, FindingTable *table, uint32_t work_items)
+static void run(Rig *rig, FindingTable *table, uint32_t workgroups, uint32_t work_items)
 {
     assert_true(memory_add(&rig->memory, (Allocation){address_of(host_memory), sizeof host_memory,
                                                       ALLOCATION_PINNED}));
@@ -37,9 +39,10 @@ static void run(Rig *rig, FindingTable *table, uint32_t work_items)
     TaskClock all = {0};
     TaskOrder order = task_order_new(&all, &(TaskClock){0});
     const Task launch = {
-        .kernel = "k", .grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}};
+        .kernel = "k", .grid = {workgroups * work_items, 1, 1}, .workgroup = {work_items, 1, 1}};
     sanitizer_begin_task(sanitizer, finding_table_task(table, launch), &order);
-    if (!rig_dispatch(rig, (Dispatch){.grid = {work_items, 1, 1}, .workgroup = {work_items, 1, 1}}))
+    if (!rig_dispatch(rig, (Dispatch){.grid = {workgroups * work_items, 1, 1},
+                                      .workgroup = {work_items, 1, 1}}))
         fail_msg("%s stopped: %s", rig->stop.mnemonic, rig->stop.detail);
     sanitizer_end_task(sanitizer);
 
@@ -51,7 +54,7 @@ static void run(Rig *rig, FindingTable *table, uint32_t work_items)
     sanitizer_free(sanitizer);
 }
 
-void assert_hazards(const char *target, FindingKind kind, uint32_t work_items,
+void assert_hazards(const char *target, FindingKind kind, uint32_t workgroups, uint32_t work_items,
                     const HazardCase *cases, size_t count)
 {
     bool are_right = true;
@@ -62,7 +65,7 @@ void assert_hazards(const char *target, FindingKind kind, uint32_t work_items,
             rig_set_lanes(rig, 32);
         load(&arena, rig, each->assembly);
         FindingTable *table = finding_table_new(rig->grid.architecture, NULL);
-        run(rig, table, work_items);
+        run(rig, table, workgroups, work_items);
         Findings findings = finding_table_list(table, &arena);
         Strings mnemonics = {0};
         for (size_t i = 0; i < 2 * findings.listed.count; i++) {

@@ -111,8 +111,8 @@ static void report(const Visit *visit, const Record *record, uint64_t bytes)
     }
 }
 
-/* Those of some bytes that a store leaves as they are, unless it changes another of them in the same
- * word. */
+/* Those of some bytes that a store leaves as they are, unless it changes another of them in the
+ * same word. */
 static uint64_t unchanged_bytes(const Visit *visit, uint64_t among)
 {
     const MemoryAccess *access = visit->access;
@@ -131,7 +131,8 @@ static uint64_t unchanged_bytes(const Visit *visit, uint64_t among)
                                         : &access->data[word].lane[lane];
             for (uint64_t rest = bytes & among; rest; rest &= rest - 1) {
                 uint64_t byte = visit->line + first_lane(rest);
-                if (*(const uint8_t *)pointer_to(origin + byte) != (uint8_t)(*value >> 8 * (byte - address)))
+                if (*(const uint8_t *)pointer_to(origin + byte) !=
+                    (uint8_t)(*value >> 8 * (byte - address)))
                     changed |= bytes;
             }
         }
