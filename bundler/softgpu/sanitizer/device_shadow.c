@@ -51,8 +51,7 @@ ShadowPlace device_shadow_need(DeviceShadow *device, const Memory *memory, uint6
 {
     ShadowPlace place = device_shadow_find(device, address);
     const Allocation *allocation = memory_find(memory, address);
-    if (place.shadow || !allocation ||
-        (allocation->kind != ALLOCATION_DEVICE && allocation->kind != ALLOCATION_MODULE))
+    if (place.shadow || !allocation || allocation->kind != ALLOCATION_MODULE)
         return place;
     device_shadow_add(device, allocation);
     place = device_shadow_find(device, address);

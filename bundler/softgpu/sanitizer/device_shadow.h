@@ -26,5 +26,6 @@ typedef struct {
 
 /* Its shadow is NULL where all is defined. */
 ShadowPlace device_shadow_find(DeviceShadow *device, uint64_t address);
-/* The same, for a place that is to hold undefined bits. Its shadow is NULL if the host sees it. */
+/* The same, for a place that is to hold undefined bits. A module's variables get a shadow now, and
+ * keep it for good. */
 ShadowPlace device_shadow_need(DeviceShadow *device, const Memory *memory, uint64_t address);

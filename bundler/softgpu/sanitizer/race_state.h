@@ -27,7 +27,7 @@ struct RaceGroup {
     Line *lds;
     size_t lds_lines;
     const RecentTask *met; /* another launch, whose atomic write it has read */
-    uint64_t flag; /* the address that it last polled in memory */
+    uint64_t flag;         /* the address that it last polled in memory */
     uint32_t flag_size;
     uint32_t writes[GROUP_WAVE_LIMIT];
     GroupOrder order;

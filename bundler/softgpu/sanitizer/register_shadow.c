@@ -50,11 +50,12 @@ void register_shadow_define(RegisterShadow *shadow, unsigned first, unsigned cou
     }
 }
 
-void register_shadow_copy(RegisterShadow *shadow, unsigned to, unsigned from)
+void register_shadow_replace(RegisterShadow *shadow, unsigned number, const ShadowRow *row,
+                             uint64_t lanes)
 {
-    if (shadow->lanes[from])
-        *own_row(shadow, to) = *shadow->rows[from];
-    set_lanes(shadow, to, shadow->lanes[from]);
+    if (lanes)
+        *own_row(shadow, number) = *row;
+    set_lanes(shadow, number, lanes);
 }
 
 const Origin *register_shadow_origin(const RegisterShadow *shadow, unsigned first, unsigned count,

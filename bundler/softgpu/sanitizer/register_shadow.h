@@ -43,7 +43,9 @@ static inline uint32_t register_shadow_get(const RegisterShadow *shadow, unsigne
 void register_shadow_set(RegisterShadow *shadow, unsigned number, uint64_t lane, uint32_t bits,
                          const Origin *origin);
 void register_shadow_define(RegisterShadow *shadow, unsigned first, unsigned count, uint64_t lanes);
-void register_shadow_copy(RegisterShadow *shadow, unsigned to, unsigned from);
+/* `lanes` are those of `row` with an undefined bit, and it is read only if there are some. */
+void register_shadow_replace(RegisterShadow *shadow, unsigned number, const ShadowRow *row,
+                             uint64_t lanes);
 
 /* An origin in those registers, of which one is undefined: in that lane if there is one, and in the
  * `preferred`th register if there is a choice. */

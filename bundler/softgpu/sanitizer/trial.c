@@ -24,6 +24,7 @@ typedef struct {
     Row base;       /* what the first trial gave */
     Row ones;       /* and the second */
     ShadowRow shadow;
+    uint64_t lanes;                     /* with an undefined bit */
     uint64_t changed_by[OPERAND_LIMIT]; /* the lanes that each input changes by itself */
 } Output;
 
@@ -200,6 +201,17 @@ static bool is_comparison(const Op *op)
            op->operation->sources[0] == op->operation->sources[1];
 }
 
+/* Of the type that it classifies, or 0 if it is no such op. */
+static uint64_t infinity_for(const Op *op)
+{
+    const Operation *operation = op->instruction->operation;
+    if (operation == &vector_class_f64)
+        return UINT64_C(0x7ff) << 52;
+    return operation == &vector_class_f32   ? 0x7f800000
+           : operation == &vector_class_f16 ? 0x7c00
+                                            : 0;
+}
+
 static void run_trials(Trials *trials, bool reads_undefined)
 {
     const Op *op = &trials->op;
@@ -215,10 +227,13 @@ static void run_trials(Trials *trials, bool reads_undefined)
         perturb(trials, trials->inputs[i], ONES);
         run_trial(trials, ONES, i);
     }
-    /* No pattern is likely to hit the one value that is equal. */
+    /* No pattern is likely to hit the one value that is equal, or that is of the class asked for.
+     */
     if (reads_undefined && is_comparison(op)) {
+        const Source infinity = {infinity_for(op), .kind = SOURCE_CONSTANT,
+                                 .type = op->sources[0].type};
         prepare(trials, ZEROS);
-        imitate(trials, &op->sources[0], &op->sources[1]);
+        imitate(trials, &op->sources[0], infinity.constant ? &infinity : &op->sources[1]);
         imitate(trials, &op->sources[1], &op->sources[0]);
         run_trial(trials, TRIAL_COUNT, OPERAND_LIMIT);
     }
@@ -266,6 +281,7 @@ static bool list_operands(Trials *trials)
             Output *output = &trials->outputs[trials->output_count++];
             output->number = run.first + place;
             output->place = place;
+            output->lanes = 0;
             memset(output->changed_by, 0, sizeof output->changed_by);
         }
     }
@@ -278,68 +294,64 @@ static bool is_condition(const Op *op, const Output *output)
            (op->kind == OP_VECTOR && op->vector.gives_mask && !is_vector_register(output->number));
 }
 
-/* The lane of the inputs that an output's lane has most likely come from. */
-static uint64_t source_lane(const Trials *trials, const Output *output, uint64_t lane)
+/* The lane of the inputs that a scalar output has most likely come from. */
+static uint64_t source_lane(const Trials *trials, const Output *output)
 {
     const Op *op = &trials->op;
-    if (is_vector_register(output->number) || op->kind != OP_VECTOR)
-        return lane;
+    if (op->kind != OP_VECTOR)
+        return 0;
     if (is_condition(op, output))
-        return 32 * output->place + first_lane(output->shadow.bits.lane[0]);
+        return (32 * output->place + first_lane(output->shadow.bits.lane[0])) % WAVE_SIZE_LIMIT;
     return first_lane(operand_lanes(trials->real, op));
 }
 
-/* Of the inputs that change the lane, the first whose value is more than a copy, else the first. */
-static Origin choose_origin(const Trials *trials, const Output *output, uint64_t lane)
+/* Of the inputs that change a lane, it takes the first whose value is more than a copy, else the
+ * first. */
+static void choose_origins(const Trials *trials, Output *output)
 {
+    Origin *origins = output->shadow.origins;
+    bool is_vector = is_vector_register(output->number);
     uint64_t changed = 0;
     for (unsigned i = 0; i < trials->input_count; i++)
         changed |= output->changed_by[i];
-    uint64_t from = source_lane(trials, output, lane);
-    Origin chosen = {0};
-    for (unsigned i = 0; i < trials->input_count && !chosen.computed; i++) {
-        if (has_lane(changed & ~output->changed_by[i], (unsigned)lane))
-            continue;
+    uint64_t chosen = 0;
+    uint64_t settled = 0;
+    for (unsigned i = 0; i < trials->input_count; i++) {
         Run run = trials->inputs[i];
-        const Origin *origin =
-            register_shadow_origin(trials->shadow, run.first, run.count, output->place, from);
-        if (!chosen.read.accessor || origin->computed)
-            chosen = *origin;
+        uint64_t lanes = output->lanes & ~settled & (output->changed_by[i] | ~changed);
+        EACH_LANE_OF(lane, lanes) {
+            const Origin *origin =
+                register_shadow_origin(trials->shadow, run.first, run.count, output->place,
+                                       is_vector ? lane : source_lane(trials, output));
+            if (origin->computed || !has_lane(chosen, (unsigned)lane))
+                origins[lane] = *origin;
+            settled |= (uint64_t)origin->computed << lane;
+        }
+        chosen |= lanes;
     }
     /* Bits that are only moved are 0 in the first trial and 1 in the second. */
-    uint32_t moved = ~output->base.lane[lane] & output->ones.lane[lane];
-    if (output->shadow.bits.lane[lane] & ~moved || is_condition(&trials->op, output))
-        chosen.computed = true;
-    return chosen;
-}
-
-static uint64_t undefined_lanes(const Trials *trials, const Output *output)
-{
-    static const Row zeros;
-    return lanes_differing(&output->shadow.bits, &zeros) & trials->real->lanes;
+    bool is_computed = is_condition(&trials->op, output);
+    EACH_LANE_OF(lane, output->lanes & ~settled) {
+        uint32_t moved = ~output->base.lane[lane] & output->ones.lane[lane];
+        origins[lane].computed = is_computed || output->shadow.bits.lane[lane] & ~moved;
+    }
 }
 
 void trials_propagate(Trials *trials, RegisterShadow *shadow, const Wave *wave, const Op *op)
 {
+    static const Row zeros;
     begin(trials, shadow, wave, op);
     bool reads_undefined = list_operands(trials);
-    if (trials->input_count > 0)
+    Output *end = trials->outputs + trials->output_count;
+    if (trials->input_count > 0) {
         run_trials(trials, reads_undefined);
-
-    uint64_t lanes[OUTPUT_LIMIT];
-    for (unsigned i = 0; i < trials->output_count; i++) {
-        Output *output = &trials->outputs[i];
-        lanes[i] = trials->input_count > 0 ? undefined_lanes(trials, output) : 0;
-        EACH_LANE_OF(lane, lanes[i])
-            output->shadow.origins[lane] = choose_origin(trials, output, lane);
+        for (Output *output = trials->outputs; output < end; output++) {
+            output->lanes = lanes_differing(&output->shadow.bits, &zeros) & wave->lanes;
+            choose_origins(trials, output);
+        }
     }
-    for (unsigned i = 0; i < trials->output_count; i++) {
-        const Output *output = &trials->outputs[i];
-        register_shadow_define(shadow, output->number, 1, ALL_LANES);
-        EACH_LANE_OF(lane, lanes[i])
-            register_shadow_set(shadow, output->number, lane, output->shadow.bits.lane[lane],
-                                &output->shadow.origins[lane]);
-    }
+    for (const Output *output = trials->outputs; output < end; output++)
+        register_shadow_replace(shadow, output->number, &output->shadow, output->lanes);
 }
 
 /* Each trial has a lane. */

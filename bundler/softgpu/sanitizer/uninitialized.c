@@ -136,9 +136,11 @@ static void follow_transfer(const Step *step)
             demand(step, first, operand->count, ADDRESSES);
     }
     unsigned words = (op->operation->size + 3U) / 4;
-    for (unsigned i = 0; op->operation->combine && i < op->operation->data_count * words; i++)
-        register_shadow_copy(step->shadow, staged_operand(i / words) + i % words,
-                             transfer_file(op) + op->memory.data[i / words] + i % words);
+    for (unsigned i = 0; op->operation->combine && i < op->operation->data_count * words; i++) {
+        unsigned from = transfer_file(op) + op->memory.data[i / words] + i % words;
+        register_shadow_replace(step->shadow, staged_operand(i / words) + i % words,
+                                step->shadow->rows[from], step->shadow->lanes[from]);
+    }
     define_results(step);
 }
 

@@ -15,7 +15,7 @@ void uninitialized_free(Uninitialized *detector);
 /* Says that nothing has written this device memory yet. All other memory starts defined. It may be
  * called while a kernel runs. */
 void uninitialized_on_allocate(Uninitialized *detector, const Allocation *allocation);
-/* Call it for each allocation that leaves the map, under the same rule as memory_remove. */
+/* Call it when such an allocation leaves the map, under the same rule as memory_remove. */
 void uninitialized_on_release(Uninitialized *detector, uint64_t address);
 
 /* These take one row, while no kernel runs. Either end of a copy may be the host's own memory. */

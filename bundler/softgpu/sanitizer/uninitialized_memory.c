@@ -169,20 +169,27 @@ static uint64_t gather_stored(const Transfer *transfer, StoredValue values[WAVE_
     return lanes;
 }
 
+static AllocationKind kind_at(const Uninitialized *detector, uint64_t address)
+{
+    const Allocation *allocation = memory_find(detector->memory, address);
+    return allocation ? allocation->kind : ALLOCATION_REGISTERED;
+}
+
 /* Only printf and malloc store to the runtime's own memory. */
 static bool is_message(const Transfer *transfer)
 {
-    const Allocation *allocation =
-        memory_find(transfer->group->detector->memory, transfer->at.access->base);
-    return allocation && allocation->kind == ALLOCATION_RUNTIME;
+    return kind_at(transfer->group->detector, transfer->at.access->base) == ALLOCATION_RUNTIME;
 }
 
-static void report_seen_by_host(const Transfer *transfer, const Origin *origin, uint64_t lanes)
+/* For a store to memory with no shadow. In the device's own, the value is lost sight of. */
+static void report_if_seen_by_host(const Transfer *transfer, const Origin *origin, uint64_t lanes)
 {
+    const Uninitialized *detector = transfer->group->detector;
+    if (kind_at(detector, transfer->at.access->base) == ALLOCATION_DEVICE)
+        return;
     const char *deed = is_message(transfer) ? "sends its value to the host, as printf does"
                                             : "stores its value where the host sees it";
-    origin_report(transfer->group->detector->findings, origin,
-                  site_of(transfer, first_lane(lanes), deed), NULL,
+    origin_report(detector->findings, origin, site_of(transfer, first_lane(lanes), deed), NULL,
                   (uint64_t)__builtin_popcountll(lanes));
 }
 
@@ -210,7 +217,7 @@ static void store_undefined(Transfer *transfer, const StoredValue values[WAVE_SI
         const Origin *const *origin = values[first_lane(lanes & ~padding)].origins;
         while (!*origin)
             origin++;
-        report_seen_by_host(transfer, *origin, lanes & ~padding);
+        report_if_seen_by_host(transfer, *origin, lanes & ~padding);
     }
     EACH_LANE_OF(lane, at->shadow ? lanes : 0) {
         for (unsigned word = 0; word < word_count(transfer); word++) {
@@ -287,10 +294,10 @@ static void combine(Transfer *transfer)
     if (given)
         need_shadow(transfer);
     if (given && !at->shadow)
-        report_seen_by_host(transfer,
-                            register_shadow_origin(transfer->registers, FIRST_STAGING_REGISTER,
-                                                   STAGING_REGISTERS, 0, first_lane(given)),
-                            given);
+        report_if_seen_by_host(transfer,
+                               register_shadow_origin(transfer->registers, FIRST_STAGING_REGISTER,
+                                                      STAGING_REGISTERS, 0, first_lane(given)),
+                               given);
     if (!at->shadow || !(given || shadow_undefined_lanes(at)))
         return;
     /* One after another, since lanes may share a place. */
@@ -372,6 +379,6 @@ void uninitialized_on_copy(Uninitialized *detector, uint64_t to, uint64_t from, 
     ShadowPlace target = device_shadow_need(&detector->device, detector->memory, to);
     if (target.shadow)
         shadow_copy(target.shadow, target.offset, source.shadow, source.offset, size);
-    else
+    else if (kind_at(detector, to) != ALLOCATION_DEVICE)
         report_copied(detector, source, size);
 }

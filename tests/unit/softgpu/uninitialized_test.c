@@ -20,6 +20,8 @@ static void a_value_is_reported_where_it_decides_or_reaches_the_host(void **stat
         {READ "v_cmp_eq_u32 vcc, 12345, v4; s_cbranch_vccz 0", "ds_read_b32 s_cbranch_vccz"},
         {READ "v_cmp_lt_f32 vcc, v4, v0; s_and_saveexec_b64 s[8:9], vcc; s_cbranch_execz 0",
          "ds_read_b32 s_and_saveexec_b64"},
+        {READ "s_movk_i32 s8, 0x204; v_cmp_class_f32 vcc, v4, s8; s_cbranch_vccz 0",
+         "ds_read_b32 s_cbranch_vccz"},
         {READ "v_cmpx_gt_i32 vcc, 0, v4", "ds_read_b32 v_cmpx_gt_i32"},
         {"s_load_dword s8, s[0:1], 0; s_cmp_eq_u32 s8, 77; s_cbranch_scc1 0",
          "s_load_dword s_cbranch_scc1"},
