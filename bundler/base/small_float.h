@@ -78,6 +78,12 @@ typedef struct {
     int32_t scale; /* the value is first divided by 2^scale, exactly */
 } SmallRounding;
 
+/* `?:` without its branch, of which a compiler gives up vectorising after a few. */
+static inline uint32_t small_float_pick(bool condition, uint32_t if_so, uint32_t if_not)
+{
+    return if_not ^ ((if_so ^ if_not) & -(uint32_t)condition);
+}
+
 /* With a zeroed `rounding`: to the nearest, ties to even. */
 static inline uint32_t small_float_code(SmallFloat format, float value, SmallRounding rounding)
 {
@@ -89,31 +95,29 @@ static inline uint32_t small_float_code(SmallFloat format, float value, SmallRou
     const float whole = (float)(int32_t)absolute;
     uint32_t normal;
     memcpy(&normal, &whole, sizeof normal);
-    const bool is_denormal = absolute < 0x800000;
-    normal = is_denormal ? normal : absolute;
-    const int32_t exponent =
-        (int32_t)(normal >> 23) - (is_denormal ? 149 + 127 : 127) - rounding.scale + format.bias;
+    normal = small_float_pick(absolute < 0x800000, normal - (149U << 23), absolute);
     const uint32_t significand = (normal & 0x7fffff) | 0x800000;
+    const int32_t above_least = ((int32_t)normal >> 23) - 128 - rounding.scale + format.bias;
+    const int32_t binade = above_least > 0 ? above_least : 0;
 
     /* Below the normal range the significand loses bits. Only whether any was set still counts. */
-    const uint32_t lost = exponent > 0 ? 0 : exponent < -30 ? 31 : (uint32_t)(1 - exponent);
+    const int32_t lost = binade - above_least < 31 ? binade - above_least : 31;
     const uint32_t kept = significand >> lost;
     const uint32_t dropped = 23U - format.fraction_bits;
-    const uint32_t odd_or_sticky = (kept >> dropped & 1) | (kept << lost != significand);
-    const uint32_t push = rounding.stochastic ? rounding.noise >> (32 - dropped)
-                                              : (1U << (dropped - 1)) - 1 + odd_or_sticky;
-    uint32_t magnitude = ((kept + push) >> dropped) +
-                         ((exponent > 0 ? (uint32_t)exponent - 1 : 0) << format.fraction_bits);
-    magnitude = absolute ? magnitude : 0;
+    const uint32_t odd_or_sticky = (kept >> dropped & 1) | ((kept << lost) - significand) >> 31;
+    const uint32_t push = small_float_pick(rounding.stochastic, rounding.noise >> (32 - dropped),
+                                           (1U << (dropped - 1)) - 1 + odd_or_sticky);
+    uint32_t magnitude = ((kept + push) >> dropped) + ((uint32_t)binade << format.fraction_bits);
 
-    const uint32_t sign = small_float_sign(format);
     const uint32_t greatest = small_float_greatest(format);
     const uint32_t beyond = greatest + (format.specials != SPECIALS_NONE);
-    const uint32_t quiet = format.specials == SPECIALS_IEEE ? 1U << (format.fraction_bits - 1) : 0;
-    magnitude = magnitude <= greatest ? magnitude : rounding.saturates ? greatest : beyond;
-    magnitude = absolute < 0x7f800000    ? magnitude
-                : absolute == 0x7f800000 ? beyond
-                                         : beyond | quiet;
+    const uint32_t limit = small_float_pick(rounding.saturates, greatest, beyond);
+    const uint32_t quiet = (uint32_t)(format.specials == SPECIALS_IEEE)
+                           << (format.fraction_bits - 1);
+    magnitude = small_float_pick(absolute == 0, 0, magnitude < limit ? magnitude : limit);
+    magnitude = small_float_pick(absolute >= 0x7f800000, beyond, magnitude);
+    magnitude |= small_float_pick(absolute > 0x7f800000, quiet, 0);
     const uint32_t least_signed = format.specials == SPECIALS_FNUZ;
-    return magnitude | ((bits >> 31 & (magnitude >= least_signed)) ? sign : 0);
+    const uint32_t sign = bits >> 31 << (format.exponent_bits + format.fraction_bits);
+    return magnitude | small_float_pick(magnitude >= least_signed, sign, 0);
 }

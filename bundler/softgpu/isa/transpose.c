@@ -5,50 +5,52 @@
 
 enum { WORDS_LIMIT = 4, HALF_WAVE = 32 };
 
-static unsigned width_of(const Operation *operation)
+/* The sizes are constants wherever this is inlined. */
+__attribute__((always_inline)) static inline void transpose(const Op *op, Row *rows, unsigned words,
+                                                            unsigned width)
 {
-    static const struct {
-        const Operation *operation;
-        unsigned width;
-    } widths[] = {
-        {&transposed_lds_4, 4},          {&transposed_lds_6, 6},
-        {&transposed_lds_8, 8},          {&transposed_lds_16, 16},
-        {&transposed_global_8, 8},       {&transposed_global_16, 16},
-        {&transposed_global_8_of_64, 8}, {&transposed_global_16_of_64, 16},
-    };
-    for (size_t i = 0; i < COUNT_OF(widths); i++) {
-        if (widths[i].operation == operation)
-            return widths[i].width;
-    }
-    return 0;
-}
-
-void transpose_loaded(const Op *op, Row *rows)
-{
-    unsigned width = width_of(op->operation);
-    if (width == 0)
-        return;
-    unsigned words = op->operation->size / 4U;
     unsigned count = 32 * words / width;
-    Row read[WORDS_LIMIT + 1] = {0};
-    Row columns[WORDS_LIMIT + 1] = {0};
+    bool is_lds = op->kind == OP_LDS;
+    unsigned step = is_lds ? 16 / count : 1;
+    Row read[WORDS_LIMIT + 1];
     memcpy(read, rows, words * sizeof(Row));
+    memset(&read[words], 0, sizeof(Row));
     for (unsigned lane = 0; lane < op->allotment.lanes; lane++) {
-        bool is_lds = op->kind == OP_LDS;
-        unsigned step = is_lds ? 16 / count : 1;
         unsigned reader = is_lds ? lane / 16 * 16 + lane % 16 / count
                                  : lane % HALF_WAVE / 8 * 8 + lane / HALF_WAVE * count +
                                        lane % 8 / count * HALF_WAVE;
         const Row *from = &read[lane % count * width / 32];
         unsigned shift = lane % count * width % 32;
-        for (unsigned bit = 0; bit < 32 * words; bit += width, reader += step) {
-            uint64_t pair = from[0].lane[reader] | (uint64_t)from[1].lane[reader] << 32;
-            uint64_t placed = (uint64_t)low_bits((uint32_t)(pair >> shift), width) << bit % 32;
-            columns[bit / 32].lane[lane] |= (uint32_t)placed;
-            columns[bit / 32 + 1].lane[lane] |= (uint32_t)(placed >> 32);
+        uint32_t column[WORDS_LIMIT + 1] = {0};
+#pragma GCC unroll 16
+        for (unsigned i = 0; i < count; i++, reader += step) {
+            uint64_t pair =
+                from[0].lane[reader] | (32 % width ? (uint64_t)from[1].lane[reader] << 32 : 0);
+            uint64_t placed = (uint64_t)low_bits((uint32_t)(pair >> shift), width)
+                              << i * width % 32;
+            column[i * width / 32] |= (uint32_t)placed;
+            column[i * width / 32 + 1] |= (uint32_t)(placed >> 32);
         }
+        for (unsigned word = 0; word < words; word++)
+            rows[word].lane[lane] = column[word];
     }
-    memcpy(rows, columns, words * sizeof(Row));
+}
+
+void transpose_loaded(const Op *op, Row *rows)
+{
+    const Operation *operation = op->operation;
+    if (operation == &transposed_lds_4)
+        transpose(op, rows, 2, 4);
+    else if (operation == &transposed_lds_6)
+        transpose(op, rows, 3, 6);
+    else if (operation == &transposed_lds_8 || operation == &transposed_global_8)
+        transpose(op, rows, 2, 8);
+    else if (operation == &transposed_lds_16 || operation == &transposed_global_16_of_64)
+        transpose(op, rows, 2, 16);
+    else if (operation == &transposed_global_16)
+        transpose(op, rows, 4, 16);
+    else if (operation == &transposed_global_8_of_64)
+        transpose(op, rows, 1, 8);
 }
 
 static Op *transfer(Wave *wave, Op *op)

@@ -1,5 +1,6 @@
-// The device's conversions of fp8 beside the host code in HIP's own header, over every f16 and bf16.
-// The compiler chooses the fields that select a byte or a half. Its argument is "fnuz" or "ocp".
+// The device's conversions of fp8 beside the host code in HIP's own header, over every f16 and
+// bf16. The compiler chooses the fields that select a byte or a half. Its argument is "fnuz" or
+// "ocp".
 #include <hip/hip_fp8.h>
 #include <hip/hip_runtime.h>
 
@@ -69,12 +70,16 @@ static int count_wrong(const Result &r, float x, __hip_fp8_interpretation_t kind
     const auto value = [=](unsigned char code) {
         return (float)__half(__hip_cvt_fp8_to_halfraw(code, kind));
     };
-    // The header lets whatever is above the greatest value overflow. The specification rounds first,
-    // as half of that value shows.
+    // The header lets whatever is above the greatest value overflow. The specification rounds
+    // first, as half of that value shows. It also shifts too far for tiny values.
     const auto round = [=](float y) {
+        y *= !(fabsf(y) < 0x1p-40f);
         const float greatest = value(__hip_cvt_float_to_fp8(1e9f, __HIP_SATFINITE, kind));
-        const bool rounds_down = fabsf(y) > greatest && fabsf(value(__hip_cvt_float_to_fp8(y / 2, __HIP_NOSAT, kind))) == greatest / 2;
-        return rounds_down ? copysignf(greatest, y) : value(__hip_cvt_float_to_fp8(y, __HIP_NOSAT, kind));
+        const bool rounds_down =
+            fabsf(y) > greatest &&
+            fabsf(value(__hip_cvt_float_to_fp8(y / 2, __HIP_NOSAT, kind))) == greatest / 2;
+        return rounds_down ? copysignf(greatest, y)
+                           : value(__hip_cvt_float_to_fp8(y, __HIP_NOSAT, kind));
     };
     const float nearest = round(x);
     const float scaled = round(x / 4);
@@ -82,7 +87,8 @@ static int count_wrong(const Result &r, float x, __hip_fp8_interpretation_t kind
     for (int n = 0; n < BYTES; n++) {
         wrong += !same(value(r.nearest[n]), nearest) || !same(value(r.stochastic[n]), nearest) ||
                  !same(r.widened[n], nearest) || !same(r.widened[BYTES + n], nearest);
-        wrong += r.has_scaled && (!same(value(r.scaled[n]), scaled) || !same(r.rescaled[n], 4 * scaled));
+        wrong +=
+            r.has_scaled && (!same(value(r.scaled[n]), scaled) || !same(r.rescaled[n], 4 * scaled));
     }
     if (wrong)
         printf("%a as kind %d gave %#x, which is not %a\n", x, kind, r.nearest[0], nearest);
@@ -102,5 +108,6 @@ int main(int, char **words)
     for (unsigned i = 0; i < INPUTS; i++)
         wrong += count_wrong(results[i][0], input(i), fnuz ? __HIP_E4M3_FNUZ : __HIP_E4M3) +
                  count_wrong(results[i][1], input(i), fnuz ? __HIP_E5M2_FNUZ : __HIP_E5M2);
-    printf("%d inputs, %d wrong%s\n", INPUTS, wrong, results[0][0].has_scaled ? ", also scaled" : "");
+    printf("%d inputs, %d wrong%s\n", INPUTS, wrong,
+           results[0][0].has_scaled ? ", also scaled" : "");
 }

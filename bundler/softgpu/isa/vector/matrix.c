@@ -3,6 +3,7 @@
  * All but f64 are multiplied as f32, with one fused multiply-add for each k. That is exact for
  * integers too, as no sum of their products reaches 2^24. */
 #include "softgpu/isa/matrix_operations.h"
+#include "softgpu/isa/vector/host_floats.h"
 #include "softgpu/isa/vector/lanewise.h"
 #include "softgpu/isa/vector/packing.h"
 
@@ -41,12 +42,6 @@ typedef struct {
     float least_normal; /* a smaller one is flushed to zero */
 } Intake;
 
-/* As whole vectors, which a compiler's own memcpy does not move. */
-static ALWAYS_INLINE void copy(float *to, const float *from, size_t count)
-{
-    INDEPENDENT for (size_t i = 0; i < count; i++) to[i] = from[i];
-}
-
 static void flush_below(Floats *values, float least)
 {
     EACH_LANE(lane) {
@@ -81,8 +76,11 @@ static void gather(Factor *factor, const Op *op, const Row *rows, FactorLayout l
         if (intake.negated[item % 2])
             negate(&values);
         unsigned k = item < layout.run ? item : item + layout.run * (layout.groups - 1);
-        for (unsigned i = 0; i < quarters; i++)
-            copy(&factor->at[k * layout.span + to[i]], &values.lane[from[i]], QUARTER);
+        for (unsigned i = 0; i < quarters; i++) {
+            for (size_t j = 0; j < QUARTER; j += HOST_FLOATS)
+                host_floats_put(&factor->at[k * layout.span + to[i] + j],
+                                host_floats_at(&values.lane[from[i] + j]));
+        }
     }
 }
 
@@ -121,45 +119,63 @@ typedef struct {
     unsigned end;
 } Depths;
 
-/* Adds to `width` lanes of a tile's sums. That and `sparse` are constants wherever this is inlined,
- * so that the sums stay in the host's registers. */
-static ALWAYS_INLINE void accumulate_tile(const Product *product, Depths depths, unsigned item,
-                                          size_t lane, size_t width, bool sparse,
-                                          Floats *restrict sums)
+/* Adds to a quarter of the lanes of some sums, whose rows of A are `step` apart. `sparse` is a
+ * constant wherever this is inlined. */
+static ALWAYS_INLINE void accumulate_tile(const Product *product, Depths depths, Crossing crossing,
+                                          size_t step, bool sparse, Floats *sums, size_t lane)
 {
-    Crossing crossing = crossing_at(product->op, item, (unsigned)lane);
-    size_t step = crossing_at(product->op, item + 1, (unsigned)lane).a - crossing.a;
+    enum { PARTS = QUARTER / HOST_FLOATS };
     size_t span = product->span;
-    float tile[TILE_ROWS][QUARTER];
-    for (size_t row = 0; row < TILE_ROWS; row++)
-        copy(tile[row], &sums[item + row].lane[lane], width);
+    HostFloats tile[TILE_ROWS][PARTS];
+    for (size_t row = 0; row < TILE_ROWS; row++) {
+        for (size_t j = 0; j < PARTS; j++)
+            tile[row][j] = host_floats_at(&sums[row].lane[lane + j * HOST_FLOATS]);
+    }
     for (size_t k = depths.first; k < depths.end; k++) {
-#pragma GCC unroll 4
         for (size_t row = 0; row < TILE_ROWS; row++) {
             size_t at = k * span + crossing.a + row * step;
             size_t b_k = sparse ? k / 2 * 4 + (unsigned)product->indices.at[at] : k;
             const float *b = &product->b.at[b_k * span + crossing.b];
-#pragma GCC unroll 1
-            for (size_t j = 0; j < width; j++)
-                tile[row][j] = fmaf(product->a.at[at], b[j], tile[row][j]);
+            for (size_t j = 0; j < PARTS; j++)
+                tile[row][j] = host_floats_fused(product->a.at[at],
+                                                 host_floats_at(&b[j * HOST_FLOATS]), tile[row][j]);
         }
     }
-    for (size_t row = 0; row < TILE_ROWS; row++)
-        copy(&sums[item + row].lane[lane], tile[row], width);
+    for (size_t row = 0; row < TILE_ROWS; row++) {
+        for (size_t j = 0; j < PARTS; j++)
+            host_floats_put(&sums[row].lane[lane + j * HOST_FLOATS], tile[row][j]);
+    }
+}
+
+/* Each four lanes are a block of their own. */
+static void accumulate_4x4(const Product *product, Floats *sums)
+{
+    for (unsigned row = 0; row < 4; row++) {
+        unsigned a_lanes[WAVE_SIZE_LIMIT / 4];
+        for (unsigned block = 0; block < COUNT_OF(a_lanes); block++)
+            a_lanes[block] = crossing_at(product->op, row, 4 * block).a;
+        for (size_t at = 0; at < (size_t)product->depth * WAVE_SIZE_LIMIT; at += WAVE_SIZE_LIMIT) {
+            Floats a;
+            EACH_LANE(lane)
+                a.lane[lane] = product->a.at[at + a_lanes[lane / 4]];
+            EACH_LANE_BELOW(lane, WAVE_SIZE_LIMIT)
+                sums[row].lane[lane] =
+                    fmaf(a.lane[lane], product->b.at[at + lane], sums[row].lane[lane]);
+        }
+    }
 }
 
 static void accumulate(const Product *product, Depths depths, Floats *sums)
 {
-    const MatrixShape *shape = &product->op->matrix.shape;
-    unsigned width = LESSER(shape->side, QUARTER);
+    const Op *op = product->op;
+    size_t step = crossing_at(op, 1, 0).a - crossing_at(op, 0, 0).a;
     for (unsigned item = 0; item < product->items; item += TILE_ROWS) {
-        for (unsigned lane = 0; lane < product->lanes; lane += width) {
-            if (width < QUARTER)
-                accumulate_tile(product, depths, item, lane, 4, false, sums);
-            else if (shape->sparse)
-                accumulate_tile(product, depths, item, lane, QUARTER, true, sums);
+        for (unsigned lane = 0; lane < product->lanes; lane += QUARTER) {
+            Crossing crossing = crossing_at(op, item, lane);
+            if (op->matrix.shape.sparse)
+                accumulate_tile(product, depths, crossing, step, true, &sums[item], lane);
             else
-                accumulate_tile(product, depths, item, lane, QUARTER, false, sums);
+                accumulate_tile(product, depths, crossing, step, false, &sums[item], lane);
         }
     }
 }
@@ -203,7 +219,9 @@ static void accumulate_scaled(const Product *product, const Wave *wave, Floats *
 
 static void add_product(const Product *product, const Wave *wave, Floats *sums)
 {
-    if (product->op->scales[0].kind == SOURCE_NONE)
+    if (product->op->matrix.shape.side < QUARTER)
+        accumulate_4x4(product, sums);
+    else if (product->op->scales[0].kind == SOURCE_NONE)
         accumulate(product, (Depths){0, product->depth}, sums);
     else
         accumulate_scaled(product, wave, sums);

@@ -64,7 +64,8 @@ static void encode(Row *codes, Element element, const Floats *from, Packing pack
         SmallRounding rounding = {packing.saturates, packing.noise != NULL, noise->lane[lane],
                                   (int32_t)(exponents->lane[lane] & (is_infinite - 1))};
         uint32_t code = small_float_code(format, f32_of(bits - is_infinite), rounding);
-        codes->lane[lane] = (bits & INT32_MAX) > 0x7f800000 ? (code & nan_kept) | nan_set : code;
+        codes->lane[lane] =
+            small_float_pick((bits & INT32_MAX) > 0x7f800000, (code & nan_kept) | nan_set, code);
     }
 }
 

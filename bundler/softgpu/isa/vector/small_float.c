@@ -59,8 +59,9 @@ static void advance(Row *noise, unsigned lanes)
 }
 
 /* The result may be in a source's rows. */
-static void convert(Conversion conversion, Row *rows, const Row *const sources[3], uint64_t extra,
-                    unsigned lanes)
+__attribute__((noinline)) static void convert(Conversion conversion, Row *rows,
+                                              const Row *const sources[3], uint64_t extra,
+                                              unsigned lanes)
 {
     Element from = encoded(conversion.from, extra);
     Element to = encoded(conversion.to, extra);
