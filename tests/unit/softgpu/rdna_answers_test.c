@@ -145,6 +145,8 @@ static void values_move_between_the_lanes_of_a_wave_of_32(void **state)
         {WITHOUT_LANE(0, "v_permlanex16_b32 v8, v2, 0, 0"), {7}, OLD},
         {WITHOUT_LANE(0, "v_permlanex16_b32 v8, v2, 0, 0 op_sel:[0,1]"), {7}, 0},
         {WITHOUT_LANE(0, "v_permlanex16_b32 v8, v2, 0, 0 op_sel:[1,0]"), {7}, 7},
+        /* v_permlanex16_b32 v8, v0, s2, s4 op_sel:[0,1], with the ABS bit that clang 15 adds. */
+        {".long 0xd65c1208, 0x00100500", {0x80a00000, 0}, 10},
         {"v_not_b32 v9, v0\nv_permlane16_var_b32 v8, v0, v9", {0}, 26, GFX12},
         {"v_not_b32 v9, v0\nv_permlanex16_var_b32 v8, v0, v9", {0}, 10, GFX12},
         {"v_permlane64_b32 v8, v0", {0}, OLD},

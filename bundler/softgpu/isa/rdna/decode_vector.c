@@ -204,6 +204,8 @@ void rdna_refine_permutation(Decoder *decoder)
     Op *op = decoder->op;
     op->vector.dpp.fetch_inactive = flag(decoder, 11);
     op->vector.dpp.zero_missing = flag(decoder, 12);
+    for (unsigned i = 0; i < 3; i++)
+        op->sources[i].modifiers = 0;
     decoder->illegal |= op->sources[0].kind != SOURCE_VECTOR;
 }
 

@@ -17,7 +17,7 @@ void rdna_refine_barrier(Decoder *decoder);
 void rdna_refine_high_source(Decoder *decoder);
 
 void rdna_refine_relative(Decoder *decoder);
-/* OP_SEL says what becomes of inactive lanes. */
+/* OP_SEL says what becomes of inactive lanes. ABS and NEG, which clang 15 may set, say nothing. */
 void rdna_refine_permutation(Decoder *decoder);
 /* The shift may be the high half of its register. */
 void rdna_refine_alignment(Decoder *decoder);

@@ -155,6 +155,29 @@ TEST(a_workgroup_can_wait_for_an_earlier_one)
     EQUAL(sums[200], 1 + 200 * 199 / 2);
 }
 
+__global__ void meet(unsigned *arrivals, unsigned *seen)
+{
+    atomicAdd(arrivals, 1);
+    while (__atomic_load_n(arrivals, __ATOMIC_RELAXED) < gridDim.x)
+        __builtin_amdgcn_s_sleep(1);
+    atomicAdd(seen, 1);
+}
+
+TEST(a_persistent_kernel_has_all_the_workgroups_resident_that_its_occupancy_promises)
+{
+    int units = 0, each = 0;
+    OK(hipDeviceGetAttribute(&units, hipDeviceAttributeMultiprocessorCount, 0));
+    OK(hipOccupancyMaxActiveBlocksPerMultiprocessor(&each, meet, 1, 0));
+    unsigned *seen = shared<unsigned>();
+    meet<<<units * each, 1>>>(shared<unsigned>(), seen);
+    FINISH();
+    EQUAL(*seen, units * 32);
+    if (const char *wanted = std::getenv("WANTED_UNITS"))
+        EQUAL(units, std::atoi(wanted));
+}
+
+// ROCm 5.2's barrier is an instruction that RDNA 4 dropped.
+#if RDNA < 12 || HIP_VERSION_MAJOR > 5
 __global__ void rotate_across_the_grid(unsigned *items)
 {
     const auto grid = cooperative_groups::this_grid();
@@ -180,3 +203,4 @@ TEST(a_cooperative_launch_has_a_barrier_for_the_whole_grid)
     EQUAL(hipLaunchCooperativeKernel(rotate_across_the_grid, 100000, 128, arguments, 0, nullptr),
           hipErrorCooperativeLaunchTooLarge);
 }
+#endif

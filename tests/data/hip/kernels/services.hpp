@@ -78,8 +78,9 @@ TEST(a_failed_assertion_aborts_with_its_text)
     EQUAL(WTERMSIG(status), SIGABRT);
 }
 
-// Before version 5 a kernel has no argument for the heap.
-#if CODE_OBJECT_VERSION >= 5
+// Before version 5 a kernel has no argument for the heap. ROCm 5.2's malloc reads a clock that
+// RDNA 3 dropped.
+#if CODE_OBJECT_VERSION >= 5 && (!defined RDNA || HIP_VERSION_MAJOR > 5)
 __global__ void allocate(unsigned **blocks)
 {
     const unsigned i = global_index(), count = 1 + i * i;
@@ -128,5 +129,23 @@ TEST(a_kernels_heap_grows_and_its_large_blocks_have_bounds)
     const std::string said = output_of(2, &status, [] { overrun<<<1, 1>>>(5000); });
     EQUAL(WTERMSIG(status), SIGABRT);
     EQUAL(said.find("5000 bytes") != std::string::npos, true);
+}
+#endif
+
+#if HIP_VERSION_MAJOR > 5
+__global__ void watch_the_clocks(long long *elapsed)
+{
+    const long long start = wall_clock64(), cycles = clock64();
+    while (wall_clock64() - start < 1000 || clock64() == cycles) {
+    }
+    *elapsed = wall_clock64() - start;
+}
+
+TEST(the_clocks_advance)
+{
+    long long *elapsed = shared<long long>();
+    watch_the_clocks<<<1, 1>>>(elapsed);
+    FINISH();
+    EXPECT(*elapsed >= 1000);
 }
 #endif

@@ -1,5 +1,12 @@
 // What the lanes of a wave do together.
 
+// RDNA 3 shuffles a wave of 64 by halves.
+#if RDNA == 11
+#define REACH 32
+#else
+#define REACH LANES
+#endif
+
 struct Exchange {
     unsigned picked, up, down, butterfly, tile_sum, first, row_shifted, swizzled;
     double wide;
@@ -11,11 +18,11 @@ __global__ void exchange(Exchange *results)
 {
     const unsigned i = threadIdx.x, own = scramble(i);
     Exchange &result = results[i];
-    result.picked = __shfl(own, i * 7 % LANES);
+    result.picked = __shfl(own, i * 7 % REACH, REACH);
     result.up = __shfl_up(own, 3, 16);
-    result.down = __shfl_down(own, 5);
+    result.down = __shfl_down(own, 5, REACH);
     result.butterfly = own;
-    for (int mask = LANES / 2; mask > 0; mask /= 2)
+    for (int mask = REACH / 2; mask > 0; mask /= 2)
         result.butterfly += __shfl_xor(result.butterfly, mask);
     result.wide = __shfl_xor(own * 0x1p20 + i, 1);
     result.row_shifted = __builtin_amdgcn_update_dpp(7, own, 0x112, 0xf, 0xf, false);
@@ -46,12 +53,12 @@ TEST(lanes_exchange_values_and_vote)
         unsigned sum = 0;
         unsigned long long ballot = 0;
         for (unsigned other = 0; other < LANES; other++) {
-            sum += scramble(wave + other);
+            sum += other < REACH ? scramble(i - i % REACH + other) : 0;
             ballot |= (other >= 10 && scramble(wave + other) & 1 ? 1ull : 0) << other;
         }
-        EQUAL(found.picked, scramble(wave + i * 7 % LANES));
+        EQUAL(found.picked, scramble(i - i % REACH + i * 7 % REACH));
         EQUAL(found.up, scramble(i % 16 >= 3 ? i - 3 : i));
-        EQUAL(found.down, scramble(lane + 5 < LANES ? i + 5 : i));
+        EQUAL(found.down, scramble(i % REACH + 5 < REACH ? i + 5 : i));
         EQUAL(found.butterfly, sum);
         EQUAL(found.wide, scramble(i ^ 1) * 0x1p20 + (i ^ 1));
         EQUAL(found.row_shifted, i % 16 >= 2 ? scramble(i - 2) : 7);
