@@ -246,6 +246,22 @@ void shadow_define(Shadow *shadow, uint64_t offset, uint64_t size)
     settle(shadow);
 }
 
+void shadow_forget(Shadow *shadow, uint64_t offset, uint64_t size)
+{
+    shadow->defined_below = LESSER(shadow->defined_below, offset);
+    for (size_t piece = 0; size > 0; offset += piece, size -= piece) {
+        piece = in_page(offset, size);
+        if (!page_at(shadow, offset) || is_whole_page(shadow, offset, piece)) {
+            replace_page(shadow, offset, NULL);
+            continue;
+        }
+        ShadowPage *page = own_page(shadow, offset);
+        memset(&page->bits[offset % PAGE_BYTES], UINT8_MAX, piece);
+        if (page->traces)
+            memset(&page->traces->is_traced[offset % PAGE_BYTES], false, piece);
+    }
+}
+
 /* Both pieces are within a page. */
 static void copy_piece(Shadow *to, uint64_t to_offset, const Shadow *from, uint64_t offset,
                        size_t size)
@@ -255,13 +271,13 @@ static void copy_piece(Shadow *to, uint64_t to_offset, const Shadow *from, uint6
         shadow_define(to, to_offset, size);
         return;
     }
-    to->defined_below = LESSER(to->defined_below, to_offset);
-    if (!source && is_whole_page(to, to_offset, size)) {
-        replace_page(to, to_offset, NULL);
+    if (!source) {
+        shadow_forget(to, to_offset, size);
         return;
     }
+    to->defined_below = LESSER(to->defined_below, to_offset);
     ShadowPage *target = own_page(to, to_offset);
-    if (source && !source->traces && !target->traces) {
+    if (!source->traces && !target->traces) {
         memmove(&target->bits[to_offset % PAGE_BYTES], &source->bits[offset % PAGE_BYTES], size);
         return;
     }

@@ -51,5 +51,7 @@ const Trace *shadow_next_trace(const Shadow *shadow, uint64_t *offset, uint64_t 
 bool shadow_is_beside_defined(const Shadow *shadow, uint64_t offset);
 
 void shadow_define(Shadow *shadow, uint64_t offset, uint64_t size);
+/* Makes them bytes that nothing wrote. */
+void shadow_forget(Shadow *shadow, uint64_t offset, uint64_t size);
 void shadow_copy(Shadow *to, uint64_t to_offset, const Shadow *from, uint64_t offset,
                  uint64_t size);

@@ -55,15 +55,15 @@ void trials_free(Trials *trials)
 
 static uint32_t get_scalar(const Wave *wave, unsigned number)
 {
-    return number == REGISTER_SCC ? wave->scc : wave->scalar[number];
+    return number < REGISTER_SCC ? wave->scalar[number] : wave->scc;
 }
 
 static void set_scalar(Wave *wave, unsigned number, uint32_t value)
 {
-    if (number == REGISTER_SCC)
-        wave->scc = value & 1;
-    else
+    if (number < REGISTER_SCC)
         wave->scalar[number] = value;
+    else
+        wave->scc = value & 1;
 }
 
 static uint32_t blend(uint32_t value, uint32_t undefined, uint32_t pattern)

@@ -39,7 +39,7 @@ UninitializedGroup *uninitialized_group_start(UninitializedGroup *spare, Uniniti
     for (WaveShadow *wave = group->waves; wave < group->waves + grid->wave_count; wave++) {
         if (wave->registers.count > 0)
             register_shadow_define(&wave->registers, 0, COUNT_OF(wave->registers.lanes), ALL_LANES);
-        shadow_reset(&wave->scratch, (uint64_t)grid->scratch_size * grid->allotment.lanes);
+        stack_reset(&wave->stack, grid);
     }
     return group;
 }
@@ -51,7 +51,7 @@ void uninitialized_group_free(UninitializedGroup *group)
     Shadow_cleanup(&group->lds);
     for (WaveShadow *wave = group->waves; wave < group->waves + WAVE_LIMIT; wave++) {
         RegisterShadow_cleanup(&wave->registers);
-        Shadow_cleanup(&wave->scratch);
+        Shadow_cleanup(&wave->stack.shadow);
     }
     free(group);
 }
@@ -208,6 +208,8 @@ __attribute__((noinline)) static void step_over(UninitializedGroup *group, const
 {
     RegisterShadow *shadow = &group->waves[wave->index].registers;
     const Step step = {group, shadow, wave, op};
+    if (is_call_or_return(op))
+        stack_follow(&group->waves[wave->index].stack, wave, op);
     if (op->kind >= OP_SCALAR_MEMORY)
         register_shadow_define(shadow, FIRST_STAGING_REGISTER, STAGING_REGISTERS, ALL_LANES);
     if (shadow->lanes[SGPR_M0] && registers_are_indexed(wave, op))
@@ -218,6 +220,6 @@ __attribute__((noinline)) static void step_over(UninitializedGroup *group, const
 
 void uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op)
 {
-    if (group->waves[wave->index].registers.count > 0)
+    if (group->waves[wave->index].registers.count > 0 || is_call_or_return(op))
         step_over(group, wave, op);
 }

@@ -1,4 +1,4 @@
-/* What loads, stores, atomics and the host's copies do with undefined bits. */
+/* What loads, stores and atomics do with undefined bits. */
 #include "softgpu/sanitizer/uninitialized.h"
 
 #include "softgpu/isa/number.h"
@@ -169,12 +169,6 @@ static uint64_t gather_stored(const Transfer *transfer, StoredValue values[WAVE_
     return lanes;
 }
 
-static AllocationKind kind_at(const Uninitialized *detector, uint64_t address)
-{
-    const Allocation *allocation = memory_find(detector->memory, address);
-    return allocation ? allocation->kind : ALLOCATION_REGISTERED;
-}
-
 /* Only printf and malloc store to the runtime's own memory. */
 static bool is_message(const Transfer *transfer)
 {
@@ -311,7 +305,7 @@ void uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const 
     WaveShadow *own = &group->waves[wave->index];
     Transfer transfer = {group, &own->registers, wave, op, {&group->lds, access}};
     if (access->space == SPACE_SCRATCH) {
-        transfer.at = (ShadowAccess){&own->scratch, access, 0, wave->scratch_size};
+        transfer.at = stack_access(&own->stack, wave, access);
     } else if (access->space == SPACE_GLOBAL) {
         ShadowPlace place = device_shadow_find(&group->detector->device, access->base);
         transfer.at = (ShadowAccess){place.shadow, access, place.offset};
@@ -326,59 +320,4 @@ void uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const 
         if (lanes)
             load(&transfer, lanes);
     }
-}
-
-void uninitialized_on_allocate(Uninitialized *detector, const Allocation *allocation)
-{
-    device_shadow_add(&detector->device, allocation);
-}
-
-void uninitialized_on_release(Uninitialized *detector, uint64_t address)
-{
-    device_shadow_remove(&detector->device, address);
-}
-
-void uninitialized_on_fill(Uninitialized *detector, uint64_t to, uint64_t size)
-{
-    ShadowPlace place = device_shadow_find(&detector->device, to);
-    if (place.shadow)
-        shadow_define(place.shadow, place.offset, size);
-}
-
-static bool has_same_instructions(const Trace *a, const Trace *b)
-{
-    return a && a->origin.read.accessor == b->origin.read.accessor &&
-           a->store.accessor == b->store.accessor;
-}
-
-/* What nothing wrote has no trace: no kernel has read it. The count is of words. */
-static void report_copied(const Uninitialized *detector, ShadowPlace from, uint64_t size)
-{
-    uint64_t offset = from.offset;
-    const Trace *next = shadow_next_trace(from.shadow, &offset, from.offset + size);
-    while (next) {
-        const Trace *first = next;
-        uint64_t count = 0;
-        for (; has_same_instructions(next, first); count++) {
-            offset = (offset | 3) + 1;
-            next = shadow_next_trace(from.shadow, &offset, from.offset + size);
-        }
-        origin_report(detector->findings, &first->origin,
-                      instance_site(first->store, "stores its value"),
-                      "a copy then takes that to the host", count);
-    }
-}
-
-void uninitialized_on_copy(Uninitialized *detector, uint64_t to, uint64_t from, uint64_t size)
-{
-    ShadowPlace source = device_shadow_find(&detector->device, from);
-    if (!source.shadow || source.offset + size <= source.shadow->defined_below) {
-        uninitialized_on_fill(detector, to, size);
-        return;
-    }
-    ShadowPlace target = device_shadow_need(&detector->device, detector->memory, to);
-    if (target.shadow)
-        shadow_copy(target.shadow, target.offset, source.shadow, source.offset, size);
-    else if (kind_at(detector, to) != ALLOCATION_DEVICE)
-        report_copied(detector, source, size);
 }

@@ -1,7 +1,9 @@
-/* What the two halves of the detector share: that for registers, and that for memory. */
+/* What the detector's parts share: those for registers, for a kernel's accesses, and for the host.
+ */
 #pragma once
 
 #include "softgpu/sanitizer/device_shadow.h"
+#include "softgpu/sanitizer/stack.h"
 #include "softgpu/sanitizer/trial.h"
 
 struct Uninitialized {
@@ -14,7 +16,7 @@ struct Uninitialized {
 
 typedef struct {
     RegisterShadow registers;
-    Shadow scratch; /* one lane's after another */
+    Stack stack;
 } WaveShadow;
 
 struct UninitializedGroup {
@@ -23,6 +25,13 @@ struct UninitializedGroup {
     Shadow lds;
     WaveShadow waves[WAVE_LIMIT];
 };
+
+/* Ordinary memory of the host's is as if registered. */
+static inline AllocationKind kind_at(const struct Uninitialized *detector, uint64_t address)
+{
+    const Allocation *allocation = memory_find(detector->memory, address);
+    return allocation ? allocation->kind : ALLOCATION_REGISTERED;
+}
 
 /* The first register of a transfer's destination, or of its data, is so far from the start. */
 static inline unsigned transfer_file(const Op *op)

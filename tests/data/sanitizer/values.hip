@@ -50,12 +50,18 @@ KERNEL bad_shuffle(int *out, int count)
     if (threadIdx.x % 32 == 0)
         out[threadIdx.x] = sum;
 }
-KERNEL bad_local_array(int *out, int count)
+__device__ __attribute__((noinline)) int square(int index, int count)
 {
     int local[COUNT];
     for (int i = 0; i < count; i++)
         local[i] = i * i;
-    out[threadIdx.x] = local[threadIdx.x];
+    return local[index];
+}
+// The first call leaves a value where the second one's should be.
+KERNEL bad_local_array(int *out, int count)
+{
+    out[threadIdx.x] = square(threadIdx.x, count + 1);
+    out[threadIdx.x] += square(threadIdx.x, count);
 }
 KERNEL bad_printf(int *, int count)
 {
