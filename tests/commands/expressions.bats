@@ -20,3 +20,10 @@ agrees() {
 @test "generated expressions agree with the host: clang 22, gfx950, -O2" {
     agrees 22 gfx950 2 3
 }
+
+# bats test_tags=debian-12
+@test "generated expressions agree with the host: clang 22, gfx1151, -O2, and gfx1201 in waves of 64" {
+    agrees 22 gfx1151 2 4
+    exits 0 "$REPO/tests/data/expressions/run" 22 gfx1201 3 5 6 -mwavefrontsize64
+    says '6 of 6 agree'
+}

@@ -55,7 +55,7 @@ agrees_with_llvm() {
     exits 0 instructions unconfirmed log
     [[ -z $output ]]
     instructions coverage log >counted
-    sed -n '/^| Group/,/^| all /p' "$REPO/docs/instructions.md" | diff - counted
+    sed -n '/^| Group/,/^| all /p' "$REPO/docs/instructions.md" | diff - <(grep . counted)
 
     sed -i '/^gfx942 v_add_f32$/d' log
     exits 0 instructions unconfirmed log

@@ -64,7 +64,7 @@ static Properties properties(void)
         .cooperativeLaunch = 1,
         .sharedMemPerBlockOptin = lds_size,
         .directManagedMemAccessFromHost = 1,
-        .maxBlocksPerMultiProcessor = waves,
+        .maxBlocksPerMultiProcessor = WORKGROUPS_PER_UNIT_LIMIT,
         .hostRegisterSupported = 1,
         .memoryPoolsSupported = 1,
         .maxSharedMemoryPerMultiProcessor = lds_size,
