@@ -65,13 +65,13 @@ static void work_to_the_end(void *context, size_t index)
     worker_run(&engine->workers[index], UINT64_MAX);
 }
 
-static bool has_work_left(const Engine *engine, const Grid *grid)
+static bool are_done(const Engine *engine, const Grid *grid)
 {
     for (unsigned i = 0; i < grid->worker_count; i++) {
         if (!engine->workers[i].done)
-            return true;
+            return false;
     }
-    return false;
+    return true;
 }
 
 static void survey(const Engine *engine, const Grid *grid)
@@ -83,18 +83,32 @@ static void survey(const Engine *engine, const Grid *grid)
     grid->dispatch->survey(grid->dispatch, waves.items, waves.count);
 }
 
+/* An atomic among threads takes as long as an instruction, and a tenth of that for one thread. So
+ * threads do not pay where atomics are many. */
+static bool threads_pay(const Grid *grid, const Worker *first)
+{
+    uint64_t alone = first->instructions + grid->atomics / 8;
+    return alone * grid->worker_count > first->instructions + grid->atomics;
+}
+
 /* The time between surveys grows with the machine's age, so their number grows with its logarithm.
  */
-static void work_together(Engine *engine, Grid *grid)
+static void work(Engine *engine, Grid *grid)
 {
-    for (;;) {
+    Worker *first = &engine->workers[0];
+    bool done = worker_run(first, INSTRUCTIONS_BEFORE_THREADS);
+    while (!done) {
         double now = clock_seconds();
-        if (grid->dispatch->survey)
+        if (now >= grid->pause_at)
+            survey(engine, grid);
+        if (grid->dispatch->survey && (now >= grid->pause_at || isinf(grid->pause_at)))
             grid->pause_at = now + fmax(0.1, (now - engine->started) / 32);
-        parallel_for(grid->worker_count, grid->worker_count, work_to_the_end, engine);
-        if (!has_work_left(engine, grid))
-            return;
-        survey(engine, grid);
+
+        grid->is_shared |= threads_pay(grid, first);
+        if (grid->is_shared)
+            parallel_for(grid->worker_count, grid->worker_count, work_to_the_end, engine);
+        done =
+            grid->is_shared ? are_done(engine, grid) : worker_run(first, 2 * first->instructions);
     }
 }
 
@@ -113,8 +127,8 @@ bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
     grid.worker_count = count;
     for (unsigned i = 0; i < count; i++)
         worker_begin(&engine->workers[i], &grid);
-    if (count > 0 && !worker_run(&engine->workers[0], INSTRUCTIONS_BEFORE_THREADS))
-        work_together(engine, &grid);
+    if (count > 0)
+        work(engine, &grid);
 
     uint64_t first_stopped = atomic_load(&grid.first_stopped);
     for (unsigned i = 0; i < count; i++) {

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -80,23 +81,22 @@ void EventWriter_cleanup(EventWriter *writer)
 {
     if (writer->process) {
         Fd_cleanup(&writer->appending);
-        Fd_cleanup(&writer->updating);
+        if (writer->mapping != MAP_FAILED)
+            munmap(writer->mapping, LOG_LIMIT);
     }
     writer->process = 0;
 }
 
 static bool open_for_this_process(EventWriter *writer, Error *error)
 {
-    if (writer->process == getpid())
+    if (writer->process)
         return true;
-    EventWriter_cleanup(writer);
     writer->process = getpid();
-    /* There are two because Linux ignores pwrite's offset under O_APPEND. */
-    writer->appending = open(writer->path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    if (writer->appending < 0)
-        return fail_to_write(writer, error);
-    writer->updating = open(writer->path, O_WRONLY | O_CLOEXEC);
-    return writer->updating >= 0 || fail_to_write(writer, error);
+    writer->appending = open(writer->path, O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    writer->mapping = writer->appending < 0 ? MAP_FAILED
+                                            : mmap(NULL, LOG_LIMIT, PROT_READ | PROT_WRITE,
+                                                   MAP_SHARED, writer->appending, 0);
+    return writer->mapping != MAP_FAILED || fail_to_write(writer, error);
 }
 
 /* One write, so that the records of several processes never mingle. */
@@ -140,13 +140,11 @@ bool event_writer_count(EventWriter *writer, EventTally *tally, DeviceEvent even
         RecordHeader header = {event, .count = (uint64_t)change};
         return append(writer, header, text, &tally->offset, error);
     }
-    bool was_zero = tally->count == 0;
     tally->count += change;
-    if (event == EVENT_UNFINISHED && !was_zero && tally->count > 0)
-        return true;
-    off_t place = tally->offset + (off_t)offsetof(RecordHeader, count);
-    return pwrite(writer->updating, &tally->count, sizeof tally->count, place) >= 0 ||
-           fail_to_write(writer, error);
+    size_t place = (size_t)tally->offset + offsetof(RecordHeader, count);
+    if (place < LOG_LIMIT)
+        memcpy(writer->mapping + place, &tally->count, sizeof tally->count);
+    return true;
 }
 
 typedef struct {

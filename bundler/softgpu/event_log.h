@@ -133,12 +133,13 @@ typedef struct {
  * A link, a pipe, a file over 64 MB and any other damage are STATUS_INVALID. */
 MUST_CHECK bool event_log_read(Arena *arena, const char *path, EventLog *events, Error *error);
 
-/* The device's side. Its user serialises the calls. Start it as `{0}` and set `path`. */
+/* The device's side. Its user serialises the calls. Start it as `{0}` and set `path`. A forked
+ * child cleans it up, and so opens its own. */
 typedef struct {
     const char *path; /* NULL writes nothing */
-    pid_t process;    /* that opened the descriptors; a forked child opens its own */
+    pid_t process;    /* that opened it, or 0 */
     Fd appending;
-    Fd updating;
+    uint8_t *mapping; /* through which counts change, at no call's cost */
 } EventWriter;
 void EventWriter_cleanup(EventWriter *writer);
 

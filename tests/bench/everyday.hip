@@ -220,33 +220,43 @@ static double now()
     return time.tv_sec + time.tv_nsec * 1e-9;
 }
 
-template <class T> static T *shared_array()
+static void check(hipError_t error)
 {
-    T *array;
-    if (hipMallocManaged(&array, INPUTS * sizeof(T)) != hipSuccess)
+    if (error != hipSuccess)
         abort();
-    return (T *)memset(array, 0, INPUTS * sizeof(T));
+}
+
+template <class T> static T *copy_to_device(const T *array)
+{
+    T *copy;
+    check(hipMalloc(&copy, INPUTS * sizeof(T)));
+    check(hipMemcpy(copy, array, INPUTS * sizeof(T), hipMemcpyHostToDevice));
+    return copy;
 }
 
 static int measure(const Case &work, int runs)
 {
-    const Inputs in = {shared_array<float>(), shared_array<uint32_t>()};
-    float *got = shared_array<float>(), *wanted = shared_array<float>();
+    static float reals[INPUTS], got[INPUTS], wanted[INPUTS];
+    static uint32_t words[INPUTS];
+    uint64_t state = 1;
     for (int i = 0; i < INPUTS; i++) {
-        in.words[i] = random();
-        in.reals[i] = 1 + random() / (RAND_MAX + 1.0);
+        state = state * 6364136223846793005 + 1442695040888963407;
+        words[i] = state >> 33;
+        reals[i] = 1 + (state >> 41) * 0x1p-23f;
     }
+    const Inputs in = {copy_to_device(reals), copy_to_device(words)};
+    float *out = copy_to_device(got);
     for (int run = 0; run < runs; run++) {
         const double start = now();
         for (int pass = 0; pass < work.passes; pass++)
-            work.kernel<<<work.workgroups, BLOCK>>>(in, got);
-        if (hipDeviceSynchronize() != hipSuccess)
-            abort();
+            work.kernel<<<work.workgroups, BLOCK>>>(in, out);
+        check(hipDeviceSynchronize());
         const double middle = now();
         for (int pass = 0; pass < work.passes; pass++)
-            work.loop(in, wanted);
+            work.loop({reals, words}, wanted);
         printf("%.6f %.6f\n", middle - start, now() - middle);
     }
+    check(hipMemcpy(got, out, sizeof got, hipMemcpyDeviceToHost));
     for (int i = 0; i < INPUTS; i++) {
         if (!(fabs((double)got[i] - wanted[i]) <= work.tolerance * fabs((double)wanted[i]))) {
             fprintf(stderr, "%s: element %d is %g, not %g\n", work.name, i, got[i], wanted[i]);

@@ -73,6 +73,7 @@ static void continue_as_child(void)
     queue_abandon();
     runtime.executor = NULL; /* its threads stayed in the parent */
     start_sanitizer();       /* one of them may have been using the old one */
+    EventWriter_cleanup(&runtime.event_writer);
     unlock_after_fork();
 }
 

@@ -137,15 +137,17 @@ static void fill_hidden_arguments(Executor *executor, const Packet *packet)
         {"completion_action", 0},
     };
     const KernelMetadata *metadata = &packet->function->metadata;
-    for (size_t i = 0; i < metadata->arguments.count; i++) {
+    for (size_t i = 0, row = 0; i < metadata->arguments.count; i++) {
         const KernelArgument *argument = &metadata->arguments.items[i];
         if (!argument_is_hidden(argument))
             continue;
-        size_t row = 0;
-        while (row < COUNT_OF(values) &&
-               strcmp(values[row].kind, argument->kind + strlen("hidden_")) != 0)
-            row++;
-        if (row == COUNT_OF(values))
+        /* They mostly come in the table's order. */
+        size_t tried = 0;
+        for (; tried < COUNT_OF(values) &&
+               strcmp(values[row].kind, argument->kind + strlen("hidden_")) != 0;
+             tried++)
+            row = (row + 1) % COUNT_OF(values);
+        if (tried == COUNT_OF(values))
             runtime_stop("%s takes the argument %s, which the CPU device does not provide",
                          packet->function->name, argument->kind);
         memcpy(executor->kernarg + argument->offset, &values[row].value,

@@ -1,5 +1,6 @@
 #include "softgpu/hip/queue.h"
 
+#include "base/clock.h"
 #include "softgpu/hip/runtime.h"
 
 #include <signal.h>
@@ -21,6 +22,15 @@ static bool *thread_runs_work(void)
     return &runs_work;
 }
 
+/* To sleep and be woken takes longer than a small launch, so a thread first watches for a while. */
+static void watch_for(const _Atomic Ticket *counter, Ticket ticket)
+{
+    runtime_unlock();
+    for (double end = clock_seconds() + 20e-6; *counter < ticket && clock_seconds() < end;)
+        continue;
+    runtime_lock();
+}
+
 static void run_unlocked(void (*run)(const void *data), const void *data)
 {
     Queue *queue = &runtime.queue;
@@ -34,8 +44,10 @@ static void run_unlocked(void (*run)(const void *data), const void *data)
         runtime_stop("a stream's callback made a HIP call that waits for the device, which HIP "
                      "does not allow");
     queue->busy = false;
-    queue->completed++;
-    pthread_cond_broadcast(&queue->work_is_done);
+    if (++queue->completed >= queue->awaited) {
+        queue->awaited = UINT64_MAX;
+        pthread_cond_broadcast(&queue->work_is_done);
+    }
 }
 
 static void *serve(void *unused)
@@ -43,6 +55,8 @@ static void *serve(void *unused)
     Queue *queue = &runtime.queue;
     runtime_lock();
     for (;;) {
+        if (!queue->first)
+            watch_for(&queue->submitted, queue->submitted + 1);
         while (!queue->first || queue->busy)
             pthread_cond_wait(&queue->work_is_ready, &runtime.lock);
         Job *job = queue->first;
@@ -122,8 +136,13 @@ void queue_wait(Ticket ticket)
         runtime.queue.skipped_wait |= !queue_has_done(ticket);
         return;
     }
-    while (!queue_has_done(ticket))
-        pthread_cond_wait(&runtime.queue.work_is_done, &runtime.lock);
+    Queue *queue = &runtime.queue;
+    if (!queue_has_done(ticket))
+        watch_for(&queue->completed, ticket);
+    while (!queue_has_done(ticket)) {
+        queue->awaited = ticket < queue->awaited ? ticket : queue->awaited;
+        pthread_cond_wait(&queue->work_is_done, &runtime.lock);
+    }
 }
 
 void queue_drain(void)

@@ -11,11 +11,11 @@
 enum { NOTE_LIMIT = 16, THREAD_LIMIT = 1024 };
 
 Runtime runtime = {
-    .lock = PTHREAD_MUTEX_INITIALIZER,
+    .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
     .compute_units = DEVICE_DEFAULT_COMPUTE_UNITS,
     .limits = {[LIMIT_STACK] = 1024, [LIMIT_PRINTF_FIFO] = 1 << 20, [LIMIT_HEAP] = 8 << 20},
     .queue = {.work_is_ready = PTHREAD_COND_INITIALIZER, .work_is_done = PTHREAD_COND_INITIALIZER},
-    .log_lock = PTHREAD_MUTEX_INITIALIZER,
+    .log_lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
 };
 
 void runtime_lock(void)

@@ -36,8 +36,9 @@ typedef struct {
 typedef struct {
     struct Job *first;
     struct Job *last;
-    Ticket submitted;
-    Ticket completed;
+    _Atomic Ticket submitted; /* these two may be watched without the lock */
+    _Atomic Ticket completed;
+    Ticket awaited; /* the first that a thread sleeps for */
     bool busy;
     bool has_thread;
     bool skipped_wait; /* the running work did */

@@ -34,7 +34,9 @@ bool access_window_anew(Wave *wave, Op *op, uint64_t address, uint32_t size, uns
                 first = address - WINDOW_REACH;
             if (last - address >= WINDOW_REACH)
                 last = address + WINDOW_REACH - 1;
-            *window = (Window){pointer_to(first), (uint32_t)(last - first)};
+            *window = (Window){pointer_to(first), (uint32_t)(last - first),
+                               allocation->kind == ALLOCATION_DEVICE ||
+                                   allocation->kind == ALLOCATION_MODULE};
             if (size == op->operation->size) {
                 op->memory.window = *window;
                 op->memory.window_grid = wave->workgroup->grid;

@@ -11,7 +11,8 @@ static inline uint64_t lane_bits(const Row *rows, size_t size, unsigned lane)
 
 typedef uint64_t NewValue(uint64_t old, uint64_t first, uint64_t second, unsigned denormals);
 
-/* Defines exchange_BITS, which gives the old value. */
+/* Defines exchange_BITS, which gives the old value. A poll stores nothing, so it cannot undo what
+ * the host stores meanwhile. */
 #define EXCHANGE(bits)                                                                             \
     __attribute__((always_inline)) static inline uint64_t exchange_##bits(                         \
         _Atomic uint##bits##_t *place, bool shared, NewValue *new_value, uint64_t first,           \
@@ -22,7 +23,7 @@ typedef uint64_t NewValue(uint64_t old, uint64_t first, uint64_t second, unsigne
         do                                                                                         \
             value = (uint##bits##_t)new_value(old, first, second, denormals);                      \
         while (shared && !atomic_compare_exchange_weak(place, &old, value));                       \
-        if (!shared)                                                                               \
+        if (!shared && value != old)                                                               \
             atomic_store_explicit(place, value, memory_order_relaxed);                             \
         return old;                                                                                \
     }

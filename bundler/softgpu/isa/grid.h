@@ -77,6 +77,8 @@ struct Grid {
     size_t resident_limit; /* for each worker */
     double pause_at;       /* by clock_seconds, for a survey */
 
+    bool is_shared;   /* among threads. One starts on it alone, and may stay so */
+    uint64_t atomics; /* in device memory, by lanes, while it is not */
     _Alignas(64) _Atomic uint64_t next_workgroup;
     _Alignas(64) _Atomic uint64_t first_stopped;   /* UINT64_MAX while none has */
     _Atomic uint64_t arrivals[GRID_BARRIER_COUNT]; /* of waves at each barrier, so far */

@@ -6,6 +6,7 @@ static HostPath fastest_path(void)
 {
 #ifdef __x86_64__
     __builtin_cpu_init();
+    /* Every such host also has F16C. */
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
         __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2")) {
         bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&

@@ -246,20 +246,23 @@ static inline uint32_t bf16_bits(float value)
 
 /* IEEE 754-2008's minNum and maxNum, with -0 below +0: a quiet NaN loses, a signalling one wins. */
 
-static inline bool f32_signals(float value)
+static inline bool f32_is_quiet(float value)
 {
-    return (f32_bits(value) & 0x7fffffff) - 0x7f800001 < 0x3fffff;
+    return (int32_t)(f32_bits(value) & INT32_MAX) >= 0x7fc00000;
 }
 
-static inline bool f64_signals(double value)
+static inline bool f64_is_quiet(double value)
 {
-    return (f64_bits(value) & INT64_MAX) - 0x7ff0000000000001 < 0x7ffffffffffff;
+    return (int64_t)(f64_bits(value) & INT64_MAX) >= 0x7ff8000000000000;
 }
 
-static inline float f32_min(float a, float b)
+/* The two choices differ only between zeros, or where there is a NaN, whose bits then prevail. */
+static inline float f32_min(float first, float second)
 {
-    float least = a == b ? f32_of(f32_bits(a) | f32_bits(b)) : either(a < b, b != b) ? a : b;
-    return either(f32_signals(a), f32_signals(b)) ? NAN : least;
+    float a = f32_is_quiet(first) ? second : first;
+    float b = f32_is_quiet(second) ? a : second;
+    float least = f32_of(f32_bits(LESSER(a, b)) | f32_bits(LESSER(b, a)));
+    return isnan(least) ? NAN : least;
 }
 
 static inline float f32_max(float a, float b)
@@ -279,10 +282,12 @@ static inline float f32_minimum(float a, float b, float c)
     return either(isunordered(a, b), c != c) ? NAN : f32_min(f32_min(a, b), c);
 }
 
-static inline double f64_min(double a, double b)
+static inline double f64_min(double first, double second)
 {
-    double least = a == b ? f64_of(f64_bits(a) | f64_bits(b)) : either(a < b, b != b) ? a : b;
-    return either(f64_signals(a), f64_signals(b)) ? (double)NAN : least;
+    double a = f64_is_quiet(first) ? second : first;
+    double b = f64_is_quiet(second) ? a : second;
+    double least = f64_of(f64_bits(LESSER(a, b)) | f64_bits(LESSER(b, a)));
+    return isnan(least) ? (double)NAN : least;
 }
 
 static inline double f64_max(double a, double b)

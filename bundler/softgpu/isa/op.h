@@ -155,7 +155,8 @@ enum { NO_REGISTER = UINT16_MAX };
 /* A stretch of host memory in which an access of a given size is allowed at offsets 0 to `last`. */
 typedef struct {
     uint8_t *base;
-    uint32_t last; /* below 2^31 */
+    uint32_t last;  /* below 2^31 */
+    bool is_device; /* so the host makes no atomics in it */
 } Window;
 
 typedef struct {

@@ -214,6 +214,7 @@ static void what_two_processes_find_is_one_finding(void **state)
     finding_table_flush(bench.table);
     pid_t child = fork();
     if (child == 0) {
+        EventWriter_cleanup(&bench.writer);
         report(FINDING_RACE, site(0, 0, 0), site(1, 1, 0));
         finding_table_flush(bench.table);
         _exit(0);

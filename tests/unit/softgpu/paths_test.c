@@ -60,7 +60,15 @@ static uint64_t try_once(Rig *rig, unsigned opcode, unsigned round)
     Op ops[INSTRUCTION_OPS_LIMIT];
     draw_instruction(&seed, opcode, round, words);
     decode(&rig->set, (Bytes){(const uint8_t *)words, sizeof words}, 0, rig->allotment, ops);
-    uint64_t digest = ops->execute(wave, ops) != NULL;
+    Op *op = ops;
+    /* The faster paths also go through the code's cache, and so take an op's shortest way. */
+    if (rig->set.path != HOST_PORTABLE && ops->kind == OP_VECTOR) {
+        memcpy(rig->words, words, sizeof words);
+        memset(&rig->words[2], 0xff, 4);
+        Code_cleanup(&rig->code);
+        op = code_at(&rig->code, address_of(rig->words), rig->allotment);
+    }
+    uint64_t digest = op->execute(wave, op) != NULL;
     for (unsigned i = 0; i < RESULT_ROWS * WAVE_SIZE_LIMIT; i++)
         digest = digest * 1099511628211 + wave->vector[RESULT + i / 64].lane[i % 64];
     for (unsigned i = 2; i < SGPR_COUNT; i++)

@@ -94,21 +94,20 @@ __attribute__((noinline)) static void widen(const Wave *wave, Row *to, const Row
 {
     if (flushes(wave, TYPE_F16, DENORMAL_INPUTS))
         flush(to, from, TYPE_F16, count), from = to;
-    EACH_LANE_BELOW(lane, count)
-        to->lane[lane] = f32_bits(f16_of(from->lane[lane]));
+    row_widen_f16(to, from, 0, count);
 }
 
 /* Gives each `value` of a float type the value of an expression of it. */
-#define EACH_FLOAT(to, from, type, count, expression)                                              \
+#define MAP_FLOATS(to, from, type, count, expression)                                              \
     do {                                                                                           \
         if ((type) == TYPE_F64)                                                                    \
-            EACH_FLOAT_OF(F64, to, from, count, expression)                                        \
+            MAP_FLOATS_OF(F64, to, from, count, expression)                                        \
         else if ((type) == TYPE_F32)                                                               \
-            EACH_FLOAT_OF(F32, to, from, count, expression)                                        \
+            MAP_FLOATS_OF(F32, to, from, count, expression)                                        \
         else                                                                                       \
-            EACH_FLOAT_OF(F16, to, from, count, expression)                                        \
+            MAP_FLOATS_OF(F16, to, from, count, expression)                                        \
     } while (0)
-#define EACH_FLOAT_OF(Type, to, from, count, expression)                                           \
+#define MAP_FLOATS_OF(Type, to, from, count, expression)                                           \
     {EACH_LANE_BELOW(lane, count){Lane##Type value = get_##Type(from, lane);                       \
     put_##Type(to, lane, expression);                                                              \
     }                                                                                              \
@@ -117,7 +116,7 @@ __attribute__((noinline)) static void widen(const Wave *wave, Row *to, const Row
 __attribute__((noinline)) static void quiet_nans(Row *to, const Row *from, Type type,
                                                  unsigned count)
 {
-    EACH_FLOAT(to, from, type, count, value);
+    MAP_FLOATS(to, from, type, count, value);
 }
 
 /* The hardware scales only outside IEEE mode, and only while it flushes. Then -0 becomes 0. */
@@ -129,10 +128,10 @@ __attribute__((noinline)) static void scale_and_clamp(const Step *step, Row *res
     Type type = step->op->operation->result;
     float factor = factors[vector->scale];
     if (vector->scale && !(wave->mode & MODE_IEEE) && flushes(wave, type, DENORMAL_OUTPUTS))
-        EACH_FLOAT(result, result, type, step->count, value == 0 ? 0 : value * factor);
+        MAP_FLOATS(result, result, type, step->count, value == 0 ? 0 : value * factor);
     float of_nan = wave->mode & MODE_CLAMP_NAN ? 0 : NAN;
     if (vector->clamp)
-        EACH_FLOAT(result, result, type, step->count,
+        MAP_FLOATS(result, result, type, step->count,
                    isnan(value) ? of_nan : LESSER(GREATER(value, 0), 1));
 }
 

@@ -7,19 +7,33 @@ static inline double limited(double value, double least, double most)
     return isnan(value) ? 0 : LESSER(GREATER(value, least), most);
 }
 
+/* The same without leaving f32, which cannot hold the upper limits. */
+
+static inline int32_t i32_of(float value)
+{
+    int32_t below_top = (int32_t)LESSER(GREATER(value, -0x1p31F), 0x1.fffffep30F);
+    return isnan(value) ? 0 : value >= 0x1p31F ? INT32_MAX : below_top;
+}
+
+static inline uint32_t u32_of(float value)
+{
+    uint32_t below_top = (uint32_t)LESSER(GREATER(value, 0), 0x1.fffffep31F);
+    return value >= 0x1p32F ? UINT32_MAX : below_top;
+}
+
 static inline uint32_t signed_norm(float value)
 {
-    return (uint32_t)(int32_t)roundeven(limited(value, -1, 1) * INT16_MAX);
+    return (uint32_t)(int32_t)f64_nearest(limited(value, -1, 1) * INT16_MAX);
 }
 
 static inline uint32_t unsigned_norm(float value)
 {
-    return (uint32_t)roundeven(limited(value, 0, 1) * UINT16_MAX);
+    return (uint32_t)f64_nearest(limited(value, 0, 1) * UINT16_MAX);
 }
 
 static inline uint32_t f16_toward_zero(float value)
 {
-    uint32_t bits = f16_bits(value);
+    uint32_t bits = f16_bits_of_f32(value);
     return bits - (fabsf(f16_of(bits)) > fabsf(value));
 }
 
@@ -37,7 +51,8 @@ static inline uint32_t saturated_bytes(int32_t low, int32_t high, int32_t least,
 static inline uint32_t insert_byte(float value, uint32_t place, uint32_t word)
 {
     unsigned shift = 8 * (place & 3);
-    return (word & ~(0xffU << shift)) | (uint32_t)roundeven(limited(value, 0, UINT8_MAX)) << shift;
+    return (word & ~(0xffU << shift)) | (uint32_t)f64_nearest(limited(value, 0, UINT8_MAX))
+                                            << shift;
 }
 
 UNARY(vector_f64_from_i32, F64, I32, a);
@@ -59,9 +74,9 @@ UNARY(vector_f16_from_u16, F16, U16, a);
 
 UNARY(vector_i32_from_f64, I32, F64, limited(a, INT32_MIN, INT32_MAX));
 UNARY(vector_u32_from_f64, U32, F64, limited(a, 0, UINT32_MAX));
-UNARY(vector_i32_from_f32, I32, F32, limited(a, INT32_MIN, INT32_MAX));
-UNARY(vector_u32_from_f32, U32, F32, limited(a, 0, UINT32_MAX));
-UNARY(vector_i32_below_f32, I32, F32, limited(floorf(a), INT32_MIN, INT32_MAX));
+UNARY(vector_i32_from_f32, I32, F32, i32_of(a));
+UNARY(vector_u32_from_f32, U32, F32, u32_of(a));
+UNARY(vector_i32_below_f32, I32, F32, i32_of(floorf(a)));
 UNARY(vector_i32_near_f32, I32, F32, limited(floor(a + 0.5), INT32_MIN, INT32_MAX));
 UNARY(vector_i16_from_f16, I16, F16, limited(a, INT16_MIN, INT16_MAX));
 UNARY(vector_u16_from_f16, U16, F16, limited(a, 0, UINT16_MAX));
@@ -71,7 +86,8 @@ UNARY(vector_signed_norm_from_f16, U16, F16, signed_norm(a));
 UNARY(vector_unsigned_norm_from_f16, U16, F16, unsigned_norm(a));
 
 BINARY(vector_pack_f16, F16_PAIR, F16_BITS, F16_BITS, halves(a, b));
-BINARY(vector_pack_f16_from_f32, F16_PAIR, F32, F32, halves(f16_bits(a), f16_bits(b)));
+BINARY(vector_pack_f16_from_f32, F16_PAIR, F32, F32,
+       halves(f16_bits_of_f32(a), f16_bits_of_f32(b)));
 BINARY(vector_pack_f16_toward_zero, F16_PAIR, F32, F32,
        halves(f16_toward_zero(a), f16_toward_zero(b)));
 BINARY(vector_pack_bf16_from_f32, BF16_PAIR, F32, F32, halves(bf16_bits(a), bf16_bits(b)));

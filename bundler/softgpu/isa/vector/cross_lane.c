@@ -1,7 +1,6 @@
 /* Moves between lanes and registers. DPP is a modifier, and so in alu.c. */
-#include "softgpu/isa/number.h"
+#include "softgpu/isa/vector/gather.h"
 #include "softgpu/isa/vector/path.h"
-#include "softgpu/isa/vector/row.h"
 
 static uint32_t lane_value(const Wave *wave, const Source *source, unsigned lane)
 {
@@ -34,14 +33,35 @@ static Op *write_lane(Wave *wave, Op *op)
     return op + 1;
 }
 
-/* Gives `lane` the value that lane `other` has in `from`, under DPP's rules for inactive lanes. */
-static void take_lane(const Wave *wave, const Op *op, Row *to, unsigned lane, const Row *from,
-                      unsigned other)
+/* Gives each of `taking` the value in the lane that it names, or zero if that one does not offer.
+ */
+static void take(const Wave *wave, Row *to, const Row *values, const Row *lanes, uint64_t offering,
+                 uint64_t taking)
+{
+    Row offered;
+    if (offering != wave->lanes) {
+        row_fill(&offered, 0);
+        row_merge(&offered, values, offering);
+        values = &offered;
+    }
+    Row offsets;
+    Row result;
+    EACH_LANE_BELOW(lane, wave->size)
+        offsets.lane[lane] = 4 * (lanes->lane[lane] & (wave->size - 1U));
+    row_permute(&result, values, &offsets, wave->size);
+    row_merge(to, &result, taking);
+}
+
+/* The same for those of `taking` that are active, under DPP's rules for inactive lanes. */
+static void take_as_dpp(const Wave *wave, const Op *op, Row *to, const Row *values,
+                        const Row *lanes, uint64_t taking)
 {
     const Dpp *dpp = &op->vector.dpp;
-    bool found = dpp->fetch_inactive || has_lane(wave_exec(wave), other);
-    if (has_lane(wave_exec(wave), lane) && (found || dpp->zero_missing))
-        to->lane[lane] = found ? from->lane[other] : 0;
+    const uint64_t offering = dpp->fetch_inactive ? wave->lanes : wave_exec(wave);
+    for (unsigned lane = 0; offering != wave->lanes && !dpp->zero_missing && lane < wave->size;
+         lane++)
+        taking &= ~((uint64_t)!has_lane(offering, lanes->lane[lane]) << lane);
+    take(wave, to, values, lanes, offering, taking & wave_exec(wave));
 }
 
 /* Each lane of the source that lacks the bit `step` trades with the destination's that has it. */
@@ -50,12 +70,12 @@ static Op *swap_across(Wave *wave, Op *op, unsigned step)
     Row *source = &wave->vector[op->sources[0].index];
     Row *destination = &wave->vector[op->destination];
     const Row given = *source;
-    EACH_LANE(lane) {
-        if (lane & step)
-            continue;
-        take_lane(wave, op, source, lane, destination, lane + step);
-        take_lane(wave, op, destination, lane + step, &given, lane);
-    }
+    const uint64_t lacking = ALL_LANES / ((UINT64_C(1) << step) + (step > 0));
+    Row partners;
+    EACH_LANE(lane)
+        partners.lane[lane] = lane ^ step;
+    take_as_dpp(wave, op, source, destination, &partners, lacking);
+    take_as_dpp(wave, op, destination, &given, &partners, lacking << step);
     return op + 1;
 }
 
@@ -94,14 +114,17 @@ static Op *swap_16(Wave *wave, Op *op)
 static Op *pick(Wave *wave, Op *op, unsigned across)
 {
     const Source *sources = op->sources;
-    const Row values = wave->vector[sources[0].index];
-    for (unsigned lane = 0; lane < wave->size; lane++) {
-        uint32_t choice = sources[2].kind == SOURCE_NONE
-                              ? lane_value(wave, &sources[1], lane)
-                              : lane_value(wave, &sources[1 + lane / 8 % 2], 0) >> 4 * (lane % 8);
-        take_lane(wave, op, &wave->vector[op->destination], lane, &values,
-                  ((lane & ~15U) ^ across) | (choice & 15));
+    const bool each = sources[2].kind == SOURCE_NONE;
+    Row spare[2][2];
+    const Row *low = source_rows(wave, &sources[1], spare[0]);
+    const Row *high = each ? low : source_rows(wave, &sources[2], spare[1]);
+    Row lanes;
+    EACH_LANE(lane) {
+        uint32_t choices = lane & 8 ? high->lane[lane] : low->lane[lane];
+        lanes.lane[lane] = ((lane & ~15U) ^ across) | (choices >> (each ? 0 : 4 * (lane % 8)) & 15);
     }
+    take_as_dpp(wave, op, &wave->vector[op->destination], &wave->vector[sources[0].index], &lanes,
+                ALL_LANES);
     return op + 1;
 }
 
@@ -115,16 +138,9 @@ static Op *pick_across_rows(Wave *wave, Op *op)
     return pick(wave, op, 16);
 }
 
-/* Each active lane takes the value of the lane that it names, or zero if that one does not offer.
- */
 static Op *pull(Wave *wave, Op *op, const Row *values, const Row *lanes, uint64_t offering)
 {
-    Row offered = {0};
-    Row result;
-    row_merge(&offered, values, offering);
-    EACH_LANE(lane)
-        result.lane[lane] = offered.lane[lanes->lane[lane] % WAVE_SIZE_LIMIT];
-    row_merge(&wave->vector[op->destination], &result, wave_exec(wave));
+    take(wave, &wave->vector[op->destination], values, lanes, offering, wave_exec(wave));
     return op + 1;
 }
 

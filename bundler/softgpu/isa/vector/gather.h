@@ -4,18 +4,29 @@
 
 #include "softgpu/isa/vector/row.h"
 
-/* `size` is a constant wherever these two are inlined. */
+/* `size` is a constant wherever these are inlined. */
+
+static ALWAYS_INLINE void gather_one(Row *to, uint32_t size, const uint8_t *base,
+                                     const Row *offsets, size_t lane)
+{
+    uint32_t words[4] = {0};
+    memcpy(words, base + offsets->lane[lane], size);
+    for (unsigned i = 0; 4 * i < size; i++)
+        to[i].lane[lane] = words[i];
+}
 
 static ALWAYS_INLINE void gather_each(Row *to, uint32_t size, const uint8_t *base,
                                       const Row *offsets, uint64_t lanes)
 {
-    for (; lanes; lanes &= lanes - 1) {
-        unsigned lane = (unsigned)__builtin_ctzll(lanes);
-        uint32_t words[4] = {0};
-        memcpy(words, base + offsets->lane[lane], size);
-        for (unsigned i = 0; 4 * i < size; i++)
-            to[i].lane[lane] = words[i];
-    }
+    for (; lanes; lanes &= lanes - 1)
+        gather_one(to, size, base, offsets, (size_t)__builtin_ctzll(lanes));
+}
+
+static ALWAYS_INLINE void gather_all(Row *to, uint32_t size, const uint8_t *base,
+                                     const Row *offsets, size_t first)
+{
+    for (size_t i = 0; i < 16; i++)
+        gather_one(to, size, base, offsets, first + i);
 }
 
 static ALWAYS_INLINE void scatter_each(uint8_t *base, const Row *offsets, uint32_t size,
@@ -30,7 +41,7 @@ static ALWAYS_INLINE void scatter_each(uint8_t *base, const Row *offsets, uint32
     }
 }
 
-/* These do so for eight lanes from `first`, with a constant `size` again. All offsets from 0 to
+/* These do so for 8 or 16 lanes from `first`, with a constant `size` again. All offsets from 0 to
  * `last` may be read. */
 
 #ifdef __AVX2__
@@ -48,11 +59,6 @@ static inline __m256 pair_everywhere(const void *from)
 static inline __m256 load_8_floats(const Row *row, size_t first)
 {
     return _mm256_castsi256_ps(load_8_words(&row->lane[first]));
-}
-
-static inline void store_8_floats(Row *row, size_t first, __m256 words)
-{
-    store_8_words(&row->lane[first], _mm256_castps_si256(words));
 }
 
 /* Transposes the low halves of four vectors, and their high halves. */
@@ -92,28 +98,36 @@ static inline __m256 gather_4_pairs(const uint8_t *base, const uint32_t *at)
         _mm256_blend_ps(pair_everywhere(base + at[4]), pair_everywhere(base + at[5]), 0xcc), 0xf0);
 }
 
-static ALWAYS_INLINE void gather_8(Row *to, uint32_t size, const uint8_t *base, const Row *offsets,
-                                   uint32_t last, size_t first)
+static ALWAYS_INLINE void gather_8(__m256 words[4], uint32_t size, const uint8_t *base,
+                                   const uint32_t *at, uint32_t last)
 {
-    const uint32_t *at = &offsets->lane[first];
     if (size == 4) {
-        store_8_floats(to, first, gather_8_words(base, at, last));
+        words[0] = gather_8_words(base, at, last);
     } else if (size == 8) {
         __m256 some = gather_4_pairs(base, at);
         __m256 others = gather_4_pairs(base, at + 2);
-        store_8_floats(&to[0], first, _mm256_shuffle_ps(some, others, 0x88));
-        store_8_floats(&to[1], first, _mm256_shuffle_ps(some, others, 0xdd));
-    } else if (size == 16) {
-        __m256 vectors[4];
-        for (size_t i = 0; i < 4; i++)
-            vectors[i] =
-                _mm256_loadu2_m128((const void *)(base + at[i + 4]), (const void *)(base + at[i]));
-        transpose_fours(vectors);
-        for (size_t i = 0; i < 4; i++)
-            store_8_floats(&to[i], first, vectors[i]);
+        words[0] = _mm256_shuffle_ps(some, others, 0x88);
+        words[1] = _mm256_shuffle_ps(some, others, 0xdd);
     } else {
-        gather_each(to, size, base, offsets, UINT64_C(0xff) << first);
+        for (size_t i = 0; i < 4; i++)
+            words[i] =
+                _mm256_loadu2_m128((const void *)(base + at[i + 4]), (const void *)(base + at[i]));
+        transpose_fours(words);
     }
+}
+
+static ALWAYS_INLINE void gather_16(Row *to, uint32_t size, const uint8_t *base, const Row *offsets,
+                                    uint32_t last, size_t first)
+{
+    if (size != 4 && size != 8 && size != 16) {
+        gather_all(to, size, base, offsets, first);
+        return;
+    }
+    __m256 words[2][4];
+    gather_8(words[0], size, base, &offsets->lane[first], last);
+    gather_8(words[1], size, base, &offsets->lane[first + 8], last);
+    for (size_t i = 0; i < size / 4; i++)
+        store_16_floats(&to[i].lane[first], words[0][i], words[1][i]);
 }
 
 static ALWAYS_INLINE void scatter_8(uint8_t *base, const Row *offsets, uint32_t size,
@@ -140,11 +154,11 @@ static ALWAYS_INLINE void scatter_8(uint8_t *base, const Row *offsets, uint32_t 
 
 #else
 
-static ALWAYS_INLINE void gather_8(Row *to, uint32_t size, const uint8_t *base, const Row *offsets,
-                                   uint32_t last, size_t first)
+static ALWAYS_INLINE void gather_16(Row *to, uint32_t size, const uint8_t *base, const Row *offsets,
+                                    uint32_t last, size_t first)
 {
     (void)last;
-    gather_each(to, size, base, offsets, UINT64_C(0xff) << first);
+    gather_all(to, size, base, offsets, first);
 }
 
 static ALWAYS_INLINE void scatter_8(uint8_t *base, const Row *offsets, uint32_t size,
@@ -160,11 +174,11 @@ static ALWAYS_INLINE void scatter_8(uint8_t *base, const Row *offsets, uint32_t 
 static ALWAYS_INLINE void row_gather(Row *to, uint32_t size, const uint8_t *base,
                                      const Row *offsets, uint32_t last, uint64_t lanes)
 {
-    for (size_t first = 0; lanes; lanes >>= 8, first += 8) {
-        if ((uint8_t)lanes == UINT8_MAX)
-            gather_8(to, size, base, offsets, last, first);
+    for (size_t first = 0; lanes; lanes >>= 16, first += 16) {
+        if ((uint16_t)lanes == UINT16_MAX)
+            gather_16(to, size, base, offsets, last, first);
         else
-            gather_each(to, size, base, offsets, (lanes & UINT8_MAX) << first);
+            gather_each(to, size, base, offsets, (lanes & UINT16_MAX) << first);
     }
 }
 
@@ -210,6 +224,6 @@ static ALWAYS_INLINE void row_store(uint8_t *to, uint32_t size, const Row *from,
 /* Gives each lane the word of another row that is at its offset, in bytes. */
 static inline void row_permute(Row *to, const Row *from, const Row *offsets, unsigned count)
 {
-    for (size_t first = 0; first < count; first += 8)
-        gather_8(to, 4, (const uint8_t *)from, offsets, sizeof *from - 4, first);
+    for (size_t first = 0; first < count; first += 16)
+        gather_16(to, 4, (const uint8_t *)from, offsets, sizeof *from - 4, first);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "softgpu/isa/number.h"
-#include "softgpu/isa/vector/alu.h"
+#include "softgpu/isa/vector/execute.h"
 
 #define LANE_FUNCTION(carrying, name, Result, A, B, C, expression, carry)                          \
     static ALWAYS_INLINE uint64_t name(Row *rows, const Row *first, const Row *second,             \

@@ -78,9 +78,10 @@ static unsigned denormals_kept(const Move *move, AddressSpace space)
     return move->wave->mode >> (move->size == 8 ? MODE_DENORMAL_DOUBLE : MODE_DENORMAL_SINGLE) & 3;
 }
 
-__attribute__((noinline)) static bool combine(Move *move, AddressSpace space, uint8_t *base,
+__attribute__((noinline)) static bool combine(Move *move, AddressSpace space, Window window,
                                               const Row *offsets, uint64_t lanes)
 {
+    uint8_t *base = window.base;
     const unsigned count = lanes_reach(lanes);
     const uint32_t start = (uint32_t)address_of(base);
     const uint32_t odd_bits = move->size - 1;
@@ -93,13 +94,17 @@ __attribute__((noinline)) static bool combine(Move *move, AddressSpace space, ui
         uint64_t address = address_of(base) - address_of(origin) + offsets->lane[first_lane(odd)];
         return fault(move, space, address, first_lane(odd), "an atomic must be aligned");
     }
+    Grid *grid = move->wave->workgroup->grid;
+    bool is_alone = window.is_device && !grid->is_shared;
+    if (is_alone)
+        grid->atomics += (uint64_t)__builtin_popcountll(lanes);
     move->op->operation->combine(&(Atomics){base,
                                             offsets,
                                             lanes,
                                             {move->data[0], move->data[1]},
                                             move->loaded,
                                             denormals_kept(move, space),
-                                            space != SPACE_LDS});
+                                            space != SPACE_LDS && !is_alone});
     return true;
 }
 
@@ -110,7 +115,7 @@ static inline bool move_in_window(Move *move, AddressSpace space, Window window,
     Access access = move->op->operation->access;
     announce(move, space, access, space == SPACE_LDS ? 0 : address_of(window.base), offsets, lanes);
     if (access == ACCESS_ATOMIC)
-        return combine(move, space, window.base, offsets, lanes);
+        return combine(move, space, window, offsets, lanes);
     if (access == ACCESS_READ)
         load(move, window, offsets, lanes);
     else

@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "softgpu/isa/number.h"
 #include "softgpu/isa/wave.h"
 
 #ifdef __AVX2__
@@ -58,6 +59,17 @@ static inline __m256i load_8_words(const void *from)
 static inline void store_8_words(void *to, __m256i words)
 {
     _mm256_storeu_si256(to, words);
+}
+
+/* As wide a store as the load that will follow it, which would otherwise stall. */
+static inline void store_16_floats(uint32_t *to, __m256 first, __m256 second)
+{
+#ifdef __AVX512F__
+    _mm512_storeu_ps(to, _mm512_insertf32x8(_mm512_castps256_ps512(first), second, 1));
+#else
+    store_8_words(to, _mm256_castps_si256(first));
+    store_8_words(to + 8, _mm256_castps_si256(second));
+#endif
 }
 
 #endif
@@ -152,6 +164,26 @@ static inline void row_copy(Row *to, const Row *from, unsigned count)
 {
     EACH_LANE_BELOW(lane, count)
         to->lane[lane] = from->lane[lane];
+}
+
+/* The f16 at bit `shift` of each lane, as an f32. A NaN may become quiet. */
+static inline void row_widen_f16(Row *to, const Row *from, unsigned shift, unsigned count)
+{
+#ifdef __F16C__
+    const __m256i low = _mm256_set1_epi32(0xffff);
+    for (size_t i = 0; i < count; i += 16) {
+        __m256i both[2];
+        for (size_t half = 0; half < 2; half++)
+            both[half] =
+                _mm256_srli_epi32(load_8_words(&from->lane[i + 8 * half]), (int)shift) & low;
+        __m256i packed = _mm256_permute4x64_epi64(_mm256_packus_epi32(both[0], both[1]), 0xd8);
+        store_16_floats(&to->lane[i], _mm256_cvtph_ps(_mm256_castsi256_si128(packed)),
+                        _mm256_cvtph_ps(_mm256_extracti128_si256(packed, 1)));
+    }
+#else
+    EACH_LANE_BELOW(lane, count)
+        to->lane[lane] = f32_bits(f16_of(from->lane[lane] >> shift));
+#endif
 }
 
 /* Copies those lanes alone. */

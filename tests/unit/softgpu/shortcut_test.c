@@ -1,0 +1,175 @@
+/* A wave that nothing observes takes shortcuts. They change no result, and miss no fault. */
+#include "support/unit.h"
+
+#include "support/rig.h"
+
+static Rig *unobserved(const char *assembly)
+{
+    Rig *rig = rig_start("gfx90a", NULL);
+    rig->wave.observer = NULL;
+    rig->code.is_unobserved = true;
+    for (size_t i = 0; i < sizeof rig->data; i++)
+        rig->data[i] = rig->lds[i] = (uint8_t)(i * 7);
+    rig_load(rig, assembly);
+    return rig;
+}
+
+/* The first run leaves the op with its window. */
+static bool run_again(Rig *rig)
+{
+    rig->pc = address_of(rig->words);
+    return rig_run(rig);
+}
+
+static void a_contiguous_access_moves_each_lanes_own_bytes(void **state)
+{
+    const char *const kinds[][2] = {{"ubyte", "byte"}, {"ushort", "short"}, {"dword", "dword"}};
+    for (unsigned shift = 0; shift < COUNT_OF(kinds); shift++) {
+        AUTO(Arena) arena = {0};
+        Rig *rig = unobserved(arena_printf(&arena,
+                                           "v_lshlrev_b32 v1, %u, v0\n"
+                                           "global_load_%s v2, v1, s[0:1] offset:3\n"
+                                           "global_store_%s v1, v2, s[0:1] offset:500",
+                                           shift, kinds[shift][0], kinds[shift][1]));
+        assert_true(rig_run(rig));
+        const size_t size = 64U << shift;
+        memset(&rig->data[500], 0, size + 1);
+        assert_true(run_again(rig));
+        assert_memory_equal(&rig->data[500], &rig->data[3], size);
+        assert_int_equal(rig->data[500 + size], 0);
+        uint32_t last = 0;
+        memcpy(&last, &rig->data[3 + (63U << shift)], 1U << shift);
+        assert_int_equal(rig->wave.vector[2].lane[63], last);
+    }
+}
+
+static void one_lane_out_of_line_is_not_taken_for_contiguous(void **state)
+{
+    Rig *rig = unobserved("global_load_dword v4, v[2:3], off");
+    for (unsigned odd = 1; odd < 2 * WAVE_SIZE_LIMIT; odd++) {
+        for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
+            const uint64_t address = address_of(&rig->data[4 * lane]);
+            rig->wave.vector[2].lane[lane] = (uint32_t)address;
+            rig->wave.vector[3].lane[lane] = (uint32_t)(address >> 32);
+        }
+        assert_true(run_again(rig));
+        rig->wave.vector[2 + odd / 64].lane[odd % 64] ^= 1U << 30;
+        assert_false(run_again(rig));
+        assert_int_equal(rig->stop.work_item[0], odd % 64);
+    }
+}
+
+static void a_remembered_window_ends_where_its_allocation_does(void **state)
+{
+    Rig *rig = unobserved("v_lshlrev_b32 v1, 2, v0\nglobal_store_dword v1, v0, s[0:1]");
+    wave_set_pair(&rig->wave, 0, address_of(&rig->data[RIG_DATA_SIZE - 256]));
+    assert_true(rig_run(rig));
+    assert_true(run_again(rig));
+    wave_set_pair(&rig->wave, 0, address_of(&rig->data[RIG_DATA_SIZE - 255]));
+    assert_false(run_again(rig));
+    assert_int_equal(rig->stop.work_item[0], 63);
+    wave_set_pair(&rig->wave, 0, address_of(rig->data) - 1);
+    assert_false(run_again(rig));
+    assert_int_equal(rig->stop.work_item[0], 0);
+}
+
+static void a_remembered_window_goes_with_its_allocation(void **state)
+{
+    const char *const loads[] = {"global_load_ubyte v1, v0, s[0:1]", "s_load_dword s4, s[0:1], 0"};
+    for (size_t i = 0; i < COUNT_OF(loads); i++) {
+        Rig *rig = unobserved(loads[i]);
+        assert_true(rig_run(rig));
+        assert_true(memory_remove(&rig->memory, address_of(rig->data)));
+        assert_false(run_again(rig));
+        assert_int_equal(rig->stop.kind, STOP_FAULT);
+    }
+}
+
+static void a_load_may_overwrite_its_own_address(void **state)
+{
+    Rig *rig = unobserved("v_lshlrev_b32 v2, 3, v0\nds_read2_b32 v[2:3], v2 offset0:1 offset1:4\n"
+                          "v_mul_u32_u24 v5, 12, v0\nds_read_b128 v[4:7], v5 offset:8\n"
+                          "v_mul_u32_u24 v8, 12, v0\nglobal_load_dwordx3 v[8:10], v8, s[0:1]");
+    assert_true(rig_run(rig));
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
+        const Row *rows = rig->wave.vector;
+        assert_memory_equal(&rows[3].lane[lane], &rig->lds[8 * lane + 16], 4);
+        assert_memory_equal(&rows[7].lane[lane], &rig->lds[12 * lane + 20], 4);
+        assert_memory_equal(&rows[10].lane[lane], &rig->data[12 * lane + 8], 4);
+    }
+}
+
+static void a_scalar_source_is_read_anew_when_it_changes(void **state)
+{
+    Rig *rig = unobserved("v_add_u32 v1, s4, v0\nv_lshlrev_b64 v[2:3], 1, s[4:5]");
+    for (uint64_t value = 1; value; value <<= 16) {
+        wave_set_pair(&rig->wave, 4, value | 2);
+        assert_true(run_again(rig));
+        assert_int_equal(rig->wave.vector[1].lane[63], (uint32_t)(value | 2) + 63);
+        assert_int_equal(rig->wave.vector[3].lane[63], value >> 31);
+    }
+}
+
+static void a_carry_is_there_for_whatever_may_read_it(void **state)
+{
+    const char *const readers[] = {
+        "s_mov_b32 s6, vcc_hi",
+        "s_mov_b32 vcc_lo, 0\ns_mov_b32 s6, vcc_hi",
+        "s_mov_b32 s6, 0\ns_cbranch_vccz 1\ns_mov_b32 s6, -1",
+        "s_cbranch_execnz 1\ns_mov_b64 vcc, 0\ns_mov_b32 s6, vcc_hi",
+        "s_call_b64 s[8:9], 1\ns_mov_b64 vcc, 0\ns_mov_b32 s6, vcc_hi",
+        "s_cmp_eq_u32 0, 1\ns_cmov_b64 vcc, 0\ns_mov_b32 s6, vcc_hi",
+        "v_subb_co_u32 v2, vcc, v0, v0, vcc\nv_readlane_b32 s6, v2, 40",
+    };
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
+        AUTO(Arena) arena = {0};
+        Rig *rig = unobserved(
+            arena_printf(&arena, "v_add_co_u32 v1, vcc, -1, v0\n%s\ns_mov_b64 vcc, 0", readers[i]));
+        assert_true(rig_run(rig));
+        assert_int_equal(rig->wave.scalar[6], UINT32_MAX);
+    }
+}
+
+static void a_jump_may_land_on_a_hint_that_was_left_out(void **state)
+{
+    Rig *rig = unobserved("s_mov_b32 s4, 0\nagain:\ns_nop 0\ns_waitcnt 0\ns_add_u32 s4, s4, 1\n"
+                          "s_cmp_lt_u32 s4, 5\ns_cbranch_scc1 again");
+    assert_true(rig_run(rig));
+    assert_int_equal(rig->wave.scalar[4], 5);
+}
+
+/* Threads claim many such short workgroups at once. From the 5,000th on, each faults. */
+static void the_first_workgroup_at_fault_is_named_whatever_the_threads(void **state)
+{
+    Rig *rig = rig_start("gfx90a", NULL);
+    rig_load_kernel(rig,
+                    ".amdhsa_next_free_vgpr 4\n.amdhsa_next_free_sgpr 8\n.amdhsa_accum_offset 4\n"
+                    ".amdhsa_user_sgpr_count 2",
+                    "s_cmp_lt_u32 s2, 5000\ns_cselect_b32 s3, 0, 4000\nv_mov_b32 v1, s3\n"
+                    "v_mov_b32 v2, 1\nglobal_atomic_add v1, v2, s[0:1]");
+    for (unsigned threads = 1; threads <= 8; threads *= 2) {
+        AUTO(Machine) machine = {rig->grid.architecture, &rig->memory, .threads = threads};
+        memset(rig->data, 0, 4);
+        const Dispatch dispatch = {
+            address_of(rig->descriptor), address_of(rig->data), {100000, 1, 1}, {1, 1, 1}};
+        assert_false(machine_dispatch(&machine, &dispatch, &rig->stop));
+        assert_int_equal(rig->stop.workgroup[0], 5000);
+        assert_memory_equal(rig->data, &(uint32_t){5000}, 4);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_contiguous_access_moves_each_lanes_own_bytes),
+        cmocka_unit_test(one_lane_out_of_line_is_not_taken_for_contiguous),
+        cmocka_unit_test(a_remembered_window_ends_where_its_allocation_does),
+        cmocka_unit_test(a_remembered_window_goes_with_its_allocation),
+        cmocka_unit_test(a_load_may_overwrite_its_own_address),
+        cmocka_unit_test(a_scalar_source_is_read_anew_when_it_changes),
+        cmocka_unit_test(a_carry_is_there_for_whatever_may_read_it),
+        cmocka_unit_test(a_jump_may_land_on_a_hint_that_was_left_out),
+        cmocka_unit_test(the_first_workgroup_at_fault_is_named_whatever_the_threads),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
