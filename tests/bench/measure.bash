@@ -42,14 +42,18 @@ judge() {
     awk "BEGIN { exit !($1) }" || { verdict=MISSED && missed=$((missed + 1)); }
 }
 
+# The median of the pairs' own ratios.
+ratio() {
+    paste ours.seconds peer.seconds | awk '{ print $1 / $2 }' | median
+}
+
 # compare WORK PEER MOST-RATIO [MOST-MB]: measures, and prints a row of the table.
 compare() {
     run_pairs
-    local ratio memory
-    ratio=$(paste ours.seconds peer.seconds | awk '{ print $1 / $2 }' | median)
+    local memory
     memory=$(peak_mb ours)
-    judge "$ratio <= $3 && $memory <= ${4:-$memory}"
+    judge "$(ratio) <= $3 && $memory <= ${4:-$memory}"
     printf '| %s | %.3f s, %d MB | %s | %.3f s, %d MB | %.3g | %s | %s |\n' "$1" \
         "$(median <ours.seconds)" "$memory" "$2" "$(median <peer.seconds)" "$(peak_mb peer)" \
-        "$ratio" "$3${4:+, $4 MB}" "$verdict"
+        "$(ratio)" "$3${4:+, $4 MB}" "$verdict"
 }
