@@ -13,8 +13,8 @@ static const char BRANCHES[] = "branches on its value";
 Uninitialized *uninitialized_new(FindingTable *findings, const Memory *memory)
 {
     Uninitialized *detector = allocated(malloc(sizeof *detector));
-    *detector =
-        (Uninitialized){findings, memory, {PTHREAD_MUTEX_INITIALIZER}, .trials = trials_new()};
+    *detector = (Uninitialized){
+        findings, memory, {PTHREAD_MUTEX_INITIALIZER}, .propagator = propagator_new()};
     return detector;
 }
 
@@ -24,7 +24,7 @@ void uninitialized_free(Uninitialized *detector)
         return;
     DeviceShadow_cleanup(&detector->device);
     Accessors_cleanup(&detector->accessors);
-    trials_free(detector->trials);
+    propagator_free(detector->propagator);
     free(detector);
 }
 
@@ -185,7 +185,7 @@ static void follow(const Step *step)
     } else {
         if (op->operation->reads & ~op->operation->writes & IMPLICIT_M0)
             demand(step, SGPR_M0, 1, ADDRESSES);
-        trials_propagate(step->group->detector->trials, step->shadow, step->wave, op);
+        propagate_registers(step->group->detector->propagator, step->shadow, step->wave, op);
         check_exec(step);
     }
 }

@@ -273,7 +273,7 @@ static void combine_lane(Transfer *transfer, uint64_t lane)
     if (transfer->op->memory.returns)
         load(transfer, UINT64_C(1) << lane);
     trace.origin.computed = true;
-    uint64_t bits = trials_combine(transfer->op->operation, values, undefined);
+    uint64_t bits = propagate_atomic(transfer->op->operation, values, undefined);
     for (unsigned word = 0; word < word_count(transfer); word++)
         shadow_set(at->shadow, shadow_offset(at, lane) + 4 * word, 4, (uint32_t)(bits >> 32 * word),
                    &trace);

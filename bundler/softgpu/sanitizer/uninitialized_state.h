@@ -3,15 +3,15 @@
 #pragma once
 
 #include "softgpu/sanitizer/device_shadow.h"
+#include "softgpu/sanitizer/propagation.h"
 #include "softgpu/sanitizer/stack.h"
-#include "softgpu/sanitizer/trial.h"
 
 struct Uninitialized {
     FindingTable *findings;
     const Memory *memory;
     DeviceShadow device;
     Accessors accessors;
-    Trials *trials;
+    Propagator *propagator;
 };
 
 typedef struct {

@@ -75,6 +75,28 @@ static void what_is_selected_away_masked_or_shifted_out_is_no_use(void **state)
     ASSERT_HAZARDS("gfx942", FINDING_UNINITIALIZED, 64, cases);
 }
 
+#define BRANCH "; s_cbranch_vccz 0"
+#define BRANCHED "ds_read_b32 s_cbranch_vccz"
+
+static void a_test_that_only_rare_values_pass_is_a_use(void **state)
+{
+    static const HazardCase cases[] = {
+        {READ "v_cmp_lt_i32 vcc, 0x7ffffff0, v4" BRANCH, BRANCHED},
+        {READ "v_cmp_lt_f32 vcc, 3e38, v4" BRANCH, BRANCHED},
+        {READ "v_mul_f32 v4, 0.5, v4; v_cmp_gt_f32 vcc, -1e38, v4" BRANCH, BRANCHED},
+        {READ "v_add_f32 v4, 700.0, v4; v_cmp_eq_f32 vcc, 0x449a5aaa, v4" BRANCH, BRANCHED},
+        {READ "v_exp_f32 v4, v4; v_cmp_eq_f32 vcc, 1.2345, v4" BRANCH, BRANCHED},
+        {READ "v_min_u32 v4, 100, v4; v_cmp_eq_u32 vcc, 27, v4" BRANCH, BRANCHED},
+        {READ "v_bcnt_u32_b32 v4, v4, 0; v_cmp_eq_u32 vcc, 7, v4" BRANCH, BRANCHED},
+        {READ "v_mfma_f32_4x4x1_16b_f32 v[8:11], v4, v0, 0; v_cmp_eq_f32 vcc, 1.1, v8" BRANCH,
+         BRANCHED},
+        /* No value passes these. */
+        {READ "v_and_b32 v4, 0xf0f, v4; v_cmp_eq_u32 vcc, 0x10, v4" BRANCH, ""},
+        {READ "v_lshrrev_b32 v4, 1, v4; v_cmp_gt_i32 vcc, 0, v4" BRANCH, ""},
+    };
+    ASSERT_HAZARDS("gfx942", FINDING_UNINITIALIZED, 1, cases);
+}
+
 /* The high half of v4 is undefined. */
 #define READ_HALF "ds_write_b16 v1, v0; ds_read_b32 v4, v1; "
 
@@ -266,6 +288,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_value_is_reported_where_it_decides_or_reaches_the_host),
         cmocka_unit_test(what_is_selected_away_masked_or_shifted_out_is_no_use),
+        cmocka_unit_test(a_test_that_only_rare_values_pass_is_a_use),
         cmocka_unit_test(halves_are_followed_apart),
         cmocka_unit_test(lanes_are_followed_apart),
         cmocka_unit_test(the_first_read_is_named_however_far_the_value_goes),
