@@ -2,6 +2,7 @@
 
 #include "base/demangle.h"
 #include "base/folder.h"
+#include "base/interrupt.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "check/findings.h"
@@ -66,6 +67,15 @@ static void tell(Arena *arena, const EventLog *seen, const Logger *logger)
                  strings_join(arena, findings, "\n"));
 }
 
+static void tell_unfinished(Arena *arena, const char *name, const EventLog *seen,
+                            const Logger *logger)
+{
+    const char *const unfinished = unfinished_kernels_text(arena, seen);
+    if (unfinished)
+        log_line(logger, LOG_WARNING, "%s ended %s%s", name, unfinished,
+                 unfinished_waves_text(arena, seen));
+}
+
 static bool judge(Arena *arena, const char *name, const EventLog *seen, int status,
                   const Logger *logger, Error *error)
 {
@@ -74,11 +84,10 @@ static bool judge(Arena *arena, const char *name, const EventLog *seen, int stat
     if (seen->wrong_target)
         return FAIL(error, STATUS_UNABLE, "%s used code for another target, as said above", name);
     const char *const unfinished = unfinished_kernels_text(arena, seen);
-    const char *const waves = unfinished_waves_text(arena, seen);
     if (unfinished && status == 0)
-        return FAIL(error, STATUS_UNABLE, "%s ended %s%s", name, unfinished, waves);
-    if (unfinished)
-        log_line(logger, LOG_WARNING, "%s ended %s%s", name, unfinished, waves);
+        return FAIL(error, STATUS_UNABLE, "%s ended %s%s", name, unfinished,
+                    unfinished_waves_text(arena, seen));
+    tell_unfinished(arena, name, seen, logger);
     if (seen->no_memory && status != 0)
         log_line(logger, LOG_WARNING, "%s", seen->no_memory);
     if (seen->dispatches == 0 && status == 0)
@@ -104,10 +113,14 @@ bool exec_on_cpu(DeviceSettings settings, Strings arguments, const Logger *logge
 
     Outcome outcome;
     EventLog seen;
-    if (!process_run(&arena, &process, &outcome, error) ||
-        !event_log_read(&arena, event_file, &seen, error))
+    const bool ended = process_run(&arena, &process, &outcome, error);
+    if ((!ended && !interrupt_is_pending()) || !event_log_read(&arena, event_file, &seen, error))
         return false;
     tell(&arena, &seen, logger);
+    if (!ended) {
+        tell_unfinished(&arena, arguments.items[0], &seen, logger);
+        return false;
+    }
     const bool hazardous = outcome.exit_code == 0 && seen.findings.listed.count > 0;
     *status = hazardous ? EXEC_HAZARD_STATUS : outcome.exit_code;
     return judge(&arena, arguments.items[0], &seen, outcome.exit_code, logger, error);

@@ -315,9 +315,12 @@ bool event_log_read(Arena *arena, const char *path, EventLog *events, Error *err
     if (lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return FAIL(error, STATUS_INVALID, "the CPU device's report is not a regular file");
 
-    Cursor cursor = {0};
-    if (!file_read(arena, path, LOG_LIMIT, &cursor.bytes, error))
+    AUTO(Mapping) file = {0};
+    if (!file_map(path, &file, error))
         return FAIL_WITHIN(error, "the CPU device's report");
+    if (file.bytes.size > LOG_LIMIT)
+        return FAIL(error, STATUS_INVALID, "the CPU device's report is larger than 64 MB");
+    Cursor cursor = {file.bytes};
     Reading reading = {.arena = arena, .events = events};
     for (;;) {
         RecordHeader header = {.event = cursor_u32(&cursor)};

@@ -130,7 +130,8 @@ typedef struct {
 } EventLog;
 
 /* An absent or empty file is an empty log, and a last event that a kill cut short is left out.
- * A link, a pipe, a file over 64 MB and any other damage are STATUS_INVALID. */
+ * A link, a pipe, a file over 64 MB and any other damage are STATUS_INVALID. An interrupt does not
+ * stop it. */
 MUST_CHECK bool event_log_read(Arena *arena, const char *path, EventLog *events, Error *error);
 
 /* The device's side. Its user serialises the calls. Start it as `{0}` and set `path`. A forked

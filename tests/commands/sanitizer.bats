@@ -101,10 +101,11 @@ finds() {
     says 'ds_read_b32 at early_read+0x'
 }
 
+# bats test_tags=debian-12
 @test "a timeout says where the waves were, and leaves earlier findings" {
     manifest bugs <<'YAML'
-plain: {run: {program: bugs, args: [race_and_hang]}, timeout: 1}
-sanitized: {run: {program: bugs, args: [race_and_hang]}, timeout: 1, sanitize: true}
+plain: {run: {program: bugs, args: [race_and_hang]}, timeout: 2}
+sanitized: {run: {program: bugs, args: [race_and_hang]}, timeout: 2, sanitize: true}
 YAML
     exits 1 fixture test m.yaml --json -j 2
     for name in plain sanitized; do
@@ -114,6 +115,13 @@ YAML
             "($(lines_of hang | jq -r '.[1]')); the first is wave 0"
     done
     check_holds sanitized '[.findings[].kind] == ["race"]'
+}
+
+# bats test_tags=debian-12
+@test "so does an interrupted exec" {
+    exits 124 timeout 2 fixture exec --sanitize --target gfx90a -- "$MADE/bugs" race_and_hang
+    says '3 waves of hang(int*) at a barrier'
+    says 'ds_read_b32 at early_read+0x'
 }
 
 # bats test_tags=debian-12
