@@ -33,6 +33,8 @@ typedef struct {
     const struct HostCall *call;       /* that made it */
     const char *name;                  /* the user's */
     const struct LoadedObject *object; /* whose segment it is */
+
+    bool is_heap; /* malloc in a kernel took it */
 } Allocation;
 
 enum { MEMORY_LEVELS = 12 };

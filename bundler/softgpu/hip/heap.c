@@ -38,7 +38,8 @@ static void *take(uint64_t size)
         return NULL;
     void *pages = size == SLAB_BYTES ? pages_map_aligned(size) : pages_map(size);
     if (pages) {
-        allocation_expose((Allocation){address_of(pages), size, ALLOCATION_DEVICE, .label = LABEL});
+        allocation_expose((Allocation){address_of(pages), size, ALLOCATION_DEVICE, .label = LABEL,
+                                       .is_heap = true});
         if (runtime.sanitizer)
             sanitizer_on_allocate(runtime.sanitizer, allocation_at(pages));
         runtime.memory_used += size;
@@ -62,7 +63,7 @@ void heap_give_back(uint64_t address)
 {
     runtime_lock();
     const Allocation *block = memory_find(&runtime.memory, address);
-    if (block && block->label == LABEL && block->address == address) {
+    if (block && block->is_heap && block->address == address) {
         if (runtime.sanitizer)
             sanitizer_on_release(runtime.sanitizer, block);
         pages_unmap(pointer_to(address), block->size);

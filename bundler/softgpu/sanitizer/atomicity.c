@@ -32,6 +32,14 @@ static Atomicity atomicity_in_lds(const Op *op, bool stores, MemoryModel model)
     return stores || scope != SCOPE_WAVE ? MAYBE_ATOMIC : NOT_ATOMIC;
 }
 
+/* A volatile store has the bits of an atomic one for the system, and is waited for at once. */
+static bool may_be_plain(const Op *store, MemoryModel model)
+{
+    return !model.stores_show_scope || store->kind == OP_SCALAR_MEMORY ||
+           (store->memory.scope == SCOPE_SYSTEM &&
+            store[1].operation == &control_wait_for_counters);
+}
+
 Record record_of_kind(const Wave *wave, const Op *op, const MemoryAccess *access)
 {
     MemoryModel model = wave->workgroup->grid->model;
@@ -44,7 +52,7 @@ Record record_of_kind(const Wave *wave, const Op *op, const MemoryAccess *access
         near = ATOMIC;
     } else if (access->space == SPACE_LDS) {
         near = op->memory.to_lds ? NOT_ATOMIC : atomicity_in_lds(op, stores, model);
-    } else if (stores && (!model.stores_show_scope || op->kind == OP_SCALAR_MEMORY)) {
+    } else if (stores && may_be_plain(op, model)) {
         near = far = MAYBE_ATOMIC;
     }
     bool modifies = is_atomic && !only_reads(wave, op, access);

@@ -1,6 +1,6 @@
 /* What machine code shows of whether an access is atomic, and which pairs of accesses conflict.
  *
- * An access with a scope's bits is atomic within that scope. That takes in volatile accesses to
+ * An access with a scope's bits is atomic within that scope. That takes in volatile loads from
  * memory, which have the same bits. Where an atomic store has none, as on gfx90a and in LDS, any
  * store may be one. It is taken for one beside an atomic load or an exchange, which is how flags
  * and locks are read, and for a plain one beside anything else. */

@@ -206,7 +206,7 @@ static Release release_with(const Visit *visit, bool in_bulk)
 }
 
 static void start_visit(Visit *visit, RaceGroup *group, const Wave *wave, const Op *op,
-                        const MemoryAccess *access)
+                        const MemoryAccess *access, const Allocation *allocation)
 {
     RaceDetector *detector = group->detector;
     WaveOrder *order = &group->order.waves[wave->index];
@@ -221,8 +221,13 @@ static void start_visit(Visit *visit, RaceGroup *group, const Wave *wave, const 
     own->channel = wave_order_channel(order, op, access->space) & 7;
     own->time = order->now;
     own->pc = (int32_t)(op->pc - detector->tasks.current->entry);
-    visit->is_cached = access->space == SPACE_GLOBAL && own->kind == RECORD_READ;
+    visit->is_exempt = allocation && allocation->kind == ALLOCATION_RUNTIME;
+    /* The device library reads the headers of its heap with no acquire. */
+    visit->is_cached =
+        allocation && own->kind == RECORD_READ && !visit->is_exempt && !allocation->is_heap;
     visit->known = visit->is_cached ? order->visible : order->passed;
+    if (visit->is_cached && op->kind != OP_SCALAR_MEMORY)
+        order->cache = CACHE_IN_USE;
 
     group->writes[wave->index] += record_writes(own);
     if (op->kind == OP_FLAT && access->access == ACCESS_READ)
@@ -247,8 +252,7 @@ void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const Memo
     }
 
     Visit visit;
-    start_visit(&visit, group, wave, op, access);
-    visit.is_exempt = allocation && allocation->kind == ALLOCATION_RUNTIME;
+    start_visit(&visit, group, wave, op, access, allocation);
     const Footprint *footprint = footprint_of(&detector->footprints, access);
     bool in_bulk = false;
     if (record_writes(&visit.own)) {

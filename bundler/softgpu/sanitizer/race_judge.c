@@ -228,6 +228,16 @@ static uint64_t bytes_of_one_value(const Visit *visit, const Line *line)
     return writes && bytes ? unchanged_bytes(visit, bytes) : bytes;
 }
 
+/* Whether the record is an earlier atomic read, which puts the older writes to its bytes before the
+ * access. One that neither waits nor acquires does not count: a store after it is a lost update. */
+static bool has_seen_writes(const Visit *visit, const Record *record)
+{
+    if (!record->returns || record->near != ATOMIC || !is_in_workgroup(visit, record) ||
+        separation_from(visit, record) != ORDERED)
+        return false;
+    return record->modifies || visit->order->acquired != RELEASE_NOTHING || polls(visit, record);
+}
+
 uint64_t judge_line(Visit *visit, const Line *line)
 {
     visit->own = with_polling(visit, visit->own);
@@ -257,7 +267,7 @@ uint64_t judge_line(Visit *visit, const Line *line)
         if (races && !visit->is_exempt)
             report(visit, record, open);
         unread &= writes && races ? ~shared : UINT64_MAX;
-        if (record->returns && record->near == ATOMIC && separation_from(visit, record) == ORDERED)
+        if (has_seen_writes(visit, record))
             seen |= shared;
     }
 

@@ -93,18 +93,24 @@ static void notice_fence(const WaveOrder *order)
     order->group->awaits_fence = false;
 }
 
+static void acquire_in_group(WaveOrder *order)
+{
+    join(order, &order->acquired, order->nearby);
+    if (order->group->grid->model.split)
+        memcpy(order->at_invalidation, order->passed, order->group->wave_count * sizeof(Progress));
+    else
+        order->visible = order->passed;
+}
+
 static void leave_barrier(WaveOrder *order)
 {
     const GroupOrder *group = order->group;
     order->is_behind = false;
     order->passed = group->passed[group->barrier_count % 2];
     join(order, &order->observed, group->observed);
-    if (group->grid->model.split) {
-        join(order, &order->nearby, group->acquired);
-    } else {
-        join(order, &order->acquired, group->acquired);
-        order->visible = order->passed;
-    }
+    join(order, group->grid->model.split ? &order->nearby : &order->acquired, group->acquired);
+    if (!group->grid->model.split || order->cache != CACHE_IN_USE)
+        acquire_in_group(order);
 }
 
 /* The first to leave sees that all have arrived, and none of them at the next barrier. */
@@ -207,7 +213,6 @@ void wave_order_wait(WaveOrder *order, const Wave *wave, const WaitFields *wait)
 
 void wave_order_maintain_cache(WaveOrder *order, const Op *op, CacheAction action)
 {
-    const GroupOrder *group = order->group;
     bool reaches_agent = op->memory.scope >= SCOPE_AGENT;
     if (op->kind == OP_SCALAR_MEMORY || op->memory.scope == SCOPE_WAVE)
         return;
@@ -217,14 +222,11 @@ void wave_order_maintain_cache(WaveOrder *order, const Op *op, CacheAction actio
     }
     if (action != CACHE_INVALIDATE)
         return;
+    acquire_in_group(order);
     if (reaches_agent) {
         order->acquired = order->observed;
         order->cache = CACHE_EMPTY;
-    } else {
-        join(order, &order->acquired, order->nearby);
     }
-    if (group->grid->model.split)
-        memcpy(order->at_invalidation, order->passed, group->wave_count * sizeof(Progress));
 }
 
 Channel wave_order_channel(const WaveOrder *order, const Op *op, AddressSpace space)
@@ -245,8 +247,6 @@ void wave_order_access(WaveOrder *order, const Op *op, Channel channel)
     unsigned lds_counter = order->group->grid->family->lds_counter;
     unsigned others = op->counters & ~(1U << lds_counter);
     order->issued.until[channel] = order->now;
-    if (channel == CHANNEL_LOAD && op->memory.scope < SCOPE_AGENT)
-        order->cache = CACHE_IN_USE;
     if (channel >= CHANNEL_STORE && op->instruction->operation->access == ACCESS_WRITE)
         order->last_store = order->now;
     order->counter_of[channel] =

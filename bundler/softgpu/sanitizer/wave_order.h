@@ -8,7 +8,7 @@
  *
  * One more pattern is taken for an acquire: a wave invalidates its cache, announces its arrival,
  * and loads nothing until it hears of the others'. Where all do so, no cache can hold an old value.
- * ROCm 5's grid barrier relies on that, and so does the usual code for a reduction's last block. */
+ * ROCm's grid barrier relies on that, and so does the usual code for a reduction's last block. */
 #pragma once
 
 #include "softgpu/isa/grid.h"

@@ -133,6 +133,9 @@ static void workgroups_need_a_release_and_an_acquire(void **state)
         {ROLES(STORE SET, POLL("glc") "global_load_dword v7, v3, s[0:1] glc"), STALE},
         {ROLES(LOAD WAIT SET, POLL("glc") STORE), ""},
         {ROLES(LOAD SET, POLL("glc") STORE), "global_load_dword global_store_dword"},
+        /* A volatile update. */
+        {ROLES(STORE, "global_load_dword v7, v3, s[0:1] glc; " WAIT STORE),
+         "global_store_dword global_store_dword"},
         /* Another flag than the one that covers it. */
         {ROLES(SET "; " STORE WAIT "global_store_dword v3, v4, s[0:1] offset:256",
                POLL("glc") INVALIDATE LOAD),
@@ -145,6 +148,9 @@ static void workgroups_need_a_release_and_an_acquire(void **state)
          STALE},
         {ROLES("global_store_dword v3, v5, s[0:1] sc1", "global_store_dword v3, v5, s[0:1] sc1"),
          ""},
+        {ROLES(SET " sc0 sc1; " WAIT,
+               "global_store_dword v3, v5, s[0:1] offset:128 sc0 sc1; " WAIT),
+         "global_store_dword global_store_dword"},
         {ROLES(SET " sc0", POLL("sc0")), STALE},
     };
     ASSERT_WORKGROUPS("gfx90a", 2, gfx90a);
@@ -222,7 +228,14 @@ static void rdna_splits_workgroups_and_barriers(void **state)
                SIGNAL "s_sleep 1; ds_load_b32 v6, v3; " AWAIT),
          "ds_store_b32 ds_load_b32"},
     };
+    /* As ROCm's grid barrier has it. */
+    static const HazardCase fenced_before[] = {
+        {ROLES(RDNA_STORE "s_waitcnt_vscnt null, 0; s_barrier",
+               "buffer_gl1_inv; buffer_gl0_inv; s_barrier; " RDNA_LOAD),
+         ""},
+    };
     ASSERT_WAVES("gfx1100", gfx11);
+    ASSERT_WAVES("gfx1100", fenced_before);
     ASSERT_WAVES("gfx1201", gfx12);
 }
 
