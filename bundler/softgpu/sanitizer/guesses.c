@@ -26,16 +26,17 @@ void guesses_add_load(Guesses *guesses, uint64_t pc)
     allocated(tsearch(pointer_to(pc), &guesses->loads, compare_loads));
 }
 
-void guesses_add_race(Guesses *guesses, const Hazard *hazard)
+bool guesses_add_race(Guesses *guesses, const Hazard *hazard)
 {
     Hazard **known = tfind(hazard, &guesses->races, compare_races);
     if (known) {
         (*known)->count += hazard->count;
-        return;
+        return false;
     }
     Hazard *copy = allocated(malloc(sizeof *copy));
     *copy = *hazard;
     allocated(tsearch(copy, &guesses->races, compare_races));
+    return true;
 }
 
 void guesses_report(Guesses *guesses, FindingTable *findings)

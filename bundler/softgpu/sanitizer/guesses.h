@@ -11,9 +11,9 @@ typedef struct {
     void *races;
 } Guesses;
 
-/* A wave has compared and swapped what it read at `pc`. */
+/* Says that nothing depends on whether what is read at `pc` is up to date. */
 void guesses_add_load(Guesses *guesses, uint64_t pc);
-/* The hazard's first site is the read. */
-void guesses_add_race(Guesses *guesses, const Hazard *hazard);
+/* The hazard's first site is the read. True if it is the first of those two instructions. */
+bool guesses_add_race(Guesses *guesses, const Hazard *hazard);
 /* Reports the races of the other loads, and leaves it empty. */
 void guesses_report(Guesses *guesses, FindingTable *findings);

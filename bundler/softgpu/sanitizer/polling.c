@@ -1,8 +1,7 @@
 #include "softgpu/sanitizer/polling.h"
 
-#include "softgpu/isa/code.h"
-#include "softgpu/isa/grid.h"
 #include "softgpu/isa/operations.h"
+#include "softgpu/sanitizer/code_walk.h"
 
 /* In bytes of code. */
 enum { FIXED_LOOP_LIMIT = 320, UNOPTIMIZED_LOOP_LIMIT = 1600 };
@@ -27,36 +26,6 @@ void polling_note(Polling *polling, uint64_t pc, uint64_t turn, const MemoryAcce
     load->address = address;
 }
 
-/* These give NULL where the code ends. */
-
-static const Op *op_at(const Wave *wave, uint64_t pc)
-{
-    const Op *op = code_at(wave->workgroup->code, pc, wave->workgroup->grid->allotment);
-    return op && op->kind != OP_STOP ? op : NULL;
-}
-
-static const Op *op_after(const Wave *wave, const Op *op)
-{
-    return op->size == 0 ? op + 1 : op_at(wave, op->pc + op->size);
-}
-
-static bool branches_back(const Op *op)
-{
-    static const Operation *const branches[] = {
-        &control_branch,
-        &control_branch_on_scc_clear,
-        &control_branch_on_scc_set,
-        &control_branch_on_no_vcc,
-        &control_branch_on_any_vcc,
-        &control_branch_on_no_exec,
-        &control_branch_on_any_exec,
-    };
-    for (size_t i = 0; i < COUNT_OF(branches); i++)
-        if (op->operation == branches[i])
-            return op->immediate < 0;
-    return false;
-}
-
 /* Unoptimized code keeps its variables in scratch, which it reaches in any of three ways. */
 static bool may_be_in_loop(const Op *op, LoopKind kind)
 {
@@ -67,17 +36,6 @@ static bool may_be_in_loop(const Op *op, LoopKind kind)
         return true;
     return kind == LOOP_UNOPTIMIZED &&
            (op->kind == OP_FLAT || op->kind == OP_SCRATCH || op->kind == OP_BUFFER);
-}
-
-static bool writes(const Op *op, bool is_vector, unsigned index)
-{
-    for (unsigned i = 0; i < op->operand_count; i++) {
-        const Operand *operand = &op->operands[i];
-        if (operand->use & USE_WRITE && operand->file == (is_vector ? FILE_VGPR : FILE_SGPR) &&
-            index - operand->index < operand->count)
-            return true;
-    }
-    return false;
 }
 
 typedef struct {
@@ -93,7 +51,7 @@ typedef struct {
 static bool keeps_scalar(Loop loop, unsigned index)
 {
     EACH_OP(op, loop)
-    if (writes(op, false, index))
+    if (op_uses(op, USE_WRITE, false, index))
         return false;
     return true;
 }
@@ -107,7 +65,7 @@ static bool keeps_address(Loop loop, const Op *load)
         bool resets = op->instruction->operation == &vector_move_32 &&
                       (source->kind == SOURCE_CONSTANT ||
                        (source->kind == SOURCE_SCALAR && keeps_scalar(loop, source->index)));
-        if (op != load && !resets && writes(op, true, load->memory.address))
+        if (op != load && !resets && op_uses(op, USE_WRITE, true, load->memory.address))
             return false;
     }
     return keeps_scalar(loop, load->memory.base) &&
@@ -138,8 +96,9 @@ static bool leads_to_loop(const Wave *wave, const Op *load, LoopKind kind)
     {
         if (!may_be_in_loop(op, kind) || op->operation == &control_end_program)
             return false;
-        Loop loop = {wave, op->pc + op->size + 4 * (uint64_t)op->immediate, op->pc};
-        if (branches_back(op) && loop.last - loop.first <= limit && is_loop_of(loop, load, kind))
+        Loop loop = {wave, op_branch_target(op), op->pc};
+        if (loop.first <= loop.last && loop.last - loop.first <= limit &&
+            is_loop_of(loop, load, kind))
             return true;
     }
     return false;

@@ -1,6 +1,7 @@
 #include "softgpu/sanitizer/race_judge.h"
 
 #include "softgpu/sanitizer/atomicity.h"
+#include "softgpu/sanitizer/code_walk.h"
 
 static bool is_in_workgroup(const Visit *visit, const Record *record)
 {
@@ -100,15 +101,20 @@ static void report(const Visit *visit, const Record *record, uint64_t bytes)
                                    : detector->tasks.current;
     Site earlier = recent_task_site(launch, record, first_lane(bytes));
     Hazard hazard = hazard_with(visit, earlier, bytes, cause_of(visit, record));
-    if (record->kind == RECORD_READ && visit->own.modifies) {
-        guesses_add_race(&detector->guesses, &hazard);
-    } else if (visit->own.kind == RECORD_READ && record->modifies) {
+    bool reads = visit->own.kind == RECORD_READ;
+    if (!(reads ? record->modifies : record->kind == RECORD_READ && visit->own.modifies)) {
+        finding_table_report(detector->findings, &hazard);
+        return;
+    }
+
+    if (reads) {
         hazard.sites[0] = hazard.sites[1];
         hazard.sites[1] = earlier;
-        guesses_add_race(&detector->guesses, &hazard);
-    } else {
-        finding_table_report(detector->findings, &hazard);
     }
+    /* Tensile loads what it updates for the sake of beta, even where it has no use for that. */
+    if (guesses_add_race(&detector->guesses, &hazard) && launch == detector->tasks.current &&
+        load_is_dead(visit->wave, op_at(visit->wave, hazard.sites[0].pc)))
+        guesses_add_load(&detector->guesses, hazard.sites[0].pc);
 }
 
 /* Those of some bytes that a store leaves as they are, unless it changes another of them in the

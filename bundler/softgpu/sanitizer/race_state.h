@@ -29,7 +29,7 @@ struct RaceGroup {
     const RecentTask *met; /* another launch, whose atomic write it has read */
     uint64_t flag;         /* the address that it last polled in memory */
     uint32_t flag_size;
-    uint32_t writes[GROUP_WAVE_LIMIT];
+    uint32_t writes[WAVE_LIMIT];
     GroupOrder order;
 };
 

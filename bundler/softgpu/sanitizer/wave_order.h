@@ -12,9 +12,10 @@
 #pragma once
 
 #include "softgpu/isa/grid.h"
+#include "softgpu/sanitizer/operand.h"
 #include "softgpu/sanitizer/releases.h"
 
-enum { GROUP_WAVE_LIMIT = WORKGROUP_SIZE_LIMIT / (WAVE_SIZE_LIMIT / 2), OUTSTANDING_LIMIT = 64 };
+enum { OUTSTANDING_LIMIT = 64 };
 
 /* What the workgroups of a launch share. */
 typedef struct {
@@ -62,7 +63,7 @@ typedef struct {
 
     /* These have no value to start with. */
     OrderCounter counters[COUNTER_LIMIT];
-    Progress at_invalidation[GROUP_WAVE_LIMIT];
+    Progress at_invalidation[WAVE_LIMIT];
 } WaveOrder;
 
 typedef struct GroupOrder {
@@ -76,11 +77,11 @@ typedef struct GroupOrder {
     Release arriving_acquired;
     Release released;  /* `flushed`, as of when it was last asked for */
     bool awaits_fence; /* a barrier has ordered accesses that are not in `flushed` */
-    Progress arriving[GROUP_WAVE_LIMIT];
-    Progress passed[2][GROUP_WAVE_LIMIT]; /* the last two barriers */
-    Progress flushed[GROUP_WAVE_LIMIT];   /* what is before a barrier, and has reached the agent */
-    Progress in_release[GROUP_WAVE_LIMIT];
-    WaveOrder waves[GROUP_WAVE_LIMIT];
+    Progress arriving[WAVE_LIMIT];
+    Progress passed[2][WAVE_LIMIT]; /* the last two barriers */
+    Progress flushed[WAVE_LIMIT];   /* what is before a barrier, and has reached the agent */
+    Progress in_release[WAVE_LIMIT];
+    WaveOrder waves[WAVE_LIMIT];
 } GroupOrder;
 
 void grid_order_start(GridOrder *order, const Grid *grid);

@@ -73,20 +73,25 @@ static void races_are_judged_by_bytes_and_values(void **state)
 
 #define ADD "ds_add_u32 v3, v4; "
 #define DRAW "ds_add_rtn_u32 v6, v3, v4; s_waitcnt lgkmcnt(0); "
+#define USE "v_mov_b32 v7, v6; "
 #define SWAP "ds_cmpst_rtn_b32 v7, v3, v6, v5; "
 
 static void atomics_race_only_with_plain_accesses(void **state)
 {
     static const HazardCase cases[] = {
         {ROLES(ADD, DRAW), ""},
-        {ROLES(ADD, ADD READ), "ds_add_u32 ds_read_b32"},
+        {ROLES(ADD, ADD READ USE), "ds_add_u32 ds_read_b32"},
+        /* A value that no path uses. */
+        {ROLES(ADD, READ "v_mov_b32 v6, 0; " USE), ""},
+        {ROLES(ADD, READ "s_mov_b64 exec, 1; v_mov_b32 v6, 0; " USE), "ds_add_u32 ds_read_b32"},
+        {ROLES(ADD, READ "s_cbranch_vccz on; s_endpgm; on: " USE), "ds_add_u32 ds_read_b32"},
         {ROLES(WRITE ADD, ADD), "ds_write_b32 ds_add_u32"},
         {ROLES(WRITE DRAW, DRAW), "ds_write_b32 ds_add_rtn_u32"},
         /* The last to arrive resets the count. */
         {ROLES(DRAW, DRAW WRITE), ""},
         /* The first guess of a compare-and-swap. */
         {ROLES(READ SWAP, READ SWAP), ""},
-        {ROLES(READ SWAP, READ), "ds_cmpst_rtn_b32 ds_read_b32"},
+        {ROLES(READ SWAP, READ USE), "ds_cmpst_rtn_b32 ds_read_b32"},
     };
     ASSERT_WAVES("gfx90a", cases);
 }
