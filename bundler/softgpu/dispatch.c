@@ -104,7 +104,8 @@ static void work(Engine *engine, Grid *grid)
         if (grid->dispatch->survey && (now >= grid->pause_at || isinf(grid->pause_at)))
             grid->pause_at = now + fmax(0.1, (now - engine->started) / 32);
 
-        grid->is_shared |= threads_pay(grid, first);
+        if (!grid->is_shared && threads_pay(grid, first))
+            grid->is_shared = true, grid->shared_at = now;
         if (grid->is_shared)
             parallel_for(grid->worker_count, grid->worker_count, work_to_the_end, engine);
         done =
@@ -125,6 +126,7 @@ bool machine_dispatch(Machine *machine, const Dispatch *dispatch, Stop *stop)
     if (grid.workgroup_count < count)
         count = (unsigned)grid.workgroup_count;
     grid.worker_count = count;
+    grid.workers = engine->workers;
     for (unsigned i = 0; i < count; i++)
         worker_begin(&engine->workers[i], &grid);
     if (count > 0)

@@ -100,6 +100,7 @@ bool grid_prepare(Grid *grid, const Machine *machine, const Dispatch *dispatch, 
         .instruction_limit = machine->instruction_limit,
         .resident_limit = GREATER(machine->resident_limit, RESIDENT_WORKGROUP_LIMIT),
         .pause_at = INFINITY,
+        .progress = 1,
         .first_stopped = UINT64_MAX,
     };
     if (!memory_find_range(grid->memory, dispatch->descriptor, sizeof grid->descriptor))

@@ -74,13 +74,17 @@ struct Grid {
     uint64_t workgroup_count;
     uint64_t instruction_limit;
     unsigned worker_count;
+    const struct Worker *workers;
+    double shared_at;      /* by clock_seconds */
     size_t resident_limit; /* for each worker */
-    double pause_at;       /* by clock_seconds, for a survey */
+    double pause_at;       /* likewise, for a survey */
 
     bool is_shared;   /* among threads. One starts on it alone, and may stay so */
     uint64_t atomics; /* in device memory, by lanes, while it is not */
     _Alignas(64) _Atomic uint64_t next_workgroup;
     _Alignas(64) _Atomic uint64_t first_stopped;   /* UINT64_MAX while none has */
+    _Atomic uint64_t progress;                     /* grows when a worker that has waited gets on */
+    _Atomic uint64_t deadlocks;                    /* how often all workers were found waiting */
     _Atomic uint64_t arrivals[GRID_BARRIER_COUNT]; /* of waves at each barrier, so far */
 };
 

@@ -15,6 +15,7 @@ enum {
     /* So many instructions' worth of workgroups are claimed at once, so that the threads seldom
      * meet at the counter and each walks through memory in long stretches. */
     CLAIM = 1 << 15,
+    IDLE_TURN = 512,          /* a workgroup that waits after fewer instructions did nothing else */
     BETWEEN_CLOCKS = 1 << 18, /* instructions */
     /* After a stop, earlier workgroups that still wait are given up after so many rounds. */
     STALLED_ROUND_LIMIT = 1000,
@@ -79,6 +80,9 @@ void worker_begin(Worker *worker, Grid *grid)
     worker->has_waited = worker->done = false;
     worker->stopped = UINT64_MAX;
     worker->stalled_rounds = 0;
+    worker->deadlocks = 0;
+    worker->idle_since = worker->idle_seconds = 0;
+    worker->stalled_at = UINT64_MAX;
 }
 
 static void record_stop(Worker *worker, uint64_t number, const Stop *stop)
@@ -122,6 +126,14 @@ static bool start_resident(Worker *worker, Resident *resident, uint64_t number)
     return true;
 }
 
+/* Workgroups that each wait for the one before run best on one thread, above all on a busy host. */
+static bool is_superfluous(const Worker *worker)
+{
+    const Grid *grid = worker->grid;
+    return worker != grid->workers && !worker->running && worker->idle_seconds > 1e-3 &&
+           2 * worker->idle_seconds > clock_seconds() - grid->shared_at;
+}
+
 /* Workgroups that wait for one another are claimed singly, since a claim holds up the others. */
 static void claim(Worker *worker)
 {
@@ -140,8 +152,11 @@ static void claim(Worker *worker)
 static bool admit(Worker *worker, Resident **place)
 {
     Grid *grid = worker->grid;
-    if (worker->claimed == worker->unclaimed)
+    if (worker->claimed == worker->unclaimed) {
+        if (is_superfluous(worker))
+            return false;
         claim(worker);
+    }
     uint64_t number = worker->claimed;
     if (number >= grid->workgroup_count || number > atomic_load(&grid->first_stopped))
         return false;
@@ -149,7 +164,8 @@ static bool admit(Worker *worker, Resident **place)
     worker->started++;
 
     Resident *resident = worker->spare ? worker->spare : calloc(1, sizeof *resident);
-    worker->spare = NULL;
+    if (resident)
+        worker->spare = resident->next, resident->next = NULL;
     if (!resident || !start_resident(worker, resident, number)) {
         free_residents(resident);
         record_stop(
@@ -167,9 +183,8 @@ static void retire(Worker *worker, Resident **place)
     Resident *resident = *place;
     OBSERVE(worker->grid->observer, end_workgroup, &resident->workgroup);
     *place = resident->next;
-    resident->next = NULL;
+    resident->next = worker->spare;
     worker->running_count--;
-    free_residents(worker->spare);
     worker->spare = resident;
 }
 
@@ -222,28 +237,66 @@ static bool advance(Worker *worker, Resident *resident)
 static void admit_more(Worker *worker)
 {
     Resident **end = &worker->running;
-    for (; *end; end = &(*end)->next)
-        (*end)->waited = false;
+    while (*end)
+        end = &(*end)->next;
     size_t before = worker->running_count;
     while (worker->running_count < 2 * before &&
            worker->running_count < worker->grid->resident_limit && admit(worker, end))
         end = &(*end)->next;
-    if (worker->running_count > before)
-        return;
-    if (atomic_load(&worker->grid->first_stopped) != UINT64_MAX)
+    if (worker->running_count == before && atomic_load(&worker->grid->first_stopped) != UINT64_MAX)
         worker->stalled_rounds++;
-    if (worker->grid->worker_count > 1)
+}
+
+static bool are_all_stalled(const Grid *grid, uint64_t progress)
+{
+    for (unsigned i = 0; i < grid->worker_count; i++) {
+        if (atomic_load(&grid->workers[i].stalled_at) < progress)
+            return false;
+    }
+    return true;
+}
+
+/* All that it holds waited, in a round that began at that progress. While another worker gets on,
+ * that may be what they wait for, and more workgroups would only wait too. */
+static void stall(Worker *worker, uint64_t progress)
+{
+    Grid *grid = worker->grid;
+    for (Resident *resident = worker->running; resident; resident = resident->next)
+        resident->waited = false;
+    atomic_store(&worker->stalled_at, progress);
+    if (are_all_stalled(grid, progress) &&
+        atomic_compare_exchange_strong(&grid->progress, &progress, progress + 1))
+        atomic_fetch_add(&grid->deadlocks, 1);
+
+    size_t before = worker->running_count;
+    if (worker->deadlocks < atomic_load(&grid->deadlocks)) {
+        worker->deadlocks++;
+        admit_more(worker);
+    }
+    if (grid->is_shared && worker->running_count == before)
         sched_yield();
+}
+
+static void note_idleness(Worker *worker, bool is_idle)
+{
+    if (is_idle && worker->idle_since == 0) {
+        worker->idle_since = clock_seconds();
+    } else if (!is_idle && worker->idle_since != 0) {
+        worker->idle_seconds += clock_seconds() - worker->idle_since;
+        worker->idle_since = 0;
+    }
 }
 
 static void run_round(Worker *worker)
 {
+    Grid *grid = worker->grid;
+    const uint64_t progress = atomic_load(&grid->progress);
+    const uint64_t idle_limit = worker->instructions + IDLE_TURN * worker->running_count;
     bool all_waited = true;
     for (Resident **place = &worker->running; *place;) {
         Resident *resident = *place;
-        bool is_abandoned =
-            resident->workgroup.number > atomic_load(&worker->grid->first_stopped) ||
-            worker->stalled_rounds > STALLED_ROUND_LIMIT;
+        bool is_abandoned = resident->workgroup.number > atomic_load(&grid->first_stopped) ||
+                            worker->stalled_rounds > STALLED_ROUND_LIMIT;
         if (is_abandoned || !advance(worker, resident)) {
             retire(worker, place);
             all_waited = false;
@@ -252,8 +305,20 @@ static void run_round(Worker *worker)
             place = &resident->next;
         }
     }
+    note_idleness(worker, all_waited && worker->instructions < idle_limit);
     if (all_waited)
-        admit_more(worker);
+        stall(worker, progress);
+    else if (worker->has_waited)
+        atomic_fetch_add(&grid->progress, 1);
+}
+
+/* One stays for the next dispatch. */
+static void drop_spares(Worker *worker)
+{
+    if (worker->spare) {
+        free_residents(worker->spare->next);
+        worker->spare->next = NULL;
+    }
 }
 
 bool worker_run(Worker *worker, uint64_t instructions)
@@ -262,6 +327,7 @@ bool worker_run(Worker *worker, uint64_t instructions)
     fenv_t environment;
     fegetenv(&environment);
     fesetenv(FE_DFL_ENV);
+    atomic_store(&worker->stalled_at, 0);
     for (uint64_t last_look = 0; !worker->done && worker->instructions < instructions;) {
         worker->done = !worker->running && !admit(worker, &worker->running);
         if (!worker->done)
@@ -271,6 +337,10 @@ bool worker_run(Worker *worker, uint64_t instructions)
             if (clock_seconds() >= worker->grid->pause_at)
                 break;
         }
+    }
+    if (worker->done) {
+        atomic_store(&worker->stalled_at, UINT64_MAX);
+        drop_spares(worker);
     }
     fesetenv(&environment);
     return worker->done;

@@ -1,15 +1,16 @@
 /* One thread's share of a dispatch.
  *
  * Workers claim workgroups in the grid's order, several at once if they are short. A worker runs
- * one to its end, wave by wave, before it takes the next; but when all that it holds seem to be
- * waiting, it takes more and gives each a turn, as a GPU would have had them running all along. */
+ * one to its end, wave by wave, before it takes the next. But when all that any worker holds seem
+ * to be waiting, each takes more and gives each a turn, as a GPU would have had them running all
+ * along. */
 #pragma once
 
 #include "softgpu/isa/code.h"
 #include "softgpu/isa/grid.h"
 
 /* Fill in `code` and zero the rest. */
-typedef struct {
+typedef struct Worker {
     Code code;
     struct Resident *running; /* in the grid's order */
     struct Resident *spare;
@@ -26,6 +27,12 @@ typedef struct {
     uint64_t stopped; /* the first of its workgroups that did, or UINT64_MAX */
     Stop stop;        /* why */
     uint32_t stalled_rounds;
+    uint64_t deadlocks;  /* of the grid's, those that it has answered */
+    double idle_since;   /* 0 unless it only waits */
+    double idle_seconds; /* before that */
+    /* The grid's `progress` before a round in which all that it holds waited. UINT64_MAX while it
+     * has no work. The other workers read this. */
+    _Atomic uint64_t stalled_at;
 } Worker;
 
 void Worker_cleanup(Worker *worker);
