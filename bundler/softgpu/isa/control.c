@@ -127,9 +127,11 @@ static Op *wait_at_grid_barrier(Wave *wave, Op *op)
     return op + 1;
 }
 
+/* A loop may sleep without waiting for anything, and one that polls soon shows it. */
 static Op *let_others_run(Wave *wave, Op *op)
 {
-    return wave_pause(wave, op, WAVE_WAITING);
+    enum { SIGN_OF_WAITING = 16 };
+    return wave_spins_too_long(wave, SIGN_OF_WAITING) ? wave_pause(wave, op, WAVE_WAITING) : op + 1;
 }
 
 static Op *raise_trap(Wave *wave, Op *op)
@@ -226,6 +228,7 @@ const Operation control_signal_barrier_first = {signal_barrier_first, .writes = 
 const Operation control_set_rounding = {set_rounding};
 const Operation control_set_denormals = {set_denormals};
 const Operation control_let_others_run = {let_others_run};
+const Operation control_let_others_run_for = {let_others_run, .sources = {TYPE_U32}};
 const Operation control_send_message = {send_message};
 const Operation control_raise_trap = {raise_trap};
 const Operation control_start_indexing = {start_indexing, .sources = {TYPE_U32},

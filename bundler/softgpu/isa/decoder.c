@@ -204,8 +204,9 @@ size_t decode(const InstructionSet *set, Bytes code, uint64_t pc, Allotment allo
     set->architecture->family->decode(&decoder);
     size_t count = (size_t)(decoder.op - ops) + 1;
     for (decoder.op = ops; decoder.op < ops + count; decoder.op++) {
-        decoder.illegal |= !decoder.op->instruction;
-        if (decoder.op->operation)
+        if (!decoder.op->instruction)
+            decoder.illegal = true;
+        else if (decoder.op->operation)
             finish(&decoder);
     }
 

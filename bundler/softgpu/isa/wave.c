@@ -59,11 +59,17 @@ void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row)
     uint32_t lanes = wave->size;
     uint32_t wanted = axes >= 3 ? UINT32_MAX : (1U << 10 * axes) - 1;
     uint32_t first = wave->index * lanes;
-    uint32_t x = first % size[0];
-    uint32_t y = first / size[0] % size[1];
-    uint32_t z = first / size[0] / size[1];
+    uint32_t x = first;
+    uint32_t y = 0;
+    uint32_t z = 0;
+    if (first >= size[0]) {
+        x = first % size[0];
+        y = first / size[0] % size[1];
+        z = first / size[0] / size[1];
+    }
     if (size[0] - x >= lanes) {
         /* The usual case, as a loop of fixed length that becomes vector code. */
+#pragma GCC unroll 16
         for (uint32_t lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
             row->lane[lane] = ((x | y << 10 | z << 20) & wanted) + lane;
         return;

@@ -29,7 +29,7 @@ static const Instruction control_rows[] = {
     {"s_barrier_init", SOP1, 81, NULL, .needs = FROM_RDNA4},
     {"s_barrier_join", SOP1, 82, NULL, .needs = FROM_RDNA4},
     {"s_alloc_vgpr", SOP1, 83, NULL, .needs = FROM_RDNA4},
-    {"s_sleep_var", SOP1, 88, &rdna_sleep, .needs = FROM_RDNA4},
+    {"s_sleep_var", SOP1, 88, &control_let_others_run_for, .needs = FROM_RDNA4},
 
     {"s_nop", SOPP, 0, &nothing},
     {"s_setkill", SOPP, 1, NULL},

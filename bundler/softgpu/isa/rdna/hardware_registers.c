@@ -1,4 +1,4 @@
-/* The registers that s_getreg and s_setreg reach, the messages, and time. */
+/* The registers that s_getreg and s_setreg reach, and the messages. */
 #include "base/clock.h"
 #include "softgpu/isa/encoding/hardware_register.h"
 #include "softgpu/isa/rdna/opcodes.h"
@@ -118,13 +118,6 @@ static Op *ask(Wave *wave, Op *op)
     return op + 1;
 }
 
-/* The operand says for how long, which nothing here measures. */
-static Op *sleep_for(Wave *wave, Op *op)
-{
-    return wave_pause(wave, op, WAVE_WAITING);
-}
-
-const Operation rdna_sleep = {sleep_for, .sources = {TYPE_U32}};
 const Operation rdna_get_register = {get_register, TYPE_U32,
                                      .reads = IMPLICIT_SCC | IMPLICIT_VCC | IMPLICIT_EXEC};
 const Operation rdna_set_register = {set_register, .sources = {TYPE_U32, TYPE_U32}};

@@ -16,7 +16,7 @@ enum {
 
 /* hardware_registers.c */
 extern const Operation rdna_get_register, rdna_set_register, rdna_send_message, rdna_ask_32,
-    rdna_ask_64, rdna_sleep;
+    rdna_ask_64;
 
 extern const OpcodeTable rdna_scalar_opcodes, rdna_scalar_float_opcodes, rdna_control_opcodes,
     rdna_scalar_memory_opcodes, rdna_transfer_opcodes, rdna_atomic_opcodes, rdna_graphics_opcodes,
