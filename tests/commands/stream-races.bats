@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Races between kernels, copies, fills and frees, by the order that HIP promises for streams.
+# shellcheck disable=SC2154 # `exits` sets stderr
 
 load common
 

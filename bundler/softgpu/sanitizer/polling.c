@@ -44,9 +44,11 @@ typedef struct {
     uint64_t last;
 } Loop;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its argument */
 #define EACH_OP(op, loop)                                                                          \
     for (const Op *op = op_at((loop).wave, (loop).first); (op) && (op)->pc <= (loop).last;         \
          (op) = op_after((loop).wave, (op)))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static bool keeps_scalar(Loop loop, unsigned index)
 {
@@ -59,16 +61,18 @@ static bool keeps_scalar(Loop loop, unsigned index)
 /* A compiler short of registers sets an address anew each time, and may load over it. */
 static bool keeps_address(Loop loop, const Op *load)
 {
-    EACH_OP(op, loop)
-    {
+    bool is_kept = !op_uses(load, USE_WRITE, true, load->memory.address);
+    EACH_OP(op, loop) {
+        if (op == load || !op_uses(op, USE_WRITE, true, load->memory.address))
+            continue;
         const Source *source = &op->sources[0];
-        bool resets = op->instruction->operation == &vector_move_32 &&
-                      (source->kind == SOURCE_CONSTANT ||
-                       (source->kind == SOURCE_SCALAR && keeps_scalar(loop, source->index)));
-        if (op != load && !resets && op_uses(op, USE_WRITE, true, load->memory.address))
+        is_kept = op->instruction->operation == &vector_move_32 &&
+                  (source->kind == SOURCE_CONSTANT ||
+                   (source->kind == SOURCE_SCALAR && keeps_scalar(loop, source->index)));
+        if (!is_kept)
             return false;
     }
-    return keeps_scalar(loop, load->memory.base) &&
+    return is_kept && keeps_scalar(loop, load->memory.base) &&
            (load->kind != OP_BUFFER || load->sources[0].kind != SOURCE_SCALAR ||
             keeps_scalar(loop, load->sources[0].index));
 }

@@ -107,6 +107,7 @@ static void a_flag_in_lds_orders_what_came_before_it(void **state)
         {ROLES(POLL_LDS READ, WRITE SET_IN_LDS), ""},
         {ROLES(SET_IN_LDS WRITE, POLL_LDS READ), "ds_write_b32 ds_read_b32"},
         /* A loop that moves on is no poll. */
+        {ROLES("ds_write_b32 v3, v4", "v_mov_b32 v6, 0; " UNTIL_SET("ds_read_b32 v6, v6; s_waitcnt lgkmcnt(0)")), "ds_write_b32 ds_read_b32"},
         {ROLES("ds_write_b32 v3, v4",
                UNTIL_SET("ds_read_b32 v6, v3; v_add_u32 v3, 4, v3; s_waitcnt lgkmcnt(0)")),
          "ds_write_b32 ds_read_b32"},
