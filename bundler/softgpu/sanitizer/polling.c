@@ -53,8 +53,8 @@ typedef struct {
 static bool keeps_scalar(Loop loop, unsigned index)
 {
     EACH_OP(op, loop)
-    if (op_uses(op, USE_WRITE, false, index))
-        return false;
+        if (op_uses(op, USE_WRITE, false, index))
+            return false;
     return true;
 }
 
@@ -81,8 +81,7 @@ static bool keeps_address(Loop loop, const Op *load)
 static bool is_loop_of(Loop loop, const Op *load, LoopKind kind)
 {
     bool has_load = kind == LOOP_UNOPTIMIZED && loop.first <= load->pc;
-    EACH_OP(op, loop)
-    {
+    EACH_OP(op, loop) {
         if (!may_be_in_loop(op, kind))
             return false;
         has_load |= kind == LOOP_FIXED && op->instruction == load->instruction &&
@@ -96,8 +95,7 @@ static bool leads_to_loop(const Wave *wave, const Op *load, LoopKind kind)
 {
     uint64_t limit = kind == LOOP_FIXED ? FIXED_LOOP_LIMIT : UNOPTIMIZED_LOOP_LIMIT;
     Loop ahead = {wave, load->pc, load->pc + limit};
-    EACH_OP(op, ahead)
-    {
+    EACH_OP(op, ahead) {
         if (!may_be_in_loop(op, kind) || op->operation == &control_end_program)
             return false;
         Loop loop = {wave, op_branch_target(op), op->pc};

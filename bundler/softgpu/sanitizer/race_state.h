@@ -21,6 +21,19 @@ struct RaceDetector {
     FootprintCache footprints;
 };
 
+/* While barriers have put all writes to LDS in the past, a read of it races with nothing. So it
+ * becomes records only if a write comes before a barrier has put it in the past too. */
+typedef struct {
+    const Wave *wave;
+    const Op *op;
+    uint64_t lanes;
+    uint32_t size;
+    uint32_t time;
+    uint32_t offsets[WAVE_SIZE_LIMIT];
+} QuietRead;
+
+enum { QUIET_READ_LIMIT = 512 };
+
 struct RaceGroup {
     RaceDetector *detector;
     uint64_t first_wave;
@@ -30,7 +43,11 @@ struct RaceGroup {
     uint64_t flag;         /* the address that it last polled in memory */
     uint32_t flag_size;
     uint32_t writes[WAVE_LIMIT];
+    uint32_t last_lds_write[WAVE_LIMIT];
+    bool is_quiet;
+    size_t quiet_count;
     GroupOrder order;
+    QuietRead quiet[QUIET_READ_LIMIT];
 };
 
 /* An access that is being checked, line by line. */

@@ -30,6 +30,11 @@ static void lds_needs_a_barrier_whichever_wave_runs_first(void **state)
         {ROLES(BARRIER WRITE, BARRIER READ), "ds_write_b32 ds_read_b32"},
         /* The writer's own read does not hide the other's. */
         {ROLES(READ, READ WRITE), "ds_read_b32 ds_write_b32"},
+        /* Nor do any number of later reads. */
+        {ROLES(READ "s_movk_i32 s8, 2000; again: ds_read_b32 v6, v1 offset:8; s_sub_u32 s8, s8, 1; "
+                    "s_cbranch_scc0 again",
+               WRITE),
+         "ds_read_b32 ds_write_b32"},
         /* A wave that has ended is waited for. */
         {ROLES(WRITE, BARRIER READ), ""},
         {ROLES(WRITE READ WRITE, ""), ""},
@@ -107,7 +112,9 @@ static void a_flag_in_lds_orders_what_came_before_it(void **state)
         {ROLES(POLL_LDS READ, WRITE SET_IN_LDS), ""},
         {ROLES(SET_IN_LDS WRITE, POLL_LDS READ), "ds_write_b32 ds_read_b32"},
         /* A loop that moves on is no poll. */
-        {ROLES("ds_write_b32 v3, v4", "v_mov_b32 v6, 0; " UNTIL_SET("ds_read_b32 v6, v6; s_waitcnt lgkmcnt(0)")), "ds_write_b32 ds_read_b32"},
+        {ROLES("ds_write_b32 v3, v4",
+               "v_mov_b32 v6, 0; " UNTIL_SET("ds_read_b32 v6, v6; s_waitcnt lgkmcnt(0)")),
+         "ds_write_b32 ds_read_b32"},
         {ROLES("ds_write_b32 v3, v4",
                UNTIL_SET("ds_read_b32 v6, v3; v_add_u32 v3, 4, v3; s_waitcnt lgkmcnt(0)")),
          "ds_write_b32 ds_read_b32"},
