@@ -48,6 +48,11 @@ static inline void register_set_toggle(RegisterSet *set, unsigned first, unsigne
     word[1] = on ? word[1] | bits >> 32 : word[1] & ~(bits >> 32);
 }
 
+static inline bool register_set_has(const RegisterSet *set, unsigned number)
+{
+    return set->words[number / 32 + 1] >> number % 32 & 1;
+}
+
 /* Whether any operand may be among them. It is asked before nearly every instruction. */
 static inline bool register_set_meets(const RegisterSet *set, const Op *op)
 {

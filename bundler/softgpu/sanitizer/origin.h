@@ -26,6 +26,7 @@ typedef struct {
     uint64_t offset : 56; /* in its allocation, LDS or scratch */
     uint64_t surroundings : 2;
     uint64_t computed : 1; /* something other than moves, shifts and masks has been done to it */
+    uint64_t selected : 1; /* it only chose the side of a branch that gave this value */
 } Origin;
 
 /* Start it as `{0}`. */

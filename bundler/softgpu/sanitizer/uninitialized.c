@@ -39,6 +39,7 @@ UninitializedGroup *uninitialized_group_start(UninitializedGroup *spare, Uniniti
     for (WaveShadow *wave = group->waves; wave < group->waves + grid->wave_count; wave++) {
         if (wave->registers.count > 0)
             register_shadow_define(&wave->registers, 0, COUNT_OF(wave->registers.lanes), ALL_LANES);
+        wave->selection.lanes = 0;
         stack_reset(&wave->stack, grid);
     }
     return group;
@@ -62,6 +63,7 @@ typedef struct {
     RegisterShadow *shadow;
     const Wave *wave;
     const Op *op;
+    uint64_t selecting; /* the lanes of selection_by_address */
 } Step;
 
 /* Reports what is undefined in those registers. They then count as defined, so that one mistake is
@@ -70,7 +72,7 @@ static void demand(const Step *step, unsigned first, unsigned count, const char 
 {
     bool is_vector = is_vector_register(first);
     uint64_t lanes = register_shadow_lanes(step->shadow, first, count) &
-                     (is_vector ? wave_exec(step->wave) : ALL_LANES);
+                     (is_vector ? wave_exec(step->wave) & ~step->selecting : ALL_LANES);
     if (!lanes)
         return;
     unsigned lane = first_lane(lanes);
@@ -127,9 +129,16 @@ static void define_results(const Step *step)
 }
 
 /* The access will mark what it finds undefined, so the destination starts defined. */
-static void follow_transfer(const Step *step)
+static void follow_transfer(Step *step)
 {
     const Op *op = step->op;
+    step->selecting = selection_by_address(step->shadow, step->wave, op);
+    Origin origins[WAVE_SIZE_LIMIT];
+    EACH_LANE_OF(lane, step->selecting) {
+        origins[lane] =
+            step->shadow->rows[FIRST_VECTOR_REGISTER + op->memory.address]->origins[lane];
+        origins[lane].computed = true;
+    }
     EACH_OPERAND(operand, op) {
         unsigned first = first_of(step, operand);
         if (operand->slot == 0 && operand->use & USE_READ)
@@ -142,6 +151,11 @@ static void follow_transfer(const Step *step)
                                 step->shadow->rows[from], step->shadow->lanes[from]);
     }
     define_results(step);
+    EACH_LANE_OF(lane, step->selecting) {
+        for (unsigned word = 0; word < words; word++)
+            register_shadow_set(step->shadow, FIRST_VECTOR_REGISTER + op->destination + word, lane,
+                                UINT32_MAX, &origins[lane]);
+    }
 }
 
 /* A lane that is switched on or off by an undefined bit has branched on it. */
@@ -150,11 +164,17 @@ static void check_exec(const Step *step)
     RegisterShadow *shadow = step->shadow;
     uint64_t lanes = register_shadow_get(shadow, SGPR_EXEC, 0) |
                      (uint64_t)register_shadow_get(shadow, SGPR_EXEC + 1, 0) << 32;
-    if (!(lanes & step->wave->lanes))
+    lanes &= step->wave->lanes;
+    if (!lanes)
         return;
     unsigned lane = first_lane(lanes);
-    origin_report(step->group->detector->findings,
-                  register_shadow_origin(shadow, SGPR_EXEC + lane / 32, 1, 0, 0),
+    const Origin *origin = register_shadow_origin(shadow, SGPR_EXEC + lane / 32, 1, 0, 0);
+    if (selection_enter(&step->group->waves[step->wave->index].selection, step->wave, step->op,
+                        lanes, origin)) {
+        register_shadow_define(shadow, SGPR_EXEC, step->wave->size / 32U, 1);
+        return;
+    }
+    origin_report(step->group->detector->findings, origin,
                   site_of_wave(step->group->task, step->wave, step->op, lane, BRANCHES), NULL,
                   (uint64_t)__builtin_popcountll(lanes));
     EACH_OPERAND(operand, step->op) {
@@ -171,7 +191,7 @@ static bool writes_register(const Op *op)
     return writes;
 }
 
-static void follow(const Step *step)
+static void follow(Step *step)
 {
     const Op *op = step->op;
     bool is_scalar = op->kind == OP_SCALAR;
@@ -206,20 +226,25 @@ static bool meets_undefined(const Step *step)
 __attribute__((noinline)) static void step_over(UninitializedGroup *group, const Wave *wave,
                                                 const Op *op)
 {
-    RegisterShadow *shadow = &group->waves[wave->index].registers;
-    const Step step = {group, shadow, wave, op};
+    WaveShadow *own = &group->waves[wave->index];
+    RegisterShadow *shadow = &own->registers;
+    Step step = {group, shadow, wave, op};
+    bool is_selecting = own->selection.lanes;
     if (is_call_or_return(op))
-        stack_follow(&group->waves[wave->index].stack, wave, op);
+        stack_follow(&own->stack, wave, op);
     if (op->kind >= OP_SCALAR_MEMORY)
         register_shadow_define(shadow, FIRST_STAGING_REGISTER, STAGING_REGISTERS, ALL_LANES);
     if (shadow->lanes[SGPR_M0] && registers_are_indexed(wave, op))
         demand(&step, SGPR_M0, 1, ADDRESSES);
     if (register_set_meets(&shadow->undefined, op) && meets_undefined(&step))
         follow(&step);
+    if (is_selecting)
+        selection_follow(&own->selection, shadow, wave, op);
 }
 
 void uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op)
 {
-    if (group->waves[wave->index].registers.count > 0 || is_call_or_return(op))
+    const WaveShadow *own = &group->waves[wave->index];
+    if (own->registers.count > 0 || own->selection.lanes || is_call_or_return(op))
         step_over(group, wave, op);
 }

@@ -4,6 +4,7 @@
 
 #include "softgpu/sanitizer/device_shadow.h"
 #include "softgpu/sanitizer/propagation.h"
+#include "softgpu/sanitizer/selection.h"
 #include "softgpu/sanitizer/stack.h"
 
 struct Uninitialized {
@@ -15,6 +16,7 @@ struct Uninitialized {
 };
 
 typedef struct {
+    Selection selection;
     RegisterShadow registers;
     Stack stack;
 } WaveShadow;

@@ -225,6 +225,41 @@ static void padding_may_be_copied_and_no_more(void **state)
     ASSERT_HAZARDS("gfx942", FINDING_UNINITIALIZED, 32, cases);
 }
 
+/* Only lane 5 is undecided. On this run it takes no part in what follows. */
+#define IF READ_LANE "v_cmp_lt_u32 vcc, 9, v4; s_and_saveexec_b64 s[8:9], vcc; "
+#define ELSE "s_xor_b64 s[8:9], exec, s[8:9]; s_andn2_saveexec_b64 s[8:9], s[8:9]; "
+#define JOIN "join: s_or_b64 exec, exec, s[8:9]"
+#define PICK                                                                                       \
+    READ_LANE "scratch_store_dwordx2 off, v[0:1], off; v_and_b32 v4, 4, v4; scratch_load_dword "   \
+              "v5, v4, off"
+#define DROP "; s_mov_b64 exec, 31"
+
+static void a_branch_or_an_address_that_only_selects_is_no_use(void **state)
+{
+    static const HazardCase cases[] = {
+        {IF "s_cbranch_execz join; v_mov_b32 v5, 1; " JOIN DROP USE, ""},
+        {IF "s_cbranch_execz join; v_mov_b32 v5, 1; " JOIN USE, USED},
+        {IF "v_mov_b32 v6, 1; " ELSE "global_load_dword v5, v1, s[2:3]; " JOIN DROP USE, ""},
+        {IF "v_mov_b32 v6, 1; " ELSE "global_load_dword v5, v1, s[2:3]; " JOIN USE, USED},
+        {IF "v_mov_b32 v6, 1; " JOIN USE, ""},
+        {IF "s_cbranch_execnz far; " JOIN USE "; s_endpgm; far: v_mov_b32 v5, 1; s_branch join",
+         USED},
+        {IF "s_and_saveexec_b64 s[10:11], s[0:1]; s_or_b64 exec, exec, s[10:11]; v_mov_b32 v5, "
+            "1; " JOIN USE,
+         USED},
+        {IF "v_cmp_eq_u32 s[10:11], 5, v0; " JOIN "; v_cndmask_b32 v5, 0, 1, s[10:11]" USE, USED},
+        {IF "s_cbranch_execz join; ds_write_b32 v1, v0; " JOIN, "ds_read_b32 s_and_saveexec_b64"},
+        {IF "s_cbranch_execz join; s_trap 2; " JOIN, "ds_read_b32 s_and_saveexec_b64"},
+        {PICK DROP USE, ""},
+        {PICK USE, USED},
+        {IF "v_mov_b32 v6, 4; " JOIN "; scratch_load_dword v5, v6, off", ""},
+        {READ "scratch_load_dword v5, v4, off", "ds_read_b32 scratch_load_dword"},
+        {IF JOIN "; s_and_saveexec_b64 s[10:11], vcc; global_store_dword v1, v0, s[2:3]",
+         "ds_read_b32 s_and_saveexec_b64"},
+    };
+    ASSERT_HAZARDS("gfx942", FINDING_UNINITIALIZED, 64, cases);
+}
+
 /* Lane 5 of v4 to v7 is undefined, and the sums start as 0. */
 #define READ_FACTOR "s_mov_b64 exec, 32; ds_read_b128 v[4:7], v2; s_mov_b64 exec, -1; "
 #define FACTOR_USED "ds_read_b128 global_store_dword"
@@ -295,6 +330,7 @@ int main(void)
         cmocka_unit_test(a_transposing_read_deals_out_the_undefined_bits),
         cmocka_unit_test(an_atomic_reads_what_it_does_not_replace),
         cmocka_unit_test(padding_may_be_copied_and_no_more),
+        cmocka_unit_test(a_branch_or_an_address_that_only_selects_is_no_use),
         cmocka_unit_test(sparse_and_scaled_matrices_keep_their_rows_apart),
         cmocka_unit_test(rdna_is_followed_likewise),
     };
