@@ -158,7 +158,7 @@ static void accumulate_4x4(const Product *product, Floats *sums)
             Floats a;
             EACH_LANE(lane)
                 a.lane[lane] = product->a.at[at + a_lanes[lane / 4]];
-            EACH_LANE_BELOW(lane, WAVE_SIZE_LIMIT)
+            EACH_LANE_BELOW(lane, product->lanes)
                 sums[row].lane[lane] =
                     fmaf(a.lane[lane], product->b.at[at + lane], sums[row].lane[lane]);
         }
