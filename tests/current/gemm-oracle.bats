@@ -22,12 +22,12 @@ trim() {
 # agree LIBRARY TYPE TRANSPOSE M N K FEATURES PATTERN [SED-SCRIPT]
 # The pattern picks the library's solutions, and the script edits our side before they are compared.
 agree() {
-    local library=$1 type=$2 transpose=$3 m=$4 n=$5 k=$6 kernel count=0
-    fixture exec --target gfx90a -- "$BATS_FILE_TMPDIR/$library" "${type%_HPA}" "$transpose" \
+    local library=$1 type=$2 transpose=$3 m=$4 n=$5 k=$6 target=${TARGET:-gfx90a} kernel count=0
+    fixture exec --target "$target" -- "$BATS_FILE_TMPDIR/$library" "${type%_HPA}" "$transpose" \
         "$m" "$n" "$k" 2 "$7" "$8" | trim >theirs
     [[ -s theirs ]]
     {
-        printf 'schema: 1\nname: m\ntarget: gfx90a\nfixtures:\n'
+        printf 'schema: 1\nname: m\ntarget: %s\nfixtures:\n' "$target"
         echo "  g: {path: g, tensile: {library: $library, type: $type, transpose: $transpose}}"
         echo checks:
         while read -r kernel _; do
@@ -59,6 +59,13 @@ ALPHA_ONE='s/alpha = 0x40000000/alpha = 0x3f800000/; s/alpha = 0x2;/alpha = 0x1;
 
 @test "hipBLASLt's kernels that split their sums and finish them" {
     agree hipblaslt HH NN 72 48 600 bias,scale,relu,dense,split "*_GSUAMBSK_*" "$ALPHA_ONE"
+}
+
+@test "hipBLASLt's RDNA kernels, with gfx12's grid and fp8's scales" {
+    TARGET=gfx1102 agree hipblaslt HH NT 70 50 300 bias,scale,relu "*_Bias_HA_*" "$ALPHA_ONE"
+    # Of the bias's types that these take, the oracle asks for D's and the check for the last.
+    TARGET=gfx1201 agree hipblaslt F8H NT 70 50 300 bias,scale,relu,abcd "*" \
+        "$ALPHA_ONE; s/biasType = 0x7/biasType = 0x4/"
 }
 
 @test "rocBLAS's kernels, in each type and layout" {

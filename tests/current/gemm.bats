@@ -29,6 +29,21 @@ load ../commands/checks
     says "64 of 64 kernels are exact with edge tiles"
 }
 
+# sample COUNT TARGET LIBRARY FILES
+sample() {
+    TMPDIR=$PWD exits 0 "$REPO/ci/tensile-sweep" --target "$2" --library "$3" --files "$4" "$1" 7
+    says "$1 of $1 kernels are exact with whole tiles"
+    says "$1 of $1 kernels are exact with edge tiles"
+}
+
+@test "a seeded sample of the libraries' RDNA kernels is exact, in fp8 too" {
+    sample 12 gfx1102 hipblaslt '!(*Aux*|*Alik*)'
+    sample 12 gfx1151 hipblaslt '!(*Aux*|*Ailk*)'
+    sample 24 gfx1201 hipblaslt '@(F8B8|B8F8|I8I8|BB)_*_Alik_Bjlk_*'
+    sample 8 gfx1201 hipblaslt '*_SABV_*'
+    sample 8 gfx1102 rocblas 'Type_HH_HPA_*_Alik_Bljk_*'
+}
+
 # take LIBRARY TYPE TRANSPOSE: the code object, in a file that is named for them.
 take() {
     printf 'schema: 1\nname: t\ntarget: gfx90a\nfixtures:\n  t: {path: %s, tensile: %s}\n' \
@@ -84,4 +99,25 @@ without_multiplies() {
     exits 1 fixture test m.yaml --json
     holds '[.checks[] | .reason == "output" and (.message | test("^(\\d) of \\1 kernels gave a wrong"))] ==
         [true, true, true]'
+}
+
+@test "an fp8 kernel passes with its scales, and fails once two are swapped" {
+    cat >m.yaml <<EOF
+schema: 1
+name: m
+target: gfx1201
+fixtures:
+  sound: {path: sound, tensile: {library: hipblaslt, type: F8H, transpose: NT}}
+  flawed: {path: flawed, file: {source: swapped}}
+checks:
+  sound: {gemm: {object: sound, m: 70, n: 50, k: 100}}
+  flawed: {gemm: {object: flawed, transpose: NT, m: 70, n: 50, k: 100}}
+EOF
+    touch swapped
+    fixture build m.yaml sound
+    perl -0777 -pe 's/(?<=AddressScale)([BD])(?![a-z])/$1 eq "B" ? "D" : "B"/ge' sound >swapped
+    exits 1 fixture test m.yaml --json --keep kept
+    check_is sound passed "" "e4m3 to f16, scales of A and B, scales of C and D, bias"
+    check_is flawed failed output "f16 elements differ"
+    [[ -s kept/flawed/D.npy && -s kept/flawed/D-expected.npy ]]
 }
