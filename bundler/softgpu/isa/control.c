@@ -202,6 +202,16 @@ static Op *stop_indexing(Wave *wave, Op *op)
     return op + 1;
 }
 
+/* The first source's bit that the second names says whether to. */
+static Op *skip_vectors(Wave *wave, Op *op)
+{
+    uint64_t bits =
+        wave_read(wave, &op->sources[0], 1) >> (wave_read(wave, &op->sources[1], 1) & 31);
+    wave_set_mode(wave, (wave->mode & ~(uint32_t)MODE_SKIPS_VECTORS) |
+                            (bits & 1 ? MODE_SKIPS_VECTORS : 0));
+    return wave_pause(wave, op, WAVE_READY);
+}
+
 const Operation nothing = {do_nothing};
 const Operation control_grid_barrier = {wait_at_grid_barrier, .size = 4, .access = ACCESS_WRITE,
                                         .data_count = 1, .reads = IMPLICIT_M0};
@@ -238,3 +248,4 @@ const Operation control_set_index = {set_index, .sources = {TYPE_U32}, .reads = 
 const Operation control_set_indexed_operands = {set_indexed_operands, .reads = IMPLICIT_M0,
                                                 .writes = IMPLICIT_M0};
 const Operation control_stop_indexing = {stop_indexing};
+const Operation control_skip_vectors = {skip_vectors, .sources = {TYPE_U32, TYPE_U32}};

@@ -44,7 +44,7 @@ extern const Operation nothing, control_wait_for_counters, control_grid_barrier,
     control_signal_barrier, control_signal_barrier_first, control_set_rounding,
     control_set_denormals, control_let_others_run, control_let_others_run_for, control_send_message,
     control_raise_trap, control_start_indexing, control_set_index, control_set_indexed_operands,
-    control_stop_indexing;
+    control_stop_indexing, control_skip_vectors;
 
 /* scalar_memory.c */
 extern const Operation load_256, load_512, shader_clock, wall_clock;

@@ -48,6 +48,8 @@ __attribute__((noinline)) static Op *execute_indexed(Wave *wave, Op *decoded)
 
 Op *wave_step(Wave *wave, Op *op)
 {
+    if (wave->mode & MODE_SKIPS_VECTORS && op->kind > OP_SCALAR && op->kind != OP_SCALAR_MEMORY)
+        return op + 1;
     return registers_are_indexed(wave, op) ? execute_indexed(wave, op) : execute_watched(wave, op);
 }
 
@@ -60,7 +62,7 @@ uint32_t wave_run(Wave *wave, uint32_t limit)
             do
                 op = wave_step(wave, op);
             while (++count < limit && op);
-        } else if (wave->stray_count || wave->mode & MODE_INDEXED) {
+        } else if (wave->stray_count || wave->mode & (MODE_INDEXED | MODE_SKIPS_VECTORS)) {
             op = wave_step(wave, op);
             count++;
         } else {

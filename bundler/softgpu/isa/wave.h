@@ -33,6 +33,7 @@ enum {
     MODE_IEEE = 1 << 9,
     MODE_F16_SATURATES = 1 << 23,
     MODE_INDEXED = 1 << 27,
+    MODE_SKIPS_VECTORS = 1 << 28,
 };
 
 /* Where a kernel is told that its scratch is. It is only a name: nothing is there. */

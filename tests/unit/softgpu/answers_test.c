@@ -271,6 +271,19 @@ static void an_index_moves_the_operands_that_its_mode_names(void **state)
     check_cases(cases, COUNT_OF(cases));
 }
 
+static void vector_instructions_are_skipped_while_vskip_is_set(void **state)
+{
+    static const Case cases[] = {
+        {"v_mov_b32 v8, 1\ns_setvskip 4, 2\nv_mov_b32 v8, 2\nds_read_b32 v8, v0\n"
+         "global_load_dword v8, v[2:3], off\ns_setvskip 0, 0",
+         {0},
+         1},
+        {"s_setvskip 4, 1\nv_mov_b32 v8, 2", {0}, 2},
+        {"s_setvskip 1, 32\ns_mov_b32 s9, 7\ns_setvskip 0, 0\nv_mov_b32 v8, s9", {0}, 7},
+    };
+    check_cases(cases, COUNT_OF(cases));
+}
+
 static void branches_and_calls_go_where_they_should(void **state)
 {
     static const Case cases[] = {
@@ -355,6 +368,7 @@ int main(void)
         cmocka_unit_test(conversions_round_and_saturate),
         cmocka_unit_test(values_move_between_the_right_lanes),
         cmocka_unit_test(an_index_moves_the_operands_that_its_mode_names),
+        cmocka_unit_test(vector_instructions_are_skipped_while_vskip_is_set),
         cmocka_unit_test(branches_and_calls_go_where_they_should),
         cmocka_unit_test(the_lds_counts_transposes_and_follows_the_denormal_mode),
         cmocka_unit_test(a_matrix_product_saturates_where_the_mode_says),

@@ -29,11 +29,10 @@ static Op *get_register(Wave *wave, Op *op)
 
 static Op *set_register(Wave *wave, Op *op)
 {
-    enum { MODE_SKIPS_VECTORS = 1 << 28 };
     uint32_t mode = hardware_register_changed(wave, op, wave->mode);
     if (hardware_register_id(op) == REGISTER_TRAP_STATUS)
         return op + 1;
-    if (hardware_register_id(op) != REGISTER_MODE || mode & MODE_SKIPS_VECTORS)
+    if (hardware_register_id(op) != REGISTER_MODE)
         return hardware_register_refuse(wave, op);
     wave_set_mode(wave, mode);
     return wave_pause(wave, op, WAVE_READY);

@@ -33,8 +33,8 @@ static uint64_t cycles(void)
 /* The bits of a wave's mode that its MODE has. RDNA 4 always clamps a NaN, and none signals. */
 static uint32_t mode_bits(const Wave *wave)
 {
-    return is_rdna4(wave) ? ~(uint32_t)(MODE_INDEXED | MODE_CLAMP_NAN | MODE_IEEE)
-                          : ~(uint32_t)MODE_INDEXED;
+    return ~(uint32_t)(MODE_INDEXED | MODE_SKIPS_VECTORS |
+                       (is_rdna4(wave) ? MODE_CLAMP_NAN | MODE_IEEE : 0));
 }
 
 static Op *get_rdna3_register(Wave *wave, Op *op)
