@@ -29,7 +29,7 @@ static Layout shape_of(const GemmCheck *gemm, const GemmForm *form, Tensor tenso
     const uint32_t k = gemm->k / form->packing;
     const bool a_turned = gemm->transpose[0] == 'T';
     const bool b_turned = gemm->transpose[1] == 'T';
-    const ElementType *const f32 = element_type_named("f32");
+    const ElementType *const f32 = tensor >= TENSOR_SCALE_A ? element_type_named("f32") : NULL;
     const bool vectors = form->factor_scales == SCALES_VECTORS;
     const Layout shapes[TENSOR_COUNT] = {
         {form->a, form->packing, a_turned ? k : gemm->m, a_turned ? gemm->m : k, gemm->batch},

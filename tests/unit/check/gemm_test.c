@@ -2,7 +2,7 @@
 
 #include "check/elements.h"
 #include "check/gemm/assertions.h"
-#include "check/gemm/binding.h"
+#include "check/gemm/conventions.h"
 #include "check/gemm/problem.h"
 
 #include <math.h>
@@ -224,6 +224,25 @@ static void a_divisors_multiplier_and_shift_divide_by_it(void **state)
     }
 }
 
+static void a_gfx12_kernel_gets_axes_only_if_it_fetches_its_id_after_an_exit(void **state)
+{
+    const uint32_t s_endpgm = 0xbfb00000, s_mov_s2_ttmp9 = 0xbe820075;
+    const uint32_t codes[][2] = {
+        {s_endpgm, s_mov_s2_ttmp9}, {s_mov_s2_ttmp9, s_endpgm}, {s_endpgm}};
+    const char *const grids[] = {"2 3 5", "30 1 1", "30 1 1"};
+    AUTO(Arena) arena = {0};
+    const GemmCheck gemm = {"NT", 70, 70, 8, 5};
+    const KernelMetadata metadata = {0};
+    for (size_t i = 0; i < COUNT_OF(codes); i++) {
+        GemmKernel kernel = kernel_of(&arena, "SB");
+        kernel.code = (Bytes){(const uint8_t *)codes[i], sizeof codes[i]};
+        Binding binding = binding_new(&arena, &arena, &gemm, &kernel, &metadata);
+        tensilelite_convention.bind(&binding);
+        const uint32_t *const grid = binding.step.grid;
+        assert_string_equal(arena_printf(&arena, "%u %u %u", grid[0], grid[1], grid[2]), grids[i]);
+    }
+}
+
 static const GemmCheck sample = {.transpose = "NT", .m = 70, .n = 6, .k = 45, .batch = 1};
 
 static const char *misfit(Arena *arena, const char *tokens)
@@ -317,6 +336,7 @@ int main(void)
         cmocka_unit_test(integers_are_stored_as_the_formats_spell_them),
         cmocka_unit_test(a_name_gives_the_types_in_each_spelling),
         cmocka_unit_test(a_divisors_multiplier_and_shift_divide_by_it),
+        cmocka_unit_test(a_gfx12_kernel_gets_axes_only_if_it_fetches_its_id_after_an_exit),
         cmocka_unit_test(the_deepest_sums_are_exact_in_any_order),
         cmocka_unit_test(a_name_gives_the_tile_the_workgroup_and_the_splits),
         cmocka_unit_test(every_assertion_in_a_name_restricts_the_sizes),

@@ -354,10 +354,20 @@ static Op *multiply_integers(Wave *wave, Op *op)
     return op + 1;
 }
 
-/* Each lane has one element of A and of B, and each 16 lanes one k. */
+/* Of four columns. Each lane has one element of A and of B, and each 16 lanes one k. */
+static inline void accumulate_f64(double *restrict sums, const double *a, const double *b)
+{
+#pragma GCC unroll 1
+    for (size_t j = 0; j < 4; j++) {
+        for (size_t group = 0; group < WAVE_SIZE_LIMIT; group += QUARTER)
+            sums[j] = fma(a[group], b[group + j], sums[j]);
+    }
+}
+
 static Op *multiply_f64(Wave *wave, Op *op)
 {
     enum { ITEM_LIMIT = 4 };
+    size_t side = op->matrix.shape.side;
     unsigned negated = op->matrix.negated;
     double a[WAVE_SIZE_LIMIT];
     double b[WAVE_SIZE_LIMIT];
@@ -375,13 +385,10 @@ static Op *multiply_f64(Wave *wave, Op *op)
         EACH_LANE(lane)
             sum[lane] =
                 (negated & 4 ? -1 : 1) * get_F64(addends ? &addends[2 * item] : constant, lane);
-        for (size_t lane = 0; lane < WAVE_SIZE_LIMIT; lane += 4) {
+        for (size_t lane = 0; lane < WAVE_SIZE_LIMIT; lane += side) {
             Crossing crossing = crossing_at(op, item, (unsigned)lane);
-            for (size_t group = 0; group < WAVE_SIZE_LIMIT; group += QUARTER) {
-                for (size_t j = 0; j < 4; j++)
-                    sum[lane + j] =
-                        fma(a[group + crossing.a], b[group + crossing.b + j], sum[lane + j]);
-            }
+            for (size_t j = 0; j < side; j += 4)
+                accumulate_f64(&sum[lane + j], &a[crossing.a], &b[crossing.b + j]);
         }
     }
     for (unsigned item = 0; item < items; item++) {

@@ -29,8 +29,7 @@ void unpack_element(Floats *to, const Row *rows, unsigned index, Element element
     }
 
     if (element == OF_F16) {
-        EACH_LANE_BELOW(lane, lanes)
-            to->lane[lane] = f16_of(row->lane[lane] >> shift);
+        row_widen_f16(&to->bits, row, shift, lanes);
     } else if (element < OF_F16) {
         SmallFloat format = format_of(element);
         EACH_LANE_BELOW(lane, lanes)

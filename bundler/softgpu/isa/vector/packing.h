@@ -9,8 +9,9 @@
 #define pack_element ON_PATH(pack_element)
 
 /* An f32 for each lane. */
-typedef struct {
-    _Alignas(64) float lane[WAVE_SIZE_LIMIT];
+typedef union {
+    float lane[WAVE_SIZE_LIMIT];
+    Row bits;
 } Floats;
 
 /* It is exact. The element is not f64 or i32. */
