@@ -76,7 +76,7 @@ static bool read_types(const char *name, const TensileType *found[TYPE_COUNT])
 
     const TensileType *const input = word.items[word.count == 4];
     const bool integers = string_equal(input->element, "i8");
-    found[TYPE_A] = first.items[0];
+    found[TYPE_A] = mixed ? first.items[0] : word.items[0];
     found[TYPE_B] = mixed ? first.items[1] : input;
     found[TYPE_INPUT] = input;
     found[TYPE_OUTPUT] = word.count >= 3 ? word.items[word.count - 2] : input;

@@ -198,7 +198,7 @@ static int32_t draw_factor_scale(Maker *maker, Tensor tensor, uint32_t index)
         return 1;
     const bool is_a = tensor == TENSOR_SCALE_A;
     const int32_t sign = kind == SCALES_VECTORS ? draw_nonzero(maker, 1) : is_a ? -1 : 1;
-    const float scale = (float)sign * (is_a ? SCALE_OF_A : 1.0F / SCALE_OF_A);
+    const float scale = (float)sign * (is_a ? (float)SCALE_OF_A : 1 / (float)SCALE_OF_A);
     memcpy(maker->problem->tensors[tensor] + (kind == SCALES_VECTORS ? index * sizeof scale : 0),
            &scale, sizeof scale);
     return sign;

@@ -181,7 +181,7 @@ static unsigned fill_factor(Wave *wave, const Case *test, unsigned factor)
         if (k % 32 == 0)
             item_put(&wave->vector[SCALES + factor], k / 32 * test->side + i,
                      test->options.scale_bytes[factor], 8,
-                     (uint64_t)(127 + exponent_of(test, factor, i, k)));
+                     (uint8_t)(127 + exponent_of(test, factor, i, k)));
     }
     return items * format->bits / 32;
 }
