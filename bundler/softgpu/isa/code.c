@@ -53,7 +53,7 @@ static Row *new_rows(Code *code, uint64_t value, unsigned words)
     Row *rows = (Row *)(room + -address_of(room) % _Alignof(Row));
     for (unsigned i = 0; i < words * WAVE_SIZE_LIMIT; i++)
         rows[i / WAVE_SIZE_LIMIT].lane[i % WAVE_SIZE_LIMIT] =
-            (uint32_t)(value >> 32 * (i / WAVE_SIZE_LIMIT));
+            (uint32_t)(value >> 32 * (i / WAVE_SIZE_LIMIT % 2));
     return rows;
 }
 
@@ -75,17 +75,37 @@ static bool give_rows(Code *code, Source *source)
     return source->rows;
 }
 
+static bool is_modified(const Source *source)
+{
+    return source->modifiers || source->part != PART_WHOLE;
+}
+
+/* Readies an op for its operation's `plain`, unless its result is modified. */
 static void hasten(Code *code, Op *op)
 {
     if (op->kind != OP_VECTOR || !op->operation->lanes)
         return;
+    VectorFields *vector = &op->vector;
     bool is_plain = op->execute == op->operation->execute && op->operation->plain &&
-                    !(op->vector.slow_reasons & SLOW_MODIFIED) && !(op->traits & PACKED);
+                    !(op->traits & PACKED) && vector->part == PART_WHOLE && !vector->clamp &&
+                    !vector->scale && !vector->dpp.enabled;
     for (unsigned i = 0; i < 3; i++) {
-        is_plain &= give_rows(code, &op->sources[i]);
-        give_rows(code, &op->vector.high[i]);
+        Source *source = &op->sources[i];
+        is_plain &=
+            give_rows(code, source) && (!is_modified(source) || source->kind == SOURCE_VECTOR);
+        give_rows(code, &vector->high[i]);
     }
-    if (is_plain)
+    if (!is_plain)
+        return;
+    for (unsigned i = 0; i < 3; i++) {
+        if (!is_modified(&op->sources[i]))
+            continue;
+        if (!code->modified)
+            code->modified = new_rows(code, 0, 3 * 2);
+        op->sources[i].rows = &code->modified[2 * i];
+        vector->stages = true;
+    }
+    if (!vector->stages)
         op->execute = op->operation->plain;
 }
 

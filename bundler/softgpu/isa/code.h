@@ -15,6 +15,7 @@ typedef struct Code {
     Op **table; /* open addressing, by pc and allotment */
     size_t capacity;
     size_t count;
+    Row *modified;      /* two for each source, which all its ops share; or NULL */
     Row *constants[64]; /* some that its ops use, to be shared */
 } Code;
 

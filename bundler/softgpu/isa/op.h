@@ -94,7 +94,7 @@ typedef struct {
     Part part;
     uint8_t modifiers;
     uint8_t slot;
-    Row *rows; /* of a scalar or a constant: in every lane, the value that it last had; or NULL */
+    Row *rows; /* or NULL: the value that it last had, if that is not simply in a vector register */
 } Source;
 
 /* Why a vector instruction cannot take the fast path. An op has the reasons that could apply to
@@ -132,6 +132,7 @@ typedef struct {
     Part part;     /* of the destination */
     Rest rest;
     uint8_t relative;
+    bool stages;    /* it is plain once its modified sources are in their `rows` */
     Source high[3]; /* the sources of a PACKED instruction's second half */
     Dpp dpp;
 } VectorFields;

@@ -43,6 +43,18 @@ static void a_contiguous_access_moves_each_lanes_own_bytes(void **state)
     }
 }
 
+static void lanes_may_load_words_that_overlap(void **state)
+{
+    Rig *rig = unobserved("v_lshlrev_b32 v2, 2, v0\nglobal_load_dwordx3 v[2:4], v2, s[0:1]");
+    assert_true(rig_run(rig));
+    assert_true(run_again(rig));
+    for (unsigned word = 0; word < 3; word++)
+        assert_memory_equal(&rig->wave.vector[2 + word], &rig->data[4 * word], sizeof(Row));
+    wave_set_pair(&rig->wave, 0, address_of(&rig->data[RIG_DATA_SIZE - 252]));
+    assert_false(run_again(rig));
+    assert_int_equal(rig->stop.work_item[0], 63);
+}
+
 static void one_lane_out_of_line_is_not_taken_for_contiguous(void **state)
 {
     Rig *rig = unobserved("global_load_dword v4, v[2:3], off");
@@ -162,6 +174,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_contiguous_access_moves_each_lanes_own_bytes),
+        cmocka_unit_test(lanes_may_load_words_that_overlap),
         cmocka_unit_test(one_lane_out_of_line_is_not_taken_for_contiguous),
         cmocka_unit_test(a_remembered_window_ends_where_its_allocation_does),
         cmocka_unit_test(a_remembered_window_goes_with_its_allocation),

@@ -290,7 +290,7 @@ Op *execute_in_some_lanes(Wave *wave, Op *op, const Row *a, const Row *b, const 
     return op + 1;
 }
 
-Op *execute_lanes(Wave *wave, Op *op)
+__attribute__((noinline)) static Op *execute_in_full(Wave *wave, Op *op)
 {
     const VectorFields *vector = &op->vector;
     const uint64_t lanes = wave_exec(wave);
@@ -313,4 +313,21 @@ Op *execute_lanes(Wave *wave, Op *op)
     if (vector->gives_mask)
         commit_mask(wave, op, mask & step.lanes);
     return op + 1;
+}
+
+Op *execute_lanes(Wave *wave, Op *op)
+{
+    if (!op->vector.stages || op->vector.slow_reasons & wave->slow_reasons & ~SLOW_MODIFIED)
+        return execute_in_full(wave, op);
+    const unsigned count = lanes_reach(wave_exec(wave));
+    for (const Source *source = op->sources; source < op->sources + 3; source++) {
+        if (source->kind != SOURCE_VECTOR || !source->rows)
+            continue;
+        const Row *rows = &wave->vector[source->index];
+        if (source->part == PART_WHOLE && !(source->modifiers & MODIFY_WIDEN))
+            change_signs(source->rows, rows, source, count);
+        else
+            modify(&(Step){wave, op, count}, source, rows, source->rows);
+    }
+    return op->operation->plain(wave, op);
 }

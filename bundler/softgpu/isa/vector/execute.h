@@ -52,7 +52,7 @@ static ALWAYS_INLINE Op *execute_plainly(Wave *wave, Op *op, LaneFunction *funct
 {
     bool has_mode = type_has_mode(result) || type_has_mode(first) || type_has_mode(second) ||
                     type_has_mode(third);
-    if (has_mode && op->vector.slow_reasons & wave->slow_reasons)
+    if (has_mode && op->vector.slow_reasons & wave->slow_reasons & ~SLOW_MODIFIED)
         return execute_lanes(wave, op);
     const Row *a;
     const Row *b;

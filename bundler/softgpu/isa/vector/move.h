@@ -91,7 +91,8 @@ static ALWAYS_INLINE bool are_contiguous(const Addresses *addresses, uint32_t si
     return half_is_zero(differences);
 }
 
-/* The usual access of a whole wave, which needs one check of its bounds. False if it is not. */
+/* The usual access of a whole wave, which needs one check of its bounds. False if it is not. A load
+ * may be of several words, as where a compiler has joined those of x[i] and x[i + 1]. */
 static ALWAYS_INLINE bool move_contiguous(const Move *move, uint32_t size,
                                           const Addresses *addresses, unsigned count)
 {
@@ -99,10 +100,12 @@ static ALWAYS_INLINE bool move_contiguous(const Move *move, uint32_t size,
     if (!are_contiguous(addresses, size, count) ||
         !access_is_known(move->wave, move->op, address, size * (count - 1)))
         return false;
-    if (move->op->operation->access == ACCESS_READ)
-        row_load(move->loaded, size, pointer_to(address), count);
-    else
+    if (move->op->operation->access != ACCESS_READ) {
         row_store(pointer_to(address), size, move->data[0], count);
+        return true;
+    }
+    for (uint32_t skip = 0; skip < move->size; skip += 4)
+        row_load(&move->loaded[skip / 4], size, pointer_to(address + skip), count);
     return true;
 }
 
@@ -111,9 +114,11 @@ MUST_CHECK static ALWAYS_INLINE bool move_in_global(Move *move, const Addresses 
 {
     const unsigned count = lanes_reach(lanes);
     const uint32_t size = move->size;
+    const bool is_in_words = size == 4 || (size > 4 && move->op->operation->access == ACCESS_READ &&
+                                           !move->op->memory.coherent);
     if ((lanes == ALL_LANES || lanes == UINT32_MAX) && !move->wave->observer &&
         move->op->operation->access != ACCESS_ATOMIC &&
-        ((size == 4 && move_contiguous(move, 4, addresses, count)) ||
+        ((is_in_words && move_contiguous(move, 4, addresses, count)) ||
          (size == 2 && move_contiguous(move, 2, addresses, count)) ||
          (size == 1 && move_contiguous(move, 1, addresses, count))))
         return true;

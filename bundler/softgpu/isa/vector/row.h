@@ -205,8 +205,8 @@ static inline void rows_write(Row *to, const Row *from, unsigned count, uint64_t
 static ALWAYS_INLINE bool source_is_fresh(const Wave *wave, const Source *source, unsigned words)
 {
     const uint32_t *value = &wave->scalar[source->index];
-    return source->kind == SOURCE_CONSTANT || (source->rows[0].lane[0] == value[0] &&
-                                               (words == 1 || source->rows[1].lane[0] == value[1]));
+    return source->kind != SOURCE_SCALAR || (source->rows[0].lane[0] == value[0] &&
+                                             (words == 1 || source->rows[1].lane[0] == value[1]));
 }
 
 /* The rows of a source: its own registers, or some with its value, which may be `spare`. */
