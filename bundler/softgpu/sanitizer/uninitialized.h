@@ -5,15 +5,16 @@
 #include "softgpu/isa/observer.h"
 #include "softgpu/sanitizer/finding.h"
 
-/* Which bits of the device's memory are undefined. */
+/* Which bits of the device's memory are undefined. One thread at a time may use it and its groups.
+ */
 typedef struct Uninitialized Uninitialized;
 
 /* It borrows both. */
 Uninitialized *uninitialized_new(FindingTable *findings, const Memory *memory);
 void uninitialized_free(Uninitialized *detector);
 
-/* Says that nothing has written this device memory yet. All other memory starts defined. It may be
- * called while a kernel runs. */
+/* Says that nothing has written this device memory yet. All other memory starts defined. Any
+ * thread may, at any time. */
 void uninitialized_on_allocate(Uninitialized *detector, const Allocation *allocation);
 /* Call it when such an allocation leaves the map, under the same rule as memory_remove. */
 void uninitialized_on_release(Uninitialized *detector, uint64_t address);
@@ -22,8 +23,7 @@ void uninitialized_on_release(Uninitialized *detector, uint64_t address);
 void uninitialized_on_copy(Uninitialized *detector, uint64_t to, uint64_t from, uint64_t size);
 void uninitialized_on_fill(Uninitialized *detector, uint64_t to, uint64_t size);
 
-/* The same for one running workgroup's LDS, scratch and registers. One thread at a time may use it.
- */
+/* The same for one running workgroup's LDS, scratch and registers. */
 typedef struct UninitializedGroup UninitializedGroup;
 
 /* For a workgroup whose waves are about to start. `spare` is one that has ended, or NULL. */
