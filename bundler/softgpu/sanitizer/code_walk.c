@@ -4,7 +4,7 @@
 #include "softgpu/isa/grid.h"
 #include "softgpu/sanitizer/operand.h"
 
-enum { PATH_LIMIT = 256, STEP_LIMIT = 1 << 15 };
+enum { PATH_LIMIT = 256, STEP_LIMIT = 1 << 15, SELECT_REACH = 160 /* bytes of code */ };
 
 const Op *op_at(const Wave *wave, uint64_t pc)
 {
@@ -32,6 +32,17 @@ uint64_t op_branch_target(const Op *op)
         if (op->operation == branches[i])
             return op->pc + op->size + 4 * (uint64_t)op->immediate;
     return 0;
+}
+
+bool op_calls(const Op *op)
+{
+    return op->operation == &control_swap_pc || op->operation == &control_call;
+}
+
+bool op_is_barrier(const Op *op)
+{
+    return op->operation == &control_wait_at_barrier || op->operation == &control_signal_barrier ||
+           op->operation == &control_signal_barrier_first;
 }
 
 bool op_uses(const Op *op, unsigned use, bool is_vector, unsigned index)
@@ -90,8 +101,7 @@ static bool may_read(Search *search, Path path)
             path.is_masked = !activates_all_lanes(op);
 
         uint64_t target = op_branch_target(op);
-        if ((target && !add_path(search, (Path){target, path.is_masked})) ||
-            op->operation == &control_swap_pc || op->operation == &control_call)
+        if ((target && !add_path(search, (Path){target, path.is_masked})) || op_calls(op))
             return true;
         if (op->traits & JUMPS)
             return !target;
@@ -99,15 +109,92 @@ static bool may_read(Search *search, Path path)
     return true;
 }
 
+static bool is_dead_from(const Wave *wave, uint64_t pc, unsigned index)
+{
+    Search search = {wave, index, .count = 1, {{pc}}};
+    for (size_t i = 0; i < search.count; i++)
+        if (may_read(&search, search.paths[i]))
+            return false;
+    return true;
+}
+
+static unsigned words_loaded(const Op *load)
+{
+    return (load->operation->size + 3U) / 4 * (load->traits & TWICE ? 2 : 1);
+}
+
 bool load_is_dead(const Wave *wave, const Op *load)
 {
-    if (load->kind == OP_SCALAR_MEMORY || load->memory.to_lds || load->traits & TWICE)
+    if (load->kind == OP_SCALAR_MEMORY || load->memory.to_lds)
         return false;
-    for (unsigned word = 0; 4 * word < load->operation->size; word++) {
-        Search search = {wave, load->destination + word, .count = 1, {{load->pc + load->size}}};
-        for (size_t i = 0; i < search.count; i++)
-            if (may_read(&search, search.paths[i]))
-                return false;
-    }
+    for (unsigned word = 0; word < words_loaded(load); word++)
+        if (!is_dead_from(wave, load->pc + load->size, load->destination + word))
+            return false;
     return true;
+}
+
+/* The vector registers that hold a load's value, or something computed from it. */
+typedef struct {
+    bool has[VGPR_COUNT + SPARE_REGISTERS];
+} Slice;
+
+static bool slice_is_read(const Slice *slice, const Op *op)
+{
+    EACH_OPERAND(operand, op)
+        if (operand->use & USE_READ && (operand->file == FILE_VGPR || operand->file == FILE_AGPR) &&
+            memchr(&slice->has[operand->index], true, operand->count))
+            return true;
+    return false;
+}
+
+static bool slice_has(const Slice *slice, const Source *source)
+{
+    return source->kind == SOURCE_VECTOR && slice->has[source->index];
+}
+
+static bool goes_straight_on(const Op *op)
+{
+    if (op->kind == OP_SCALAR)
+        return !op_uses(op, USE_WRITE, false, SGPR_EXEC) && !(op->traits & JUMPS) &&
+               !op_branch_target(op) && !op_calls(op) && !op_is_barrier(op) &&
+               op->operation != &control_start_indexing;
+    if (op->kind == OP_VECTOR)
+        return !(op->traits & WRITES_EXEC);
+    return op->kind != OP_MATRIX && op->instruction->operation->access == ACCESS_READ;
+}
+
+static bool computes_in_lanes(const Op *op)
+{
+    return op->kind == OP_VECTOR && op->operation->lanes && !op->vector.dpp.enabled &&
+           !op->vector.gives_mask && !(op->traits & SCALAR_RESULT);
+}
+
+Selection load_selection(const Wave *wave, const Op *load)
+{
+    Slice slice = {0};
+    memset(&slice.has[load->destination], true, words_loaded(load));
+    Selection selection = {0};
+    const Op *op = op_after(wave, load);
+    for (; op && goes_straight_on(op) && (op->pc < load->pc + SELECT_REACH || op->size == 0);
+         op = op_after(wave, op)) {
+        bool is_read = slice_is_read(&slice, op);
+        if (is_read && !computes_in_lanes(op))
+            return (Selection){0};
+        bool in_second = slice_has(&slice, &op->sources[1]);
+        bool selects = op->instruction->operation == &vector_choose &&
+                       slice_has(&slice, &op->sources[0]) != in_second;
+        if (selects && !selection.select)
+            selection = (Selection){op, in_second};
+        /* The other words of a wide value. */
+        selects = selects && selection.source == in_second &&
+                  op->sources[2].index == selection.select->sources[2].index;
+        EACH_OPERAND(operand, op)
+            if (operand->use & USE_WRITE &&
+                (operand->file == FILE_VGPR || operand->file == FILE_AGPR))
+                memset(&slice.has[operand->index], is_read && !selects, operand->count);
+    }
+    for (unsigned i = 0; selection.select && i < COUNT_OF(slice.has); i++)
+        if (slice.has[i] && !(op && is_dead_from(wave, op->pc, i)))
+            return (Selection){0};
+    return selection;
 }

@@ -29,8 +29,7 @@ void polling_note(Polling *polling, uint64_t pc, uint64_t turn, const MemoryAcce
 /* Unoptimized code keeps its variables in scratch, which it reaches in any of three ways. */
 static bool may_be_in_loop(const Op *op, LoopKind kind)
 {
-    if (op->operation == &control_wait_at_barrier || op->operation == &control_swap_pc ||
-        op->operation == &control_call || op->kind == OP_MATRIX)
+    if (op_is_barrier(op) || op_calls(op) || op->kind == OP_MATRIX)
         return false;
     if (op->kind < OP_SCALAR_MEMORY || op->instruction->operation->access == ACCESS_READ)
         return true;

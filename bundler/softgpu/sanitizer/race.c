@@ -65,7 +65,7 @@ RaceGroup *race_group_start(RaceGroup *spare, RaceDetector *detector, const Work
     group->met = NULL;
     group->flag_size = 0;
     group->is_quiet = true;
-    group->quiet_count = 0;
+    group->quiet_count = group->speculated_count = 0;
     memset(group->last_lds_write, 0, sizeof group->last_lds_write);
     group_order_start(&group->order, &detector->grid, first_wave, launch->waves_per_group);
 
@@ -84,11 +84,6 @@ void race_group_free(RaceGroup *group)
 {
     free_lds(group);
     free(group);
-}
-
-void race_on_instruction(RaceGroup *group, const Wave *wave, const Op *op)
-{
-    wave_order_issue(&group->order.waves[wave->index], wave, op);
 }
 
 void race_on_wait(RaceGroup *group, const Wave *wave, const WaitFields *wait)

@@ -31,9 +31,10 @@ RaceGroup *race_group_start(RaceGroup *spare, RaceDetector *detector,
                             const struct Workgroup *workgroup);
 void race_group_free(RaceGroup *group);
 
-/* An Observer's hooks. The first need only hear of the instructions that a counter counts. */
-void race_on_instruction(RaceGroup *group, const Wave *wave, const Op *op);
-void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access);
+/* An Observer's hooks. The first need only hear of the instructions that a counter counts, but
+ * of all while the last answer of the first two is true. */
+bool race_on_instruction(RaceGroup *group, const Wave *wave, const Op *op);
+bool race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access);
 void race_on_wait(RaceGroup *group, const Wave *wave, const WaitFields *wait);
 void race_on_cache(RaceGroup *group, const Wave *wave, const Op *op, CacheAction action);
 void race_on_barrier(RaceGroup *group);

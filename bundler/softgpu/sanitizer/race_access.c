@@ -158,29 +158,10 @@ static void visit_lines(Visit *visit, const Footprint *footprint, bool in_bulk)
     }
 }
 
-static void record_quiet_reads(RaceGroup *group)
-{
-    for (const QuietRead *read = group->quiet; read < group->quiet + group->quiet_count; read++) {
-        Row offsets;
-        memcpy(&offsets, read->offsets, sizeof offsets);
-        MemoryAccess access = {SPACE_LDS, ACCESS_READ, read->size, 0, read->lanes, 0, &offsets};
-        Visit visit;
-        start_visit(&visit, group, read->wave, read->op, &access, NULL);
-        visit.own.time = read->time;
-        visit_lines(&visit, footprint_of(&group->detector->footprints, &access), false);
-    }
-    group->quiet_count = 0;
-}
-
-static bool reads_quietly(RaceGroup *group, const Wave *wave, const Op *op,
-                          const MemoryAccess *access)
+static void hold_read(HeldRead *read, RaceGroup *group, const Wave *wave, const Op *op,
+                      const MemoryAccess *access)
 {
     WaveOrder *order = &group->order.waves[wave->index];
-    if (!group->is_quiet || op->kind != OP_LDS || access->access != ACCESS_READ || order->is_behind)
-        return false;
-    if (group->quiet_count == QUIET_READ_LIMIT)
-        record_quiet_reads(group);
-    QuietRead *read = &group->quiet[group->quiet_count++];
     read->wave = wave;
     read->op = op;
     read->lanes = access->lanes;
@@ -188,7 +169,72 @@ static bool reads_quietly(RaceGroup *group, const Wave *wave, const Op *op,
     read->time = order->now;
     memcpy(read->offsets, access->offsets, sizeof read->offsets);
     wave_order_access(order, op, CHANNEL_LDS);
+}
+
+static void record_read(RaceGroup *group, const HeldRead *read)
+{
+    Row offsets;
+    memcpy(&offsets, read->offsets, sizeof offsets);
+    MemoryAccess access = {SPACE_LDS, ACCESS_READ, read->size, 0, read->lanes, 0, &offsets};
+    Visit visit;
+    start_visit(&visit, group, read->wave, read->op, &access, NULL);
+    visit.own.time = read->time;
+    visit_lines(&visit, footprint_of(&group->detector->footprints, &access), false);
+}
+
+static void record_quiet_reads(RaceGroup *group)
+{
+    for (size_t i = 0; i < group->quiet_count; i++)
+        record_read(group, &group->quiet[i]);
+    group->quiet_count = 0;
+}
+
+/* Only a variable's own address is known not to fault, and that is the same in all lanes. */
+static Selection selection_of(RaceDetector *detector, const Wave *wave, const Op *op,
+                              const MemoryAccess *access)
+{
+    const uint32_t *offsets = access->offsets->lane;
+    if (offsets[first_lane(access->lanes)] != offsets[63 - __builtin_clzll(access->lanes)])
+        return (Selection){0};
+    KnownSelection *known = &detector->selections[op->pc / 8 % COUNT_OF(detector->selections)];
+    if (known->task != detector->tasks.count || known->load != op)
+        *known = (KnownSelection){detector->tasks.count, op, load_selection(wave, op)};
+    return known->selection;
+}
+
+static bool holds_read(RaceGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access)
+{
+    if (op->kind != OP_LDS || access->access != ACCESS_READ)
+        return false;
+    Selection selection = selection_of(group->detector, wave, op, access);
+    if (selection.select && group->speculated_count < SPECULATED_READ_LIMIT) {
+        group->speculated[group->speculated_count].selection = selection;
+        hold_read(&group->speculated[group->speculated_count++], group, wave, op, access);
+        return true;
+    }
+    if (!group->is_quiet || group->order.waves[wave->index].is_behind)
+        return false;
+    if (group->quiet_count == QUIET_READ_LIMIT)
+        record_quiet_reads(group);
+    hold_read(&group->quiet[group->quiet_count++], group, wave, op, access);
     return true;
+}
+
+bool race_on_instruction(RaceGroup *group, const Wave *wave, const Op *op)
+{
+    if (op->counters)
+        wave_order_issue(&group->order.waves[wave->index], wave, op);
+    for (size_t i = group->speculated_count; i-- > 0;) {
+        HeldRead *read = &group->speculated[i];
+        if (read->selection.select != op || read->wave != wave)
+            continue;
+        uint64_t mask = wave_read(wave, &op->sources[2], 2);
+        read->lanes &= read->selection.source ? mask : ~mask;
+        if (read->lanes)
+            record_read(group, read);
+        *read = group->speculated[--group->speculated_count];
+    }
+    return group->speculated_count > 0;
 }
 
 void race_on_barrier(RaceGroup *group)
@@ -204,18 +250,17 @@ void race_on_barrier(RaceGroup *group)
         is_quiet &= group->last_lds_write[i] <= passed[i].until[CHANNEL_LDS];
     }
     size_t kept = 0;
-    for (const QuietRead *read = group->quiet; read < group->quiet + group->quiet_count; read++)
+    for (const HeldRead *read = group->quiet; read < group->quiet + group->quiet_count; read++)
         if (!is_for_all || read->time > passed[read->wave->index].until[CHANNEL_LDS])
             group->quiet[kept++] = *read;
     group->quiet_count = kept;
     group->is_quiet = is_quiet;
 }
 
-void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access)
+static void check_access(RaceGroup *group, const Wave *wave, const Op *op,
+                         const MemoryAccess *access)
 {
     RaceDetector *detector = group->detector;
-    if (access->space == SPACE_SCRATCH || reads_quietly(group, wave, op, access))
-        return;
     uint64_t start = access_start(access);
     const Allocation *allocation = NULL;
     if (access->space == SPACE_GLOBAL) {
@@ -242,4 +287,11 @@ void race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const Memo
     if (allocation)
         check_transfers(&visit, footprint, start / LINE_SIZE, allocation);
     visit_lines(&visit, footprint, in_bulk);
+}
+
+bool race_on_access(RaceGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access)
+{
+    if (access->space != SPACE_SCRATCH && !holds_read(group, wave, op, access))
+        check_access(group, wave, op, access);
+    return group->speculated_count > 0;
 }

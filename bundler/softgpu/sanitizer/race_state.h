@@ -1,6 +1,7 @@
 /* What the race detector's files share. */
 #pragma once
 
+#include "softgpu/sanitizer/code_walk.h"
 #include "softgpu/sanitizer/guesses.h"
 #include "softgpu/sanitizer/polling.h"
 #include "softgpu/sanitizer/race.h"
@@ -8,6 +9,12 @@
 #include "softgpu/sanitizer/wave_order.h"
 
 #define UNORDERED_TASKS "no event, dependency or synchronization orders them"
+
+typedef struct {
+    uint64_t task; /* its number among the recent ones */
+    const Op *load;
+    Selection selection;
+} KnownSelection;
 
 struct RaceDetector {
     FindingTable *findings;
@@ -17,22 +24,27 @@ struct RaceDetector {
     GridOrder grid;
     Guesses guesses;
     Polling polling;
+    KnownSelection selections[1024];
     RecentTasks tasks;
     FootprintCache footprints;
 };
 
-/* While barriers have put all writes to LDS in the past, a read of it races with nothing. So it
- * becomes records only if a write comes before a barrier has put it in the past too. */
+/* A read of LDS that is yet to become records, and may never.
+ *
+ * While barriers have put all writes to LDS in the past, a read is quiet: it matters only if a
+ * write comes before a barrier has put it in the past too. And a read that a compiler may have
+ * speculated counts only in the lanes that go on to select it. */
 typedef struct {
     const Wave *wave;
     const Op *op;
     uint64_t lanes;
     uint32_t size;
     uint32_t time;
+    Selection selection;
     uint32_t offsets[WAVE_SIZE_LIMIT];
-} QuietRead;
+} HeldRead;
 
-enum { QUIET_READ_LIMIT = 512 };
+enum { QUIET_READ_LIMIT = 512, SPECULATED_READ_LIMIT = 16 };
 
 struct RaceGroup {
     RaceDetector *detector;
@@ -46,8 +58,10 @@ struct RaceGroup {
     uint32_t last_lds_write[WAVE_LIMIT];
     bool is_quiet;
     size_t quiet_count;
+    size_t speculated_count;
     GroupOrder order;
-    QuietRead quiet[QUIET_READ_LIMIT];
+    HeldRead speculated[SPECULATED_READ_LIMIT];
+    HeldRead quiet[QUIET_READ_LIMIT];
 };
 
 /* An access that is being checked, line by line. */

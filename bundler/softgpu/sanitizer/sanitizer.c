@@ -10,6 +10,7 @@
 /* A running workgroup's `observed`. */
 typedef struct Watch {
     RaceGroup *races;
+    bool races_hear_all;
     WaitGroup *waits;
     UninitializedGroup *values;
     struct Watch *next; /* among the spares */
@@ -47,9 +48,9 @@ static void end_workgroup(void *context, const Workgroup *workgroup)
 static void on_instruction(void *context, const Wave *wave, const Op *op)
 {
     (void)context;
-    const Watch *watch = wave->workgroup->observed;
-    if (op->counters)
-        race_on_instruction(watch->races, wave, op);
+    Watch *watch = wave->workgroup->observed;
+    if (op->counters || watch->races_hear_all)
+        watch->races_hear_all = race_on_instruction(watch->races, wave, op);
     wait_on_instruction(watch->waits, wave, op);
     uninitialized_on_instruction(watch->values, wave, op);
 }
@@ -57,8 +58,8 @@ static void on_instruction(void *context, const Wave *wave, const Op *op)
 static void on_access(void *context, const Wave *wave, const Op *op, const MemoryAccess *access)
 {
     (void)context;
-    const Watch *watch = wave->workgroup->observed;
-    race_on_access(watch->races, wave, op, access);
+    Watch *watch = wave->workgroup->observed;
+    watch->races_hear_all = race_on_access(watch->races, wave, op, access);
     wait_on_access(watch->waits, wave, op, access);
     uninitialized_on_access(watch->values, wave, op, access);
 }

@@ -101,6 +101,24 @@ static void atomics_race_only_with_plain_accesses(void **state)
     ASSERT_WAVES("gfx90a", cases);
 }
 
+/* Takes what was read in the work-items from `first` on. */
+#define SELECT(first)                                                                              \
+    "v_cmp_le_u32 vcc, " first                                                                     \
+    ", v0; s_waitcnt lgkmcnt(0); v_add_u32 v8, 1, v6; v_cndmask_b32 v7, v4, v8, vcc; "
+
+static void a_speculated_read_counts_where_it_is_selected(void **state)
+{
+    static const HazardCase cases[] = {
+        {ROLES(WRITE, READ SELECT("128")), ""},
+        {ROLES(READ SELECT("64"), WRITE), ""},
+        {ROLES(WRITE, READ SELECT("127")), "ds_write_b32 ds_read_b32"},
+        {ROLES(READ SELECT("63"), WRITE), "ds_read_b32 ds_write_b32"},
+        {ROLES(WRITE, READ SELECT("128") "global_store_dword v3, v8, s[0:1]"),
+         "ds_write_b32 ds_read_b32"},
+    };
+    ASSERT_WAVES("gfx90a", cases);
+}
+
 #define UNTIL_SET(load) "again: " load "; v_cmp_eq_u32 vcc, 0, v6; s_cbranch_vccnz again; "
 #define SET_IN_LDS "ds_write_b32 v3, v4 offset:128; "
 #define POLL_LDS UNTIL_SET("ds_read_b32 v6, v3 offset:128; s_waitcnt lgkmcnt(0)")
@@ -259,6 +277,7 @@ int main(void)
         cmocka_unit_test(a_barrier_orders_the_lds_accesses_that_were_waited_for),
         cmocka_unit_test(races_are_judged_by_bytes_and_values),
         cmocka_unit_test(atomics_race_only_with_plain_accesses),
+        cmocka_unit_test(a_speculated_read_counts_where_it_is_selected),
         cmocka_unit_test(a_flag_in_lds_orders_what_came_before_it),
         cmocka_unit_test(workgroups_need_a_release_and_an_acquire),
         cmocka_unit_test(a_release_passes_through_counters_and_locks),
