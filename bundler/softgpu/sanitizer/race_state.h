@@ -4,7 +4,6 @@
 #include "softgpu/sanitizer/code_walk.h"
 #include "softgpu/sanitizer/guesses.h"
 #include "softgpu/sanitizer/polling.h"
-#include "softgpu/sanitizer/race.h"
 #include "softgpu/sanitizer/recent_tasks.h"
 #include "softgpu/sanitizer/wave_order.h"
 
@@ -16,7 +15,7 @@ typedef struct {
     Selection selection;
 } KnownSelection;
 
-struct RaceDetector {
+typedef struct RaceDetector {
     FindingTable *findings;
     const Memory *memory;
     History history;
@@ -27,7 +26,7 @@ struct RaceDetector {
     KnownSelection selections[1024];
     RecentTasks tasks;
     FootprintCache footprints;
-};
+} RaceDetector;
 
 /* A read of LDS that is yet to become records, and may never.
  *
@@ -46,7 +45,7 @@ typedef struct {
 
 enum { QUIET_READ_LIMIT = 512, SPECULATED_READ_LIMIT = 16 };
 
-struct RaceGroup {
+typedef struct RaceGroup {
     RaceDetector *detector;
     uint64_t first_wave;
     Line *lds;
@@ -62,7 +61,7 @@ struct RaceGroup {
     GroupOrder order;
     HeldRead speculated[SPECULATED_READ_LIMIT];
     HeldRead quiet[QUIET_READ_LIMIT];
-};
+} RaceGroup;
 
 /* An access that is being checked, line by line. */
 typedef struct {
