@@ -10,13 +10,14 @@
 
 #if defined __AVX512F__
 typedef __m512 HostFloats;
+enum { HOST_FLOATS = 16 };
 #elif defined __AVX2__
 typedef __m256 HostFloats;
+enum { HOST_FLOATS = 8 };
 #else
 typedef float HostFloats;
+enum { HOST_FLOATS = 1 };
 #endif
-
-enum { HOST_FLOATS = sizeof(HostFloats) / sizeof(float) };
 
 /* a b + c, rounded once. */
 static inline HostFloats host_floats_fused(float a, HostFloats b, HostFloats c)
@@ -34,10 +35,10 @@ static inline HostFloats host_floats_fused(float a, HostFloats b, HostFloats c)
 
 static inline HostFloats host_floats_at(const float *from)
 {
-    return *(const HostFloats *)(const void *)from;
+    return *(const HostFloats *)from;
 }
 
 static inline void host_floats_put(float *to, HostFloats values)
 {
-    *(HostFloats *)(void *)to = values;
+    *(HostFloats *)to = values;
 }

@@ -233,7 +233,7 @@ static const Row *addend_rows(const Wave *wave, const Op *op, Row spare[2])
     if (op->matrix.shape.sparse)
         return &wave->vector[op->destination];
     const Row *rows = source_rows(wave, &op->sources[2], spare);
-    return op->sources[2].kind == SOURCE_VECTOR ? rows : NULL;
+    return op->sources[2].kind <= SOURCE_VECTOR ? rows : NULL;
 }
 
 static unsigned index_of_sum(const Op *op, unsigned item)
