@@ -25,7 +25,7 @@ ordered() { gives 0 "$@"; }
 
 @test "only blocking streams are ordered with the null stream" {
     ordered 'wa ra' 'w0 ra' 'wa r0' 'wa r0 wb' 'wt r0' 'wt rt'
-    races 'wa rb' 'ra wb' 'wa wb' 'w0 rn' 'wn r0' 'wt ra' 'wt& rt&'
+    races 'wa rb' 'ra wb' 'wa wb' 'w0 rn' 'wn r0' 'wa vb' 'va wb' 'wt ra' 'wt& rt&'
 }
 
 @test "an event orders what came before it, through any number of streams" {

@@ -176,18 +176,25 @@ static bool sets_flag(const Visit *visit)
            access_start(visit->access) - group->flag + reach <= 2 * reach;
 }
 
-/* A store that may be atomic is taken for data if a flag announces it, and it is read but once. */
-static bool conflicts(const Visit *visit, const Record *record)
+/* Whether a store that may be atomic is data, which the other access loads past the cache: if the
+ * load does not wait for it, and a flag announces it or it is of a launch that no flag links. */
+static bool is_data(const Visit *visit, const Record *record)
 {
     const Record *own = &visit->own;
-    if (is_in_workgroup(visit, record)) {
-        Record earlier = with_polling(visit, *record);
-        return records_conflict(own, &earlier, true) &&
-               !(record->kind == RECORD_WRITE && sets_flag(visit));
-    }
-    return records_conflict(own, record, false) ||
-           (record->far == MAYBE_ATOMIC && visit->access->access == ACCESS_READ &&
-            !polls(visit, own) && is_announced(visit, record));
+    bool is_apart = separation_from(visit, record) == OTHER_TASK && !visit->group->met;
+    if (own->far == MAYBE_ATOMIC)
+        return is_apart && !record_writes(record);
+    return record->far == MAYBE_ATOMIC && visit->access->access == ACCESS_READ &&
+           !polls(visit, own) && (is_apart || is_announced(visit, record));
+}
+
+static bool conflicts(const Visit *visit, const Record *record)
+{
+    if (!is_in_workgroup(visit, record))
+        return records_conflict(&visit->own, record, false) || is_data(visit, record);
+    Record earlier = with_polling(visit, *record);
+    return records_conflict(&visit->own, &earlier, true) &&
+           !(record->kind == RECORD_WRITE && sets_flag(visit));
 }
 
 /* The access reads the value that the record wrote. An update hands on what came with that. */

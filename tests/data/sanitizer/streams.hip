@@ -16,6 +16,10 @@ __global__ void get(const int *data, int *out)
 {
     out[threadIdx.x] = data[threadIdx.x];
 }
+__global__ void get_volatile(volatile int *data, int *out)
+{
+    out[threadIdx.x] = data[threadIdx.x];
+}
 __global__ void add(int *data)
 {
     atomicAdd(&data[threadIdx.x], 1);
@@ -55,6 +59,9 @@ static void *perform(void *word)
         break;
     case 'r':
         get<<<1, COUNT, 0, stream>>>(data, out);
+        break;
+    case 'v':
+        get_volatile<<<1, COUNT, 0, stream>>>(data, out);
         break;
     case '+':
         add<<<1, COUNT, 0, stream>>>(data);
