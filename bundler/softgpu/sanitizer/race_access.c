@@ -1,5 +1,6 @@
 /* Takes a kernel's access through the lines that it touches, and keeps their records up to date. */
 #include "softgpu/sanitizer/atomicity.h"
+#include "softgpu/sanitizer/race.h"
 #include "softgpu/sanitizer/race_judge.h"
 
 static bool needs_judging(const Visit *visit, const Line *line)

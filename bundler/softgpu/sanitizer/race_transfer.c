@@ -1,4 +1,5 @@
 /* The races of a copy, a fill or a free with the tasks before it. */
+#include "softgpu/sanitizer/race.h"
 #include "softgpu/sanitizer/race_state.h"
 
 /* One row of the current task's. */
