@@ -21,6 +21,7 @@ static void assert_waves_meet(const char *meeting, uint32_t workgroup_size)
     AUTO(Arena) arena = {0};
     for (size_t target = 0; rig_target(target); target++) {
         Rig *rig = rig_start(rig_target(target), NULL);
+        rig->audits = false; /* they wait in a loop */
         rig_load_kernel(rig, REGISTERS,
                         arena_printf(&arena,
                                      "s_mov_b32 s4, 1\ns_atomic_add s4, s[0:1], 0 glc\n%s\n"

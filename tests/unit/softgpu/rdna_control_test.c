@@ -83,6 +83,7 @@ static Rig *assert_waves_meet(const char *target, const char *meeting, uint32_t 
                      "s_mov_b32 exec_lo, 1\nv_mov_b32 v2, 1\nglobal_atomic_add_u32 v1, v2, s[0:1]\n"
                      "%s\n" READ_COUNT "global_atomic_add_u32 v1, v3, s[0:1] offset:4",
                      meeting));
+    rig->audits = false; /* they wait in a loop */
     assert_true(
         rig_dispatch(rig, (Dispatch){.grid = {128, 1, 1}, .workgroup = {workgroup_size, 1, 1}}));
     assert_int_equal(word_at(rig, 1), 16);

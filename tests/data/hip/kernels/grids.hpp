@@ -49,8 +49,8 @@ TEST(barriers_order_a_scan_in_dynamic_lds)
     }
 }
 
-// Unoptimised, clang 15 keeps the device library's branch for RDNA and cannot compile it.
-#if __clang_major__ > 15 || defined __OPTIMIZE__
+// Unoptimised, ROCm 5.2's device library may keep a branch that is for another family.
+#if defined __OPTIMIZE__ || HIP_VERSION_MAJOR > 5 || (__clang_major__ > 15 && !defined RDNA)
 __global__ void vote_at_barriers(int *results)
 {
     const int count = __syncthreads_count(threadIdx.x % 3 == 0);
