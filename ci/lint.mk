@@ -9,6 +9,7 @@ LINTED := $(sort $(shell find .ci bundler ci kernels tests -type f 2>/dev/null))
 FORMATTED := $(filter $(ONLY),$(filter %.c %.h %.hip %.hpp,$(LINTED)))
 SCRIPTS := $(filter $(ONLY),$(sort $(filter %.bash %.bats,$(LINTED)) \
 	$(shell grep -lE '^.!/(usr/bin/env bash|bin/sh)' $(LINTED))))
+PYTHON := $(filter $(ONLY),$(filter %.py,$(LINTED)) $(shell grep -lE '^.!.*python3' $(LINTED)))
 
 # The first wants C11's optional Annex K, which glibc lacks. The second is about speed, not faults.
 ANALYZER := clang-analyzer-*,-clang-analyzer-security.insecureAPI.DeprecatedOrUnsafeBufferHandling
@@ -19,6 +20,7 @@ ANALYZER_DEPTH := -Xclang -analyzer-config -Xclang max-nodes=20000
 .PHONY: lint format
 lint: $(patsubst %,$(BUILD)/lint/%.passed,$(filter %.c,$(FORMATTED)) $(SCRIPTS))
 	$(if $(FORMATTED),@$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED))
+	$(if $(PYTHON),@flake8 --max-line-length=110 $(PYTHON))
 	@ci/check-layers
 
 format:

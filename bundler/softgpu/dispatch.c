@@ -74,8 +74,15 @@ static bool are_done(const Engine *engine, const Grid *grid)
     return true;
 }
 
-static void survey(const Engine *engine, const Grid *grid)
+/* The time between surveys grows with the machine's age, so their number grows with its logarithm.
+ */
+static void survey_if_due(const Engine *engine, Grid *grid, double now)
 {
+    const bool is_due = now >= grid->pause_at;
+    if (is_due || isinf(grid->pause_at))
+        grid->pause_at = now + fmax(0.1, (now - engine->started) / 32);
+    if (!is_due)
+        return;
     AUTO(Arena) arena = {0};
     Waves waves = {0};
     for (unsigned i = 0; i < grid->worker_count; i++)
@@ -91,18 +98,14 @@ static bool threads_pay(const Grid *grid, const Worker *first)
     return alone * grid->worker_count > first->instructions + grid->atomics;
 }
 
-/* The time between surveys grows with the machine's age, so their number grows with its logarithm.
- */
 static void work(Engine *engine, Grid *grid)
 {
     Worker *first = &engine->workers[0];
     bool done = worker_run(first, INSTRUCTIONS_BEFORE_THREADS);
     while (!done) {
         double now = clock_seconds();
-        if (now >= grid->pause_at)
-            survey(engine, grid);
-        if (grid->dispatch->survey && (now >= grid->pause_at || isinf(grid->pause_at)))
-            grid->pause_at = now + fmax(0.1, (now - engine->started) / 32);
+        if (grid->dispatch->survey)
+            survey_if_due(engine, grid, now);
 
         if (!grid->is_shared && threads_pay(grid, first))
             grid->is_shared = true, grid->shared_at = now;

@@ -29,7 +29,7 @@ static inline uint32_t permute_bytes(uint32_t high, uint32_t low, uint32_t selec
 {
     uint32_t result = 0;
     for (unsigned shift = 0; shift < 32; shift += 8) {
-        int32_t selector = selectors >> shift & 0xff;
+        int32_t selector = (int32_t)(selectors >> shift & 0xff);
         uint32_t byte = (selector & 4 ? high : low) >> 8 * (selector & 3);
         uint32_t sign = (selector & 2 ? high : low) >> (16 * (selector & 1) + 15) & 1;
         uint32_t filler = selector < 12 ? sign : selector > 12;

@@ -41,7 +41,8 @@ static inline double binary_logarithm(float x)
     double series = POLYNOMIAL(s * s, 1 / 19., 1 / 17., 1 / 15., 1 / 13., 1 / 11., 1 / 9., 1 / 7.,
                                1 / 5., 1 / 3., 1);
     float special = x == 1 ? 0 : x == 0 ? -INFINITY : x > 0 ? x : NAN;
-    return (x > 0) & (x != 1) & (x < INFINITY) ? fma(s * (2 * M_LOG2E), series, whole) : special;
+    bool is_ordinary = (x > 0) & (x != 1) & (x < INFINITY);
+    return is_ordinary ? fma(s * (2 * M_LOG2E), series, whole) : special;
 }
 
 /* Of at most a quarter of a turn, either way. */

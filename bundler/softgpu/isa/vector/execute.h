@@ -44,29 +44,33 @@ static ALWAYS_INLINE bool find_rows(const Wave *wave, const Source *source, Type
     return true;
 }
 
+typedef struct {
+    Type result, a, b, c;
+} LaneTypes;
+
 /* An operation's `plain`. Each has a copy, in which the arguments after `op` are constants.
  * `uncarried` is NULL unless it has a carry. */
 static ALWAYS_INLINE Op *execute_plainly(Wave *wave, Op *op, LaneFunction *function,
-                                         LaneFunction *uncarried, Type result, Type first,
-                                         Type second, Type third)
+                                         LaneFunction *uncarried, LaneTypes types)
 {
-    bool has_mode = type_has_mode(result) || type_has_mode(first) || type_has_mode(second) ||
-                    type_has_mode(third);
+    const Type result = types.result;
+    bool has_mode = type_has_mode(result) || type_has_mode(types.a) || type_has_mode(types.b) ||
+                    type_has_mode(types.c);
     if (has_mode && op->vector.slow_reasons & wave->slow_reasons & ~SLOW_MODIFIED)
         return execute_lanes(wave, op);
     const Row *a;
     const Row *b;
     const Row *c;
-    if (!find_rows(wave, &op->sources[0], first, &a) ||
-        !find_rows(wave, &op->sources[1], second, &b) ||
-        !find_rows(wave, &op->sources[2], third, &c))
+    if (!find_rows(wave, &op->sources[0], types.a, &a) ||
+        !find_rows(wave, &op->sources[1], types.b, &b) ||
+        !find_rows(wave, &op->sources[2], types.c, &c))
         return execute_refreshing(wave, op);
 
     const uint64_t lanes = wave_exec(wave);
     if (result != TYPE_MASK && lanes != ALL_LANES && lanes != UINT32_MAX)
         return execute_in_some_lanes(wave, op, a, b, c);
     Row *destination = &wave->vector[op->destination];
-    const uint64_t extra = lanes_extra(wave, op, third);
+    const uint64_t extra = lanes_extra(wave, op, types.c);
     if (uncarried && !op->vector.gives_mask) {
         uncarried(destination, a, b, c, extra, lanes_reach(lanes));
         return op + 1;

@@ -48,7 +48,7 @@
     static Op *name##_plain(Wave *wave, Op *op)                                                    \
     {                                                                                              \
         return execute_plainly(wave, op, name##_lanes, (carrying) ? name##_uncarried : NULL,       \
-                               TYPE_##Result, TYPE_##A, TYPE_##B, TYPE_##C);                       \
+                               (LaneTypes){TYPE_##Result, TYPE_##A, TYPE_##B, TYPE_##C});          \
     }                                                                                              \
     OPERATION(name, execute_lanes, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying),      \
               name##_lanes, name##_plain)
