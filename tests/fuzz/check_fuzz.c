@@ -26,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     const GemmCheck gemm = {.transpose = "NT", .m = 70, .n = 40, .k = 45, .batch = 1};
     GemmKernel kernel;
-    if (gemm_kernel_has_layout(name, &gemm) && !gemm_kernel_read(&arena, name, &kernel) &&
+    if (gemm_kernel_has_layout(name, &gemm) && !gemm_kernel_read(&arena, name, "gfx90a", &kernel) &&
         !assertions_breach(&arena, &kernel, &gemm) &&
         (!kernel.tile[0] || !kernel.tile[1] || !kernel.depth || !kernel.splits || !kernel.form.d))
         abort();

@@ -34,7 +34,8 @@
     static inline Real name##_operand_scaled(Real operand, Real divisor, Real dividend)            \
     {                                                                                              \
         bool reciprocal_is_denormal = fabs(divisor) > 1 / (least_normal);                          \
-        Real factor = either(fabs(divisor) < (least_normal), fabs(dividend) < (tiny)) ? (step) : 1;  \
+        Real factor =                                                                              \
+            either(fabs(divisor) < (least_normal), fabs(dividend) < (tiny)) ? (step) : 1;          \
         factor = reciprocal_is_denormal ? 1 / (step) : factor;                                     \
         Real alone = operand == (reciprocal_is_denormal ? divisor : dividend)                      \
                          ? (reciprocal_is_denormal ? 1 / (step) : (step))                          \
