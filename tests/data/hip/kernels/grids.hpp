@@ -49,8 +49,8 @@ TEST(barriers_order_a_scan_in_dynamic_lds)
     }
 }
 
-// Unoptimised, ROCm 5.2's device library may keep a branch that is for another family.
-#if defined __OPTIMIZE__ || HIP_VERSION_MAJOR > 5 || (__clang_major__ > 15 && !defined RDNA)
+// Unoptimised, the device library may keep a branch that is for another family.
+#if defined __OPTIMIZE__ || (__clang_major__ > 15 && !defined RDNA)
 __global__ void vote_at_barriers(int *results)
 {
     const int count = __syncthreads_count(threadIdx.x % 3 == 0);
@@ -176,8 +176,8 @@ TEST(a_persistent_kernel_has_all_the_workgroups_resident_that_its_occupancy_prom
         EQUAL(units, std::atoi(wanted));
 }
 
-// ROCm 5.2's barrier is an instruction that RDNA 4 dropped.
-#if RDNA < 12 || HIP_VERSION_MAJOR > 5
+// ROCm 5.2's barrier is an instruction that RDNA 4 dropped. Unoptimised, later ones keep it.
+#if RDNA < 12 || (HIP_VERSION_MAJOR > 5 && defined __OPTIMIZE__)
 __global__ void rotate_across_the_grid(unsigned *items)
 {
     const auto grid = cooperative_groups::this_grid();
