@@ -22,6 +22,6 @@ tensile-sweep: all
 	ci/current ci/tensile-sweep --library rocblas
 	ci/current ci/tensile-sweep --library hipblaslt
 	ci/current ci/tensile-sweep --library rocblas --target gfx1102
-	ci/current ci/tensile-sweep --library hipblaslt --target gfx1102 --files '!(*Aux*)'
-	ci/current ci/tensile-sweep --library hipblaslt --target gfx1151 --files '!(*Aux*)'
+	ci/current ci/tensile-sweep --library hipblaslt --target gfx1102 --files '*'
+	ci/current ci/tensile-sweep --library hipblaslt --target gfx1151 --files '*'
 	ci/current ci/tensile-sweep --library hipblaslt --target gfx1201 --files '*'

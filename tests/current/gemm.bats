@@ -37,8 +37,8 @@ sample() {
 }
 
 @test "a seeded sample of the libraries' RDNA kernels is exact, in fp8 too" {
-    sample 12 gfx1102 hipblaslt '!(*Aux*|*Alik*)'
-    sample 12 gfx1151 hipblaslt '!(*Aux*|*Ailk*)'
+    sample 12 gfx1102 hipblaslt '*_Ailk_Bjlk_*'
+    sample 12 gfx1151 hipblaslt '*_Alik_Bljk_*'
     sample 24 gfx1201 hipblaslt '@(F8B8|B8F8|I8I8|BB)_*_Alik_Bjlk_*'
     sample 8 gfx1201 hipblaslt '*_SABV_*'
     sample 8 gfx1102 rocblas 'Type_HH_HPA_*_Alik_Bljk_*'
@@ -99,6 +99,10 @@ without_multiplies() {
     exits 1 fixture test m.yaml --json
     holds '[.checks[] | .reason == "output" and (.message | test("^(\\d) of \\1 kernels gave a wrong"))] ==
         [true, true, true]'
+}
+
+@test "a kernel that stores E runs with split sums if it cannot run without" {
+    TMPDIR=$PWD exits 0 "$REPO/ci/tensile-sweep" --target gfx1102 --library hipblaslt --files 'HH*_Aux_*_Ailk_Bjlk_*'
 }
 
 @test "an fp8 kernel passes with its scales, and fails once two are swapped" {

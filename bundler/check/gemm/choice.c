@@ -2,6 +2,7 @@
 
 #include "base/interrupt.h"
 #include "check/gemm/assertions.h"
+#include "check/gemm/code.h"
 
 #include <fnmatch.h>
 
@@ -75,7 +76,7 @@ static bool add_call(Chooser *chooser, GemmKernel *kernel, bool beside_plain, Ve
         chooser->choice->passed_over++;
         return true;
     }
-    kernel->code = kernels_find(chooser->job->kernels, kernel->name)->code;
+    gemm_kernel_read_code(kernel, kernels_find(chooser->job->kernels, kernel->name)->code);
     if (!gemm_call_make(chooser->arena, chooser->gemm, kernel, &signature, &call, verdict))
         return false;
     LIST_ADD(chooser->arena, &chooser->choice->calls, call);

@@ -14,7 +14,7 @@ typedef struct {
     uint32_t work_items;          /* of a workgroup; 0 if the name leaves that to the metadata */
     uint32_t splits;              /* workgroups that share the sums of one tile */
     bool takes_arrays;            /* it gets an address for each matrix of the batch */
-    Bytes code;                   /* for the caller to set */
+    bool needs_axes;              /* its grid cannot be flat; see code.h */
     bool in_place;                /* C must be D, and beta 1 */
 } GemmKernel;
 

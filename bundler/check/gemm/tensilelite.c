@@ -26,10 +26,12 @@ static void bind_epilogue(Binding *binding)
 {
     const KernelMetadata *const metadata = binding->metadata;
     GemmForm *const form = &binding->form;
-    form->scaled |= takes_argument(metadata, "AddressScaleAlphaVec");
-    form->bias = takes_argument(metadata, "bias") ? binding->kernel->bias_type : NULL;
-    form->e = takes_argument(metadata, "E") ? binding->kernel->e_type : NULL;
-    form->rectified = takes_argument(metadata, "activationType");
+    /* Split sums get their epilogue from another kernel. */
+    const bool finishes = form->result != GEMM_SPLITS;
+    form->scaled = finishes && (form->scaled || takes_argument(metadata, "AddressScaleAlphaVec"));
+    form->bias = finishes && takes_argument(metadata, "bias") ? binding->kernel->bias_type : NULL;
+    form->e = finishes && takes_argument(metadata, "E") ? binding->kernel->e_type : NULL;
+    form->rectified = finishes && takes_argument(metadata, "activationType");
 
     bind_address(binding, "AddressScaleAlphaVec", TENSOR_SCALE);
     bind_address(binding, "bias", TENSOR_BIAS);
@@ -39,7 +41,7 @@ static void bind_epilogue(Binding *binding)
     bind_address(binding, "E", TENSOR_E);
     BIND_U32(binding, "StrideE0", binding_layout(binding, TENSOR_E).column_stride);
     BIND_U32(binding, "StrideE1", binding_layout(binding, TENSOR_E).batch_stride);
-    if (!form->rectified)
+    if (!takes_argument(metadata, "activationType"))
         return;
     bind_any_size(binding, "activationAlpha", 0);
     bind_any_size(binding, "activationBeta", 0);
@@ -75,31 +77,13 @@ static uint32_t bind_self_reduction(Binding *binding, uint32_t tiles)
     return SELF_REDUCING_SPLITS;
 }
 
-/* On gfx12 a workgroup's id is in TTMP9 and TTMP7. Up to ROCm 7.2 a kernel fetches it only after it
- * has split a flat id into axes, and so must be given those. Only its code tells: the fetch then
- * follows the first of its early exits. */
-static bool needs_axes(Bytes code)
-{
-    const uint32_t s_endpgm = 0xbfb00000;
-    const uint32_t s_mov_from_ttmp9 = 0xbe800075;
-    const uint32_t destination_field = 0x7f0000;
-    bool has_ended = false;
-    for (Cursor cursor = {code}; !cursor.overrun;) {
-        const uint32_t word = cursor_u32(&cursor);
-        has_ended |= word == s_endpgm;
-        if ((word & ~destination_field) == s_mov_from_ttmp9)
-            return has_ended;
-    }
-    return false;
-}
-
 static void bind(Binding *binding)
 {
     const uint32_t tiles = binding->tiles[0] * binding->tiles[1] * binding->gemm->batch;
     const bool reduces = strstr(binding->kernel->name, "_GSUAMBSK_") != NULL;
     const uint32_t splits = reduces ? bind_self_reduction(binding, tiles) : binding->kernel->splits;
     const uint32_t stagger = STAGGER | tensile_stagger_shift(binding, STAGGER_BYTES) << 8;
-    const bool is_flat = !needs_axes(binding->kernel->code);
+    const bool is_flat = !binding->kernel->needs_axes;
     /* One, with all of the compute units. */
     const uint32_t dies = is_flat ? 1 << 16 | TENSILE_COMPUTE_UNITS << 22 : 0;
     uint32_t *const grid = binding->step.grid;

@@ -2,6 +2,7 @@
 
 #include "check/elements.h"
 #include "check/gemm/assertions.h"
+#include "check/gemm/code.h"
 #include "check/gemm/conventions.h"
 #include "check/gemm/problem.h"
 
@@ -235,7 +236,7 @@ static void a_gfx12_kernel_gets_axes_only_if_it_fetches_its_id_after_an_exit(voi
     const KernelMetadata metadata = {0};
     for (size_t i = 0; i < COUNT_OF(codes); i++) {
         GemmKernel kernel = kernel_of(&arena, "SB");
-        kernel.code = (Bytes){(const uint8_t *)codes[i], sizeof codes[i]};
+        gemm_kernel_read_code(&kernel, (Bytes){(const uint8_t *)codes[i], sizeof codes[i]});
         Binding binding = binding_new(&arena, &arena, &gemm, &kernel, &metadata);
         tensilelite_convention.bind(&binding);
         const uint32_t *const grid = binding.step.grid;
