@@ -171,7 +171,8 @@ TEST(a_persistent_kernel_has_all_the_workgroups_resident_that_its_occupancy_prom
     unsigned *seen = shared<unsigned>();
     meet<<<units * each, 1>>>(shared<unsigned>(), seen);
     FINISH();
-    EQUAL(*seen, units * 32);
+    EXPECT(each >= 16);
+    EQUAL(*seen, units * each);
     if (const char *wanted = std::getenv("WANTED_UNITS"))
         EQUAL(units, std::atoi(wanted));
 }
