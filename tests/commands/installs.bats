@@ -73,7 +73,7 @@ YAML
     FIXTURE_KFD_TOPOLOGY=topology exits 4 fixture doctor --rocm /usr --target gfx942
     says "/usr/lib/llvm-15/bin/clang (clang 15.0.6)"
     says " gfx90c "
-    never_says gfx1100 # clang knows it, and Debian has no device library for it
+    says $' gfx1036\ncompiling' # clang knows gfx1100, and Debian has no device library for it
     says "gfx90a (node 1, chip 740f, 104 CUs)"
     says "--device /dev/kfd"
     says "Name a newer ROCm with --rocm"
@@ -84,7 +84,7 @@ YAML
     exits 4 env PATH=/nonexistent "$REPO/build/bin/fixture" doctor --rocm absent --json
     holds '[.gaps[] | select(.blocking) | .about] == ["sandbox", "install"]'
     holds '.gaps[0].message | contains("--no-sandbox")'
-    holds '.devices[0] == {device: "cpu", targets: ["gfx90a", "gfx942", "gfx950"]}'
+    holds '.devices[0] | .device == "cpu" and .targets[:4] == ["gfx90a", "gfx942", "gfx950", "gfx1100"]'
 }
 
 @test "an install with libraries and no hipcc serves extract, and says why it cannot compile" {

@@ -80,6 +80,18 @@ static bool examine_install(Invocation *invocation, Install *install)
     return true;
 }
 
+static void show_targets(Invocation *invocation, const char *label, const char *verb,
+                         Strings targets)
+{
+    enum { ON_A_LINE = 10 };
+    for (size_t i = 0; i < targets.count; i += ON_A_LINE) {
+        const size_t left = targets.count - i;
+        const Strings line = {targets.items + i, left < ON_A_LINE ? left : ON_A_LINE};
+        show(invocation, i == 0 ? label : "", "%s%s", i == 0 ? verb : "",
+             strings_join(invocation->arena, line, " "));
+    }
+}
+
 static bool describe_toolchain(Invocation *invocation, const Install *install, Toolchain toolchain,
                                Strings *processors, Error *error)
 {
@@ -107,13 +119,7 @@ static bool describe_toolchain(Invocation *invocation, const Install *install, T
         log_line(invocation->logger, LOG_DETAIL, "%s  %s", digest.hex, program->name);
     }
 
-    enum { TARGETS_ON_A_LINE = 10 };
-    for (size_t i = 0; i < processors->count; i += TARGETS_ON_A_LINE) {
-        const size_t left = processors->count - i;
-        const Strings line = {processors->items + i,
-                              left < TARGETS_ON_A_LINE ? left : TARGETS_ON_A_LINE};
-        show(invocation, i == 0 ? "targets" : "", "%s", strings_join(arena, line, " "));
-    }
+    show_targets(invocation, "targets", "", *processors);
     return true;
 }
 
@@ -212,7 +218,7 @@ static void examine_cpu(Invocation *invocation)
     json_t *const row = json_add_row(invocation->result.details, "devices");
     json_set_text(row, "device", "cpu");
     json_object_set_new(row, "targets", json_texts(targets));
-    show(invocation, "cpu", "runs %s", strings_join(invocation->arena, targets, " "));
+    show_targets(invocation, "cpu", "runs ", targets);
 }
 
 static void examine_gpus(Invocation *invocation)
