@@ -6,8 +6,9 @@ FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*_fuzz.c))
 TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 SUPPORT := $(BUILD)/obj/libsupport.a
 
-# One instrumented build serves the unit tests and the fuzzers.
-SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CC=clang-22 \
+# One instrumented build serves the unit tests and the fuzzers. To optimise its vector code, three
+# times over, would take longer than all the tests that run it.
+SANITIZED = $(MAKE) BUILD=$(BUILD)/sanitized CC=clang-22 VECTOR_FLAGS=-O0 \
 	CFLAGS='-O1 -g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all'
 
 .PHONY: check test-programs unit-tests fuzzers sanitized

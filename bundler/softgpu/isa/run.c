@@ -53,6 +53,21 @@ Op *wave_step(Wave *wave, Op *op)
     return registers_are_indexed(wave, op) ? execute_indexed(wave, op) : execute_watched(wave, op);
 }
 
+/* Four at a time, so that the limit costs little and each call has its own history for the host. */
+static inline Op *execute_many(Wave *wave, Op *op, uint32_t *count, uint32_t limit)
+{
+    do {
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < 4; i++) {
+            op = op->execute(wave, op);
+            ++*count;
+            if (!op)
+                return NULL;
+        }
+    } while (*count < limit);
+    return op;
+}
+
 uint32_t wave_run(Wave *wave, uint32_t limit)
 {
     uint32_t count = 0;
@@ -66,9 +81,7 @@ uint32_t wave_run(Wave *wave, uint32_t limit)
             op = wave_step(wave, op);
             count++;
         } else {
-            do
-                op = op->execute(wave, op);
-            while (++count < limit && op);
+            op = execute_many(wave, op, &count, limit);
         }
         if (op)
             wave->next = op;

@@ -82,13 +82,18 @@ static ALWAYS_INLINE bool are_contiguous(const Addresses *addresses, uint32_t si
     const uint32_t *high = addresses->high->lane;
     if ((uint64_t)low[0] + size * (count - 1) != low[count - 1])
         return false;
-    _Alignas(Row) uint32_t differences[HALF_ROW];
-    for (unsigned lane = 0; lane < HALF_ROW; lane++)
-        differences[lane] = (low[lane] ^ (low[0] + size * lane)) | (high[lane] ^ high[0]);
-    for (unsigned lane = 0; count > HALF_ROW && lane < HALF_ROW; lane++)
-        differences[lane] |= (low[HALF_ROW + lane] ^ (low[lane] + size * HALF_ROW)) |
-                             (high[HALF_ROW + lane] ^ high[0]);
-    return half_is_zero(differences);
+    Words wanted;
+    for (unsigned lane = 0; lane < HOST_WORDS; lane++)
+        wanted[lane] = size * lane;
+    wanted += low[0];
+    Words differences = {0};
+    EACH_HALF(start, count) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < HALF_ROW; i += HOST_WORDS, wanted += size * HOST_WORDS)
+            differences |=
+                (words_at(&low[start + i]) ^ wanted) | (words_at(&high[start + i]) ^ high[0]);
+    }
+    return words_are_zero(differences);
 }
 
 /* The usual access of a whole wave, which needs one check of its bounds. False if it is not. A load

@@ -15,6 +15,17 @@
 
 enum { HALF_ROW = WAVE_SIZE_LIMIT / 2 };
 
+#if defined __AVX512F__
+enum { HOST_WORDS = 16 };
+#elif defined __AVX2__
+enum { HOST_WORDS = 8 };
+#else
+enum { HOST_WORDS = 4 };
+#endif
+
+#define HOST_VECTOR __attribute__((vector_size(4 * HOST_WORDS)))
+typedef uint32_t HOST_VECTOR Words;
+
 /* Says that no lane of the next loop reads what another writes, even where its rows are the same.
  */
 #ifdef __clang__
@@ -135,12 +146,22 @@ static inline void half_merge(uint32_t to[HALF_ROW], const uint32_t from[HALF_RO
 
 #endif
 
-static inline bool half_is_zero(const uint32_t half[HALF_ROW])
+static inline Words words_at(const uint32_t *from)
 {
-    uint32_t any = 0;
-    for (unsigned i = 0; i < HALF_ROW; i++)
-        any |= half[i];
-    return any == 0;
+    Words words;
+    memcpy(&words, from, sizeof words);
+    return words;
+}
+
+static inline bool words_are_zero(Words words)
+{
+#if defined __AVX512F__
+    return !_mm512_test_epi32_mask((__m512i)words, (__m512i)words);
+#elif defined __AVX2__
+    return _mm256_testz_si256((__m256i)words, (__m256i)words);
+#else
+    return !(words[0] | words[1] | words[2] | words[3]);
+#endif
 }
 
 /* The lanes whose top bit is set, among the first `count`. */

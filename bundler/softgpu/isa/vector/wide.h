@@ -9,17 +9,12 @@
 /* Lists a pattern for each four words of a host's vector. */
 #if defined __AVX512F__
 #define EACH_FOUR(pattern) pattern(0), pattern(4), pattern(8), pattern(12)
-enum { HOST_WORDS = 16 };
 #elif defined __AVX2__
 #define EACH_FOUR(pattern) pattern(0), pattern(4)
-enum { HOST_WORDS = 8 };
 #else
 #define EACH_FOUR(pattern) pattern(0)
-enum { HOST_WORDS = 4 };
 #endif
 
-#define HOST_VECTOR __attribute__((vector_size(4 * HOST_WORDS)))
-typedef int32_t HOST_VECTOR Words;
 typedef float HOST_VECTOR Floats; /* x86 has better shuffles for these */
 typedef uint64_t HOST_VECTOR WideU64;
 typedef int64_t HOST_VECTOR WideI64;
@@ -40,13 +35,12 @@ typedef WideI64 WideMASK, WideI32;
 /* One of the two vectors that HOST_WORDS lanes make. */
 static ALWAYS_INLINE Words wide_get(const Row *rows, Type type, size_t first, unsigned which)
 {
-    Words low = {0};
     if (type == TYPE_NONE)
-        return low;
-    memcpy(&low, &rows[0].lane[first], sizeof low);
-    Words high = type == TYPE_I32 ? low >> 31 : (Words){0};
+        return (Words){0};
+    const Words low = words_at(&rows[0].lane[first]);
+    Words high = type == TYPE_I32 ? -(low >> 31) : (Words){0};
     if (type_words(type) == 2)
-        memcpy(&high, &rows[1].lane[first], sizeof high);
+        high = words_at(&rows[1].lane[first]);
     return which == 0 ? SHUFFLE(low, high, FIRST_PAIRS) : SHUFFLE(low, high, LAST_PAIRS);
 }
 
