@@ -4,13 +4,28 @@
 
 #include "softgpu/isa/vector/row.h"
 
+/* A compiler is free to split a memcpy, and does. */
+typedef volatile uint64_t __attribute__((may_alias, aligned(1))) WholePair;
+typedef uint32_t __attribute__((vector_size(16))) Four;
+typedef volatile Four __attribute__((may_alias, aligned(1))) WholeFour;
+
 /* `size` is a constant wherever these are inlined. */
 
 static ALWAYS_INLINE void gather_one(Row *to, uint32_t size, const uint8_t *base,
                                      const Row *offsets, size_t lane)
 {
-    uint32_t words[4] = {0};
-    memcpy(words, base + offsets->lane[lane], size);
+    const void *place = base + offsets->lane[lane];
+    Four words = {0};
+    if (size == 16) {
+        words = *(const WholeFour *)place;
+    } else if (size == 8) {
+        const uint64_t pair = *(const WholePair *)place;
+        words = (Four){(uint32_t)pair, (uint32_t)(pair >> 32)};
+    } else {
+        uint32_t few[4] = {0};
+        memcpy(few, place, size);
+        words = (Four){few[0], few[1], few[2]};
+    }
     for (unsigned i = 0; 4 * i < size; i++)
         to[i].lane[lane] = words[i];
 }
@@ -34,10 +49,16 @@ static ALWAYS_INLINE void scatter_each(uint8_t *base, const Row *offsets, uint32
 {
     for (; lanes; lanes &= lanes - 1) {
         unsigned lane = (unsigned)__builtin_ctzll(lanes);
-        uint64_t pairs[2] = {0};
+        void *place = base + offsets->lane[lane];
+        uint32_t words[4] = {0};
         for (unsigned i = 0; 4 * i < size; i++)
-            pairs[i / 2] |= (uint64_t)from[i].lane[lane] << 32 * (i % 2);
-        memcpy(base + offsets->lane[lane], pairs, size);
+            words[i] = from[i].lane[lane];
+        if (size == 16)
+            *(WholeFour *)place = (Four){words[0], words[1], words[2], words[3]};
+        else if (size == 8)
+            *(WholePair *)place = words[0] | (uint64_t)words[1] << 32;
+        else
+            memcpy(place, words, size);
     }
 }
 
