@@ -65,6 +65,11 @@ void elements_draw(const ElementType *type, uint64_t *state, uint8_t *bytes, siz
 
 void element_store(const ElementType *type, int32_t value, uint8_t *bytes)
 {
+    /* A large `gemm` stores millions of these before its kernel can start. */
+    if (type->class == ELEMENT_FLOAT && type->size == sizeof(float)) {
+        memcpy(bytes, &(float){(float)value}, sizeof(float));
+        return;
+    }
     const uint64_t sign = (uint64_t)(value < 0) << (8 * type->size - 1);
     store_bits(type,
                type->class == ELEMENT_FLOAT ? sign | float_of(type, (uint64_t)llabs(value), 0)
