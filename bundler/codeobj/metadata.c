@@ -125,7 +125,16 @@ static void index_note(Arena *arena, Bytes note, MetadataIndex *index)
     }
 }
 
-/* Indexes the notes in which `word` occurs, and stops once there is a kernel of that name. */
+/* It looks for the name's end alone: memmem is far slower to start with a longer needle. */
+static bool may_name(Bytes note, const char *name)
+{
+    enum { QUICK_NEEDLE_LIMIT = 256 };
+    const size_t length = strlen(name);
+    const size_t skipped = length > QUICK_NEEDLE_LIMIT ? length - QUICK_NEEDLE_LIMIT : 0;
+    return memmem(note.data, note.size, name + skipped, length - skipped);
+}
+
+/* Indexes the notes in which `word` may occur, and stops once there is a kernel of that name. */
 static bool index_notes(Arena *arena, const CodeObject *object, const char *word,
                         MetadataIndex *index, Error *error)
 {
@@ -137,7 +146,7 @@ static bool index_notes(Arena *arena, const CodeObject *object, const char *word
     for (size_t i = 0; i < notes.count && !(word && map_has(&index->entries, word)); i++) {
         const ElfNote note = notes.items[i];
         if (note.type == NOTE_METADATA && string_equal(note.owner, "AMDGPU") &&
-            (!word || memmem(note.description.data, note.description.size, word, strlen(word))))
+            (!word || may_name(note.description, word)))
             index_note(arena, note.description, index);
     }
     return true;
