@@ -10,9 +10,10 @@ CFLAGS ?= -O2 -g
 
 MSGPACK := $(shell pkg-config --exists msgpack-c && echo msgpack-c || echo msgpack)
 LIBRARIES := libcrypto jansson libarchive yaml-0.1 libelf $(MSGPACK) libzstd zlib
+# Vectors wider than the host's pass by value only to inlined functions, so their ABI is no matter.
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wcast-qual -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wold-style-definition -Wwrite-strings \
-	-Wimplicit-fallthrough -Wno-missing-field-initializers
+	-Wimplicit-fallthrough -Wno-missing-field-initializers -Wno-psabi
 LANGUAGE := -std=c17 -D_GNU_SOURCE -DFIXTURE_VERSION='"$(VERSION)"' -Ibundler \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARIES)))
 # The CPU device must round exactly where the GPU does, so nothing may be fused behind our back.

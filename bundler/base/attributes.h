@@ -12,3 +12,5 @@
 #define AUTO(Type) __attribute__((cleanup(Type##_cleanup))) Type
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

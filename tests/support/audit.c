@@ -38,7 +38,7 @@ void audit_operands(const Wave *wave, const Op *op, const char *mnemonic)
     before = whole = sparse = *wave;
     whole.observer = sparse.observer = NULL;
     sparse.scc = !wave->scc;
-    for (size_t i = 0; i < COUNT_OF(sparse.scalar); i++)
+    for (size_t i = 0; i < SGPR_ZERO; i++)
         sparse.scalar[i] = wave->scalar[i] ? 0 : UINT32_MAX;
     memset(sparse.vector, 0x3d, sizeof sparse.vector);
     for (const Operand *each = op->operands; each < op->operands + op->operand_count; each++) {

@@ -3,6 +3,7 @@
 #include "base/process.h"
 #include "codeobj/elf_file.h"
 #include "softgpu/isa/run.h"
+#include "softgpu/isa/vector/fill.h"
 #include "support/audit.h"
 #include "support/rig.h"
 #include "support/values.h"
@@ -162,6 +163,7 @@ bool rig_run(Rig *rig)
         wave_run(wave, UINT32_MAX);
     } while (wave->state < WAVE_ENDED);
 
+    ramps_fill(wave, wave->ramps);
     if (wave->state == WAVE_ENDED)
         rig->pc = wave->next->pc;
     return wave->state == WAVE_ENDED;

@@ -10,22 +10,24 @@ enum { VECTOR_LOAD_BLOCK = 16, SCALAR_LOAD_BLOCK = 64 };
 MUST_CHECK bool access_window_anew(Wave *wave, Op *op, uint64_t address, uint32_t size,
                                    unsigned lane, Window *window);
 
-/* Whether the window that `op` last found has room for its accesses from `address` to `span` bytes
- * further on. */
-static inline bool access_is_known(const Wave *wave, const Op *op, uint64_t address, uint32_t span)
+/* Whether the window that `op` last found still holds. */
+static inline bool access_has_window(const Wave *wave, const Op *op)
 {
-    const MemoryFields *memory = &op->memory;
-    const uint64_t offset = address - address_of(memory->window.base);
-    return memory->window_grid == wave->workgroup->grid &&
-           memory->window_removals == wave->workgroup->memory->removals &&
-           offset <= memory->window.last && offset + span <= memory->window.last;
+    return op->memory.window_grid == wave->workgroup->grid &&
+           op->memory.window_removals == wave->workgroup->memory->removals;
+}
+
+static inline bool access_is_known(const Wave *wave, const Op *op, uint64_t address)
+{
+    const Window *window = &op->memory.window;
+    return access_has_window(wave, op) && address - address_of(window->base) <= window->last;
 }
 
 /* Finds the window around an access of `size` bytes by `op`, or stops the wave and gives false. */
 MUST_CHECK static inline bool access_window(Wave *wave, Op *op, uint64_t address, uint32_t size,
                                             unsigned lane, Window *window)
 {
-    if (!access_is_known(wave, op, address, 0))
+    if (!access_is_known(wave, op, address))
         return access_window_anew(wave, op, address, size, lane, window);
     *window = op->memory.window;
     return true;

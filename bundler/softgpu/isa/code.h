@@ -5,18 +5,18 @@
 #include "base/arena.h"
 #include "softgpu/isa/op.h"
 #include "softgpu/isa/set.h"
+#include "softgpu/isa/shortcuts.h"
 
 /* Fill in the first three fields and zero the rest. */
 typedef struct Code {
     const InstructionSet *set;
     const Memory *memory;
-    bool is_unobserved; /* so hints, waits and unused carries may be left out */
+    bool is_unobserved; /* so more shortcuts may be taken */
     Arena arena;
     Op **table; /* open addressing, by pc and allotment */
     size_t capacity;
     size_t count;
-    Row *modified;      /* two for each source, which all its ops share; or NULL */
-    Row *constants[64]; /* some that its ops use, to be shared */
+    SharedRows shared;
 } Code;
 
 /* Forgets every op, and leaves it ready for use. */

@@ -12,8 +12,7 @@ uint32_t decoder_word(Decoder *decoder, unsigned index)
 
 static const Operation *on_path(const Decoder *decoder, const Operation *operation)
 {
-    const Operation *faster = operation->on_path[decoder->set->path];
-    return faster ? faster : operation;
+    return operation_on_path(operation, decoder->set->path);
 }
 
 static const Operation *const transfers[] = {

@@ -138,6 +138,13 @@ uint32_t grid_start_workgroup(const Grid *grid, uint64_t number, Workgroup *work
     return waves_for(grid, workgroup->size);
 }
 
+/* A compiler that knows the size to be small uses a string instruction, which is slower. */
+static void clear(void *start, size_t size)
+{
+    __asm__("" : "+r"(size));
+    memset(start, 0, size);
+}
+
 void grid_start_wave(const Grid *grid, Wave *wave)
 {
     wave->state = WAVE_READY;
@@ -151,8 +158,11 @@ void grid_start_wave(const Grid *grid, Wave *wave)
     wave->scratch_size = grid->scratch_size;
     wave_set_size(wave, grid->allotment.lanes);
     /* Real hardware leaves what was there. Zeros keep a kernel that reads it repeatable. */
-    memset(wave->scalar, 0, SGPR_COUNT * sizeof *wave->scalar);
-    memset(wave->vector, 0, grid->allotment.vgprs * sizeof(Row));
+    const unsigned ramps = LESSER(grid->allotment.vgprs, RAMP_LIMIT);
+    wave->ramps = first_lanes(ramps);
+    clear(wave->scalar, offsetof(Wave, ends) - offsetof(Wave, scalar) + ramps * sizeof(Ends));
+    if (ramps < grid->allotment.vgprs)
+        clear(&wave->vector[ramps], (grid->allotment.vgprs - ramps) * sizeof(Row));
     const uint32_t *size = wave->workgroup->size;
     uint32_t items_left = size[0] * size[1] * size[2] - wave->index * wave->size;
     wave_set_mask(wave, SGPR_EXEC, first_lanes(LESSER(items_left, wave->size)));

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "softgpu/isa/family.h"
+#include "softgpu/isa/ramp.h"
 #include "softgpu/memory.h"
 
 /* Says which of an op's fields have a meaning. */
@@ -94,6 +95,7 @@ typedef struct {
     Part part;
     uint8_t modifiers;
     uint8_t slot;
+    uint8_t scalar; /* `index` if it is a scalar register, and otherwise SGPR_ZERO */
     Row *rows; /* or NULL: the value that it last had, if that is not simply in a vector register */
 } Source;
 
@@ -122,6 +124,12 @@ enum {
     RELATIVE_APART = 1 << 2, /* each half of M0 holds an index, the source's first */
 };
 
+/* A plain op finds a source's rows at `offset`, plus the wave's address if they are the wave's. */
+typedef struct {
+    uint64_t offset;
+    uint64_t in_wave; /* all ones, or 0 */
+} RowPlace;
+
 typedef struct {
     uint16_t mask_destination; /* the scalar pair for a comparison or a carry */
     uint8_t slow_reasons;
@@ -132,7 +140,10 @@ typedef struct {
     Part part;     /* of the destination */
     Rest rest;
     uint8_t relative;
-    bool stages;    /* it is plain once its modified sources are in their `rows` */
+    bool stages;      /* it is plain once its modified sources are in their `rows` */
+    bool is_pair;     /* it is PACKED, and each half is plain */
+    bool has_scalars; /* whose `rows` may be out of date */
+    RowPlace places[3];
     Source high[3]; /* the sources of a PACKED instruction's second half */
     Dpp dpp;
 } VectorFields;
@@ -168,6 +179,7 @@ typedef struct {
     bool returns;  /* it writes the destination */
     bool coherent; /* it sees other workgroups' stores, so a loop around it may be waiting */
     bool to_lds;
+    uint8_t plain_size; /* of an unobserved load or store that does nothing else; or 0 */
     Scope scope;
     MemoryHint hint;
     /* The window that it last found, which holds for that grid until something is removed. */
@@ -179,6 +191,7 @@ typedef struct {
 
 struct Op {
     Execute *execute;
+    RampFields ramps;
     unsigned traits;
     int32_t immediate; /* an offset, a constant or a predicate */
     uint16_t destination;

@@ -120,7 +120,9 @@ typedef struct Operation {
     Type sources[3];
     bool carries; /* it also gives a mask */
     LaneFunction *lanes;
-    Execute *plain;  /* quicker, for an op with no modifier whose other sources have their `rows` */
+    Execute *plain; /* quicker, for an op with no modifier whose other sources have their `rows` */
+    /* Leads to what is quicker still where its sources are ramps, or to NULL. */
+    Execute *const *on_ramps;
     uint8_t runs[4]; /* the vector registers of each source and the result, if not their type's */
 
     /* Transfers. */
@@ -136,3 +138,8 @@ typedef struct Operation {
     /* The same as compiled for each faster host path, or NULL. */
     const struct Operation *on_path[HOST_PATH_COUNT];
 } Operation;
+
+static inline const Operation *operation_on_path(const Operation *operation, HostPath path)
+{
+    return operation->on_path[path] ? operation->on_path[path] : operation;
+}

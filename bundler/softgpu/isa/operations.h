@@ -105,19 +105,21 @@ extern const Operation vector_move_32, vector_move_64, vector_choose, vector_not
 
 /* vector/single.c */
 extern const Operation vector_add_f32, vector_subtract_f32, vector_subtract_from_f32,
-    vector_multiply_f32, vector_multiply_legacy_f32, vector_fused_f32, vector_unfused_f32,
-    vector_unfused_legacy_f32, vector_fused_legacy_f32, vector_min_f32, vector_max_f32,
-    vector_min3_f32, vector_max3_f32, vector_median_f32, vector_minimum3_f32, vector_maximum3_f32,
-    vector_toward_zero_f32, vector_upward_f32, vector_downward_f32, vector_nearest_f32,
-    vector_fraction_f32, vector_significand_of_f32, vector_exponent_of_f32, vector_scale_f32,
-    vector_reciprocal_f32, vector_root_f32, vector_reciprocal_root_f32, vector_exponential_f32,
-    vector_logarithm_f32, vector_sine_f32, vector_cosine_f32;
+    vector_multiply_f32, vector_multiply_legacy_f32, vector_fused_f32, vector_less_product_f32,
+    vector_product_less_f32, vector_unfused_f32, vector_unfused_legacy_f32, vector_fused_legacy_f32,
+    vector_min_f32, vector_max_f32, vector_min3_f32, vector_max3_f32, vector_median_f32,
+    vector_minimum3_f32, vector_maximum3_f32, vector_toward_zero_f32, vector_upward_f32,
+    vector_downward_f32, vector_nearest_f32, vector_fraction_f32, vector_significand_of_f32,
+    vector_exponent_of_f32, vector_scale_f32, vector_reciprocal_f32, vector_root_f32,
+    vector_reciprocal_root_f32, vector_exponential_f32, vector_logarithm_f32, vector_sine_f32,
+    vector_cosine_f32;
 
 /* vector/double.c */
-extern const Operation vector_add_f64, vector_multiply_f64, vector_fused_f64, vector_min_f64,
-    vector_max_f64, vector_toward_zero_f64, vector_upward_f64, vector_downward_f64,
-    vector_nearest_f64, vector_fraction_f64, vector_significand_of_f64, vector_exponent_of_f64,
-    vector_scale_f64, vector_reciprocal_f64, vector_root_f64, vector_reciprocal_root_f64,
+extern const Operation vector_add_f64, vector_subtract_f64, vector_multiply_f64, vector_fused_f64,
+    vector_less_product_f64, vector_product_less_f64, vector_min_f64, vector_max_f64,
+    vector_toward_zero_f64, vector_upward_f64, vector_downward_f64, vector_nearest_f64,
+    vector_fraction_f64, vector_significand_of_f64, vector_exponent_of_f64, vector_scale_f64,
+    vector_reciprocal_f64, vector_root_f64, vector_reciprocal_root_f64,
     vector_reduction_segment_f64;
 
 /* vector/half.c */
@@ -173,3 +175,6 @@ extern const Operation lanes_read_first_lane, lanes_read_lane, lanes_write_lane,
 
 /* vector/lds.c */
 extern const Operation lds_write_by_lane, lds_read_by_lane, lds_append, lds_consume;
+
+/* vector/fill.c: no instruction's, but what goes before an op that knows nothing of ramps */
+extern const Operation ramps_to_rows;

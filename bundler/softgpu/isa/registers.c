@@ -104,6 +104,7 @@ static Operand run_of(RegisterFile file, unsigned count, unsigned use, unsigned 
 
 static void bind_source(Op *op, Source *source, unsigned count)
 {
+    source->scalar = source->kind == SOURCE_SCALAR ? (uint8_t)source->index : SGPR_ZERO;
     if (source->kind == SOURCE_VECTOR || source->kind == SOURCE_SCALAR)
         bind(op, &source->index,
              run_of(source->kind == SOURCE_VECTOR ? FILE_VGPR : FILE_SGPR, count,
@@ -279,6 +280,8 @@ void registers_index(Op *op, uint32_t m0)
         if (operand->slot == SLOT_DESTINATION)
             op->destination = operand->index;
     }
+    if (op->kind == OP_VECTOR)
+        op->vector.stages = op->vector.is_pair = false;
     op->execute = op->operation->execute;
     check(op);
 }

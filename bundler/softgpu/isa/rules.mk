@@ -4,7 +4,7 @@
 VECTOR_SOURCES := $(filter bundler/softgpu/isa/vector/%,$(SOURCES))
 # gcc would turn a loop over lanes into a call, or its selections into branches.
 GCC_VECTOR_FLAGS := $(if $(findstring clang,$(shell $(CC) --version)),, \
-	-fno-tree-loop-distribute-patterns -fno-thread-jumps)
+	-fno-tree-loop-distribute-patterns -fno-thread-jumps -fno-partial-inlining)
 # Their loops are written for the vectoriser, and nothing reads errno or the exception flags. Their
 # arrays are rows, indexed by lane and never by input, and a canary would cost every instruction.
 VECTOR_FLAGS := -fno-math-errno -fno-trapping-math -fno-stack-protector \

@@ -3,6 +3,7 @@
 #include "softgpu/isa/operations.h"
 #include "softgpu/isa/registers.h"
 #include "softgpu/isa/stray.h"
+#include "softgpu/isa/vector/fill.h"
 
 /* Makes an indexed op that is beyond the allotment read v0, if it is a plain move and only its
  * source has strayed. Returns the register that it was to read, or 0. */
@@ -48,6 +49,8 @@ __attribute__((noinline)) static Op *execute_indexed(Wave *wave, Op *decoded)
 
 Op *wave_step(Wave *wave, Op *op)
 {
+    if (wave->ramps)
+        ramps_fill(wave, wave->ramps);
     if (wave->mode & MODE_SKIPS_VECTORS && op->kind > OP_SCALAR && op->kind != OP_SCALAR_MEMORY)
         return op + 1;
     return registers_are_indexed(wave, op) ? execute_indexed(wave, op) : execute_watched(wave, op);

@@ -243,7 +243,7 @@ static Op *move_from_relative(Wave *wave, Op *op)
     unsigned words = type_words(source.type);
     uint64_t moved;
     bool found = find_relative(wave, op, source.index, &moved);
-    source.index = found ? (uint16_t)moved : 0;
+    source.scalar = found ? (uint8_t)moved : 0;
     wave_write(wave, op->destination, words, wave_read(wave, &source, words));
     if (found)
         return op + 1;

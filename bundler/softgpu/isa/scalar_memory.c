@@ -87,11 +87,10 @@ __attribute__((noinline)) static Op *transfer(Wave *wave, Op *op)
 /* Every wave starts with a few plain loads, of the words that the wave before it read. */
 static Op *transfer_quickly(Wave *wave, Op *op)
 {
-    const uint32_t size = op->operation->size;
+    const uint32_t size = op->memory.plain_size;
     const uint64_t address = wave_pair(wave, op->memory.base) + (uint64_t)op->immediate +
                              (uint32_t)wave_read(wave, &op->sources[0], 1);
-    if (op->operation->access != ACCESS_READ || op->traits & BUFFERED || op->memory.coherent ||
-        wave->observer || address % 4 != 0 || !access_is_known(wave, op, address, 0))
+    if (UNLIKELY(address % 4 != 0 || !access_is_known(wave, op, address)))
         return transfer(wave, op);
     uint32_t *registers = &wave->scalar[op->destination];
     if (size == 4)

@@ -56,8 +56,7 @@ void transpose_loaded(const Op *op, Row *rows)
 static Op *transfer(Wave *wave, Op *op)
 {
     const Operation *plain = op->kind == OP_LDS ? &lds_transfer : &flat_transfer;
-    const Operation *faster = plain->on_path[wave->workgroup->set->path];
-    return (faster ? faster : plain)->execute(wave, op);
+    return operation_on_path(plain, wave->workgroup->set->path)->execute(wave, op);
 }
 
 /* Each of the upper 32 lanes reads on from where the lane 32 below it ends. */

@@ -53,12 +53,13 @@ Op *wave_poll(Wave *wave, Op *op, uint64_t digest)
     return op + 1;
 }
 
-void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row)
+/* Gives the packed ids of `count` of the wave's work-items, `step` apart. That divides a line. */
+static inline void list_work_items(const Wave *wave, unsigned axes, uint32_t step, unsigned count,
+                                   uint32_t *ids)
 {
     const uint32_t *size = wave->workgroup->size;
-    uint32_t lanes = wave->size;
-    uint32_t wanted = axes >= 3 ? UINT32_MAX : (1U << 10 * axes) - 1;
-    uint32_t first = wave->index * lanes;
+    const uint32_t wanted = axes >= 3 ? UINT32_MAX : (1U << 10 * axes) - 1;
+    const uint32_t first = wave->index * wave->size;
     uint32_t x = first;
     uint32_t y = 0;
     uint32_t z = 0;
@@ -67,22 +68,31 @@ void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row)
         y = first / size[0] % size[1];
         z = first / size[0] / size[1];
     }
-    if (size[0] - x >= lanes) {
-        /* The usual case, as a loop of fixed length that becomes vector code. */
-#pragma GCC unroll 16
-        for (uint32_t lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
-            row->lane[lane] = ((x | y << 10 | z << 20) & wanted) + lane;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < count; i++) {
+        ids[i] = (x | y << 10 | z << 20) & wanted;
+        x += step;
+        if (x == size[0]) {
+            x = 0;
+            if (++y == size[1])
+                y = 0, z++;
+        }
+    }
+}
+
+void wave_pack_work_item_ids(Wave *wave, unsigned axes, unsigned index)
+{
+    if (wave->workgroup->size[0] % RAMP_LANES != 0) {
+        list_work_items(wave, axes, 1, wave->size, wave->vector[index].lane);
+        wave->ramps &= ~(UINT64_C(1) << index);
         return;
     }
-    for (unsigned lane = 0; lane < lanes;) {
-        uint32_t run = size[0] - x < lanes - lane ? size[0] - x : lanes - lane;
-        uint32_t start = (x | y << 10 | z << 20) & wanted;
-        for (uint32_t i = 0; i < run; i++)
-            row->lane[lane++] = start + i;
-        x = 0;
-        if (++y == size[1])
-            y = 0, z++;
-    }
+    uint32_t ids[4];
+    list_work_items(wave, axes, RAMP_LANES, COUNT_OF(ids), ids);
+    const uint32_t *upper = wave->size == WAVE_SIZE_LIMIT ? &ids[2] : ids;
+    wave->ends[index] =
+        (Ends){ids[0], ids[0], ids[1], ids[1], upper[0], upper[0], upper[1], upper[1]} + RAMP_ENDS;
+    wave->ramps |= UINT64_C(1) << index;
 }
 
 static void name_work_item(const Wave *wave, unsigned lane, Stop *stop)

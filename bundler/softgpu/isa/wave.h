@@ -15,7 +15,8 @@ enum {
     SGPR_M0 = 124,
     SGPR_EXEC = 126,
     SGPR_COUNT = 128,
-    SGPR_NULL = SGPR_COUNT, /* takes the results that are dropped, and is never an operand */
+    SGPR_NULL = SGPR_COUNT,      /* takes the results that are dropped, and is never an operand */
+    SGPR_ZERO = SGPR_COUNT + 16, /* a pair that nothing writes, beyond what a load may drop */
     VGPR_COUNT = 512,
     VGPR_TEMPORARY = VGPR_COUNT - 1, /* within an instruction, of a wave that has no AGPRs */
     NAMED_VGPR_LIMIT = 256,          /* an instruction can name so many VGPRs, and as many AGPRs */
@@ -95,7 +96,9 @@ struct Wave {
     uint32_t stray_count;  /* of registers; `strays` means nothing while it is 0 */
     uint32_t scratch_size; /* for each lane, in bytes */
     Row *scratch;          /* a row for each word */
-    uint32_t scalar[SGPR_COUNT + SPARE_REGISTERS];
+    uint64_t ramps;        /* the VGPRs that are in `ends`, and not in `vector` */
+    _Alignas(Row) uint32_t scalar[SGPR_ZERO + 2];
+    _Alignas(sizeof(Ends)) Ends ends[RAMP_LIMIT + 2]; /* the last two stay zero */
     Row vector[VGPR_COUNT + SPARE_REGISTERS];
     Stray strays[SGPR_COUNT + SPARE_REGISTERS + VGPR_COUNT]; /* the scalar registers' first */
 };
@@ -121,15 +124,20 @@ static inline uint64_t wave_mask(const Wave *wave, unsigned index)
 
 static inline void wave_set_mask(Wave *wave, unsigned index, uint64_t lanes)
 {
-    if (wave->size == 64)
-        wave_set_pair(wave, index, lanes);
-    else
+    if (UNLIKELY(wave->size == 32))
         wave->scalar[index] = (uint32_t)lanes;
+    else
+        wave_set_pair(wave, index, lanes);
 }
 
 static inline uint64_t wave_exec(const Wave *wave)
 {
     return wave_mask(wave, SGPR_EXEC);
+}
+
+static inline bool wave_is_whole(const Wave *wave)
+{
+    return !(wave->lanes & ~wave_pair(wave, SGPR_EXEC));
 }
 
 /* `count` is 1 to 64. */
@@ -152,13 +160,13 @@ static inline bool has_lane(uint64_t lanes, unsigned lane)
 /* The value of a source that is not a vector register. */
 static inline uint64_t wave_read(const Wave *wave, const Source *source, unsigned words)
 {
-    if (source->kind == SOURCE_SCALAR)
-        return words == 2 ? wave_pair(wave, source->index) : wave->scalar[source->index];
-    if (source->kind <= SOURCE_CONSTANT)
-        return source->constant;
-    if (source->kind == SOURCE_SCC)
-        return wave->scc;
-    return wave_mask(wave, source->kind == SOURCE_VCCZ ? SGPR_VCC : SGPR_EXEC) == 0;
+    if (UNLIKELY(source->kind > SOURCE_CONSTANT))
+        return source->kind == SOURCE_SCC
+                   ? wave->scc
+                   : wave_mask(wave, source->kind == SOURCE_VCCZ ? SGPR_VCC : SGPR_EXEC) == 0;
+    if (words == 2)
+        return wave_pair(wave, source->scalar) | source->constant;
+    return wave->scalar[source->scalar] | (uint32_t)source->constant;
 }
 
 static inline void wave_write(Wave *wave, unsigned index, unsigned words, uint64_t value)
@@ -187,8 +195,8 @@ static inline void wave_complete_barrier(Wave *wave)
 
 void wave_set_size(Wave *wave, unsigned size);
 void wave_set_mode(Wave *wave, uint32_t mode);
-/* Gives each lane its x, y and z in ten bits each, or the first `axes` of them. */
-void wave_pack_work_item_ids(const Wave *wave, unsigned axes, Row *row);
+/* Gives each lane of a VGPR its x, y and z in ten bits each, or the first `axes` of them. */
+void wave_pack_work_item_ids(Wave *wave, unsigned axes, unsigned index);
 
 /* Each of these returns what an Execute function should. */
 

@@ -48,7 +48,7 @@ Propagator *propagator_new(void)
 {
     Propagator *propagator = allocated(aligned_alloc(_Alignof(Propagator), sizeof *propagator));
     /* An instruction may compute on a register that it does not use. */
-    propagator->wave.vector[0] = propagator->wave.vector[1] = (Row){0};
+    memset(&propagator->wave, 0, offsetof(Wave, vector) + 2 * sizeof(Row));
     return propagator;
 }
 
@@ -225,7 +225,8 @@ static void run_comparison_rounds(Propagator *propagator)
         prepare(propagator, ZEROS);
         for (unsigned side = 0; side < 2; side++)
             imitate(propagator, &sources[side],
-                    &(Source){ends[i ^ side], .kind = SOURCE_CONSTANT, .type = TYPE_U64});
+                    &(Source){ends[i ^ side], .kind = SOURCE_CONSTANT, .type = TYPE_U64,
+                              .scalar = SGPR_ZERO});
         run_round(propagator, ROUND_COUNT, OPERAND_LIMIT);
     }
 }

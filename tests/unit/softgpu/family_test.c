@@ -63,7 +63,7 @@ static void start_wave(const Grid *grid, Wave *wave)
 {
     wave_set_mode(wave, 0);
     wave_set_pair(wave, 0, grid->dispatch->kernarg);
-    wave_pack_work_item_ids(wave, 1, &wave->vector[3]);
+    wave_pack_work_item_ids(wave, 1, 3);
 }
 
 static uint32_t results[96];

@@ -37,7 +37,7 @@ uint32_t start_mode(const KernelDescriptor *descriptor)
 uint32_t *start_registers(const Grid *grid, Wave *wave)
 {
     uint32_t wanted = grid->descriptor.resources_2;
-    wave_pack_work_item_ids(wave, (wanted >> 11 & 3) + 1, &wave->vector[0]);
+    wave_pack_work_item_ids(wave, (wanted >> 11 & 3) + 1, 0);
     memcpy(wave->scalar, grid->user_sgprs, sizeof grid->user_sgprs);
     return &wave->scalar[wanted >> 1 & 31];
 }

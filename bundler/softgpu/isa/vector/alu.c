@@ -269,13 +269,30 @@ static bool is_in_place(const Step *step)
     return true;
 }
 
+Op *execute_on_rows(Wave *wave, Op *op)
+{
+    if (--op->ramps.credit < 0) {
+        op->execute = op->operation->plain;
+        op->ramps.kept |= op->ramps.taken;
+        op->ramps.others |= op->ramps.taken;
+    }
+    ramps_give_up(wave, op);
+    return op->operation->plain(wave, op);
+}
+
+Op *execute_filling(Wave *wave, Op *op)
+{
+    ramps_give_way(wave, op);
+    return op->operation->plain(wave, op);
+}
+
 Op *execute_refreshing(Wave *wave, Op *op)
 {
     for (const Source *source = op->sources; source < op->sources + 3; source++) {
         if (source->rows)
             source_rows(wave, source, source->rows);
     }
-    return op->execute(wave, op);
+    return op->operation->plain(wave, op);
 }
 
 Op *execute_in_some_lanes(Wave *wave, Op *op, const Row *a, const Row *b, const Row *c)
@@ -315,9 +332,25 @@ __attribute__((noinline)) static Op *execute_in_full(Wave *wave, Op *op)
     return op + 1;
 }
 
+__attribute__((noinline)) static Op *execute_pair(Wave *wave, Op *op)
+{
+    for (unsigned half = 0; half < 2; half++) {
+        const Source *sources = half ? op->vector.high : op->sources;
+        Row spare[3][2];
+        op->operation->lanes(&wave->vector[op->destination + half],
+                             source_rows(wave, &sources[0], spare[0]),
+                             source_rows(wave, &sources[1], spare[1]),
+                             source_rows(wave, &sources[2], spare[2]), 0, wave->size);
+    }
+    return op + 1;
+}
+
 Op *execute_lanes(Wave *wave, Op *op)
 {
-    if (!op->vector.stages || op->vector.slow_reasons & wave->slow_reasons & ~SLOW_MODIFIED)
+    const bool is_usual = !(op->vector.slow_reasons & wave->slow_reasons & ~SLOW_MODIFIED);
+    if (is_usual && op->vector.is_pair && wave_is_whole(wave))
+        return execute_pair(wave, op);
+    if (!is_usual || !op->vector.stages)
         return execute_in_full(wave, op);
     const unsigned count = lanes_reach(wave_exec(wave));
     for (const Source *source = op->sources; source < op->sources + 3; source++) {

@@ -97,3 +97,18 @@ BINARY(vector_count_below_low, U32, U32, U32, count_ones(lane < 32 ? low_bits(a,
 BINARY(vector_count_below_high, U32, U32, U32,
        count_ones(lane < 32 ? 0 : low_bits(a, lane - 32)) + b);
 UNARY(vector_shift_with_feedback, U32, U32, a << 1 ^ (a >> 31 ? 197 : 0));
+
+KEEPS_RAMPS(vector_move_32, true);
+KEEPS_RAMPS(vector_move_64, true);
+KEEPS_RAMPS(vector_choose, true);
+KEEPS_RAMPS(vector_not_32, true);
+KEEPS_RAMPS(vector_and_32, mix_evenly(a, b));
+KEEPS_RAMPS(vector_or_32, mix_evenly(a, b));
+KEEPS_RAMPS(vector_xor_32, mix_evenly(a, b));
+KEEPS_RAMPS(vector_left_32, is_level(a) && has_small_steps(result));
+KEEPS_RAMPS(vector_right_u32, is_level(a) && is_level(result));
+KEEPS_RAMPS(vector_right_i32, is_level(a) && is_level(result));
+KEEPS_RAMPS(vector_left_64, is_level(a) && has_small_steps(result));
+KEEPS_RAMPS(vector_left_or, is_level(b) && has_small_steps(a << (b & 31)) &&
+                                is_gentle(a << (b & 31)) && mix_evenly(a << (b & 31), c));
+KEEPS_RAMPS(vector_field_u32, is_level(b) && is_level(c) && is_level(a >> (b & 31)));

@@ -30,6 +30,11 @@ COMPARISON(LANE_FUNCTION, vector_compare_u32, U32);
 COMPARISON(WIDE_FUNCTION, vector_compare_i64, I64);
 COMPARISON(WIDE_FUNCTION, vector_compare_u64, U64);
 
+KEEPS_RAMPS(vector_compare_i32, keep_their_order(a, b));
+KEEPS_RAMPS(vector_compare_u32, keep_their_order(a, b));
+KEEPS_RAMPS(vector_compare_i64, keep_their_order(a, b));
+KEEPS_RAMPS(vector_compare_u64, keep_their_order(a, b));
+
 /* The classes are numbered: signalling NaN, quiet NaN, then from -infinity up through normal,
  * denormal and zero to +infinity. `bits` has its sign at the top; `normal` is the least such. */
 static inline int32_t class_of(uint32_t bits, int32_t normal)

@@ -84,10 +84,36 @@ static double scaled_sum_f64(double a, double b, double c, double factor)
     return error == 0 ? result : nextafter(sum, copysign(INFINITY, error)) * factor;
 }
 
-CARRYING(vector_division_scale_f32, F32, F32, F32, F32, f32_operand_scaled(a, b, c),
-         f32_scales_quotient(b, c));
-CARRYING(vector_division_scale_f64, F64, F64, F64, F64, f64_operand_scaled(a, b, c),
-         f64_scales_quotient(b, c));
+/* Whether all of these are from 2^-32 to 2^32 in size, where `shift` is the place of the exponent
+ * in their top words. No step of such a division needs scaling. */
+static ALWAYS_INLINE bool are_moderate(const Row *divisors, const Row *dividends, unsigned shift,
+                                       unsigned count)
+{
+    const uint32_t least = (1U << 30) - (33U << shift);
+    Words excesses = {0};
+    EACH_HALF(start, count) {
+        for (size_t lane = start; lane < start + HALF_ROW; lane += HOST_WORDS)
+            excesses |= (words_at(&divisors->lane[lane]) - least) |
+                        (words_at(&dividends->lane[lane]) - least);
+    }
+    return words_are_zero(excesses << 1 >> (shift + 7));
+}
+
+#define FIRST_STEP(operation, name, Type, top_word, exponent_shift)                                \
+    LANE_FUNCTION(true, name##_stepped, Type, Type, Type, Type, name##_operand_scaled(a, b, c),    \
+                  name##_scales_quotient(b, c))                                                    \
+    LANE_FUNCTION(false, name##_unscaled, Type, Type, NONE, NONE, a, 0)                            \
+    static ALWAYS_INLINE uint64_t operation##_function(                                            \
+        Row *result, const Row *a, const Row *b, const Row *c, uint64_t extra, unsigned count)     \
+    {                                                                                              \
+        if (are_moderate(&b[top_word], &c[top_word], exponent_shift, count))                       \
+            return name##_unscaled(result, a, b, c, extra, count);                                 \
+        return name##_stepped(result, a, b, c, extra, count);                                      \
+    }                                                                                              \
+    LANE_OPERATION(true, operation, operation##_function, Type, Type, Type, Type)
+
+FIRST_STEP(vector_division_scale_f32, f32, F32, 0, FLT_MANT_DIG - 1);
+FIRST_STEP(vector_division_scale_f64, f64, F64, 1, DBL_MANT_DIG - 33);
 
 /* Mostly no lane was scaled, and it is a plain multiply-add. */
 #define LAST_STEP(operation, name, Type, unscaled)                                                 \

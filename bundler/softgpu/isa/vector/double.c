@@ -27,8 +27,11 @@ static double segment_of_two_over_pi(double angle, uint32_t segment)
 }
 
 WIDE(vector_add_f64, F64, F64, F64, NONE, a + b);
+WIDE(vector_subtract_f64, F64, F64, F64, NONE, a - b);
 WIDE(vector_multiply_f64, F64, F64, F64, NONE, (a * b));
 WIDE(vector_fused_f64, F64, F64, F64, F64, wide_fma(a, b, c));
+WIDE(vector_less_product_f64, F64, F64, F64, F64, wide_fma(-a, b, c));
+WIDE(vector_product_less_f64, F64, F64, F64, F64, wide_fma(a, b, -c));
 BINARY(vector_min_f64, F64, F64, F64, f64_min(a, b));
 BINARY(vector_max_f64, F64, F64, F64, f64_max(a, b));
 

@@ -37,8 +37,9 @@ __attribute__((noinline)) static bool move_in_apertures(Move *move, const Addres
            (!private || move_in_scratch(move, base, addresses->low, private));
 }
 
-static Op *transfer(Wave *wave, Op *op)
+__attribute__((noinline)) static Op *transfer_by_rows(Wave *wave, Op *op)
 {
+    ramps_give_up(wave, op);
     Move move;
     move_start(&move, wave, op);
     const MemoryFields *memory = &op->memory;
@@ -54,6 +55,49 @@ static Op *transfer(Wave *wave, Op *op)
                 move_in_global(&move, &addresses, lanes);
     }
     return moved ? move_finish(&move) : NULL;
+}
+
+/* As ends_outside. No window is in an aperture, so a flat address inside one is a global one. */
+static ALWAYS_INLINE Ends ramps_outside(const Wave *wave, const Op *op, Ends *offsets)
+{
+    const Ends *own = &wave->ends[op->memory.address];
+    if (op->memory.base == NO_REGISTER)
+        return ends_outside(op, (uint64_t)op->immediate, own[0], own[1], offsets);
+    const uint64_t base = wave_pair(wave, op->memory.base) + (uint64_t)op->immediate;
+    return ends_outside(op, base, own[0], (Ends){0}, offsets);
+}
+
+__attribute__((noinline)) static Op *transfer_by_ramps(Wave *wave, Op *op)
+{
+    Ends offsets;
+    if (!ends_are_zero(ramps_outside(wave, op, &offsets)))
+        return transfer_by_rows(wave, op);
+    ramps_give_way(wave, op);
+    Move move;
+    move_start(&move, wave, op);
+    const bool moved = move_along(&move, SPACE_GLOBAL, op->memory.window, &offsets, wave->size);
+    return moved ? move_finish(&move) : NULL;
+}
+
+/* The commonest access of all is of a word for each lane, side by side. It needs no Move. */
+static Op *transfer(Wave *wave, Op *op)
+{
+    if (UNLIKELY(!addresses_are_ramps(wave, op) || !access_has_window(wave, op)))
+        return transfer_by_rows(wave, op);
+    const MemoryFields *memory = &op->memory;
+    Ends offsets;
+    const Ends outside = ramps_outside(wave, op, &offsets);
+    if (UNLIKELY(memory->plain_size != 4 || wave->ramps & op->ramps.kept ||
+                 !ends_are_zero(outside | ends_out_of_step(offsets, 4))))
+        return transfer_by_ramps(wave, op);
+    wave->ramps &= ~op->ramps.others;
+    if (memory->returns)
+        load_side_by_side(&wave->vector[op->destination], 4, memory->window.base, &offsets,
+                          wave->size);
+    else
+        store_side_by_side(memory->window.base, &offsets, 4, &wave->vector[memory->data[0]],
+                           wave->size);
+    return op + 1;
 }
 
 OPERATION(flat_transfer, transfer);

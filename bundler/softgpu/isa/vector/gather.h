@@ -214,32 +214,42 @@ static ALWAYS_INLINE void row_scatter(uint8_t *base, const Row *offsets, uint32_
     }
 }
 
-/* And these with the lanes side by side, each of at most four bytes. */
+/* And these with 16 lanes side by side, each of at most four bytes. */
 
-static ALWAYS_INLINE void row_load(Row *to, uint32_t size, const uint8_t *from, unsigned count)
+typedef uint8_t __attribute__((vector_size(HOST_WORDS), may_alias, aligned(1))) HostBytes;
+typedef uint16_t __attribute__((vector_size(2 * HOST_WORDS), may_alias, aligned(1))) HostHalves;
+
+static ALWAYS_INLINE void load_run(uint32_t *to, uint32_t size, const uint8_t *from)
 {
-    EACH_LANE_BELOW(lane, count) {
-        uint16_t half;
-        if (size == 2)
-            memcpy(&half, from + 2 * lane, 2), to->lane[lane] = half;
-        else if (size == 4)
-            memcpy(&to->lane[lane], from + 4 * lane, 4);
-        else
-            to->lane[lane] = from[lane];
+    for (size_t lane = 0; lane < 16; lane += HOST_WORDS) {
+        const void *place = from + size * lane;
+        const Words words = size == 4   ? words_at(place)
+                            : size == 2 ? __builtin_convertvector(*(const HostHalves *)place, Words)
+                                        : __builtin_convertvector(*(const HostBytes *)place, Words);
+        words_put(&to[lane], words);
     }
 }
 
-static ALWAYS_INLINE void row_store(uint8_t *to, uint32_t size, const Row *from, unsigned count)
+static ALWAYS_INLINE void store_run(uint8_t *to, uint32_t size, const uint32_t *from)
 {
-    EACH_LANE_BELOW(lane, count) {
-        uint16_t half = (uint16_t)from->lane[lane];
-        if (size == 2)
-            memcpy(to + 2 * lane, &half, 2);
-        else if (size == 4)
-            memcpy(to + 4 * lane, &from->lane[lane], 4);
+    for (size_t lane = 0; lane < 16; lane += HOST_WORDS) {
+        void *place = to + size * lane;
+        const Words words = words_at(&from[lane]);
+        if (size == 4)
+            words_put(place, words);
+        else if (size == 2)
+            *(HostHalves *)place = __builtin_convertvector(words, HostHalves);
         else
-            to[lane] = (uint8_t)half;
+            *(HostBytes *)place = __builtin_convertvector(words, HostBytes);
     }
+}
+
+static ALWAYS_INLINE void spread_word(uint32_t *to, const uint8_t *from)
+{
+    uint32_t word;
+    memcpy(&word, from, sizeof word);
+    for (size_t lane = 0; lane < 16; lane += HOST_WORDS)
+        words_put(&to[lane], (Words){0} + word);
 }
 
 /* Gives each lane the word of another row that is at its offset, in bytes. */

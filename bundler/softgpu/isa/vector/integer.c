@@ -104,3 +104,32 @@ TERNARY(vector_med3_i16, I16, I16, I16, I16, MEDIAN(a, b, c));
 TERNARY(vector_min3_u16, U16, U16, U16, U16, LESSER(LESSER(a, b), c));
 TERNARY(vector_max3_u16, U16, U16, U16, U16, GREATER(GREATER(a, b), c));
 TERNARY(vector_med3_u16, U16, U16, U16, U16, MEDIAN(a, b, c));
+
+/* A product of two slopes is a curve. */
+#define IS_STRAIGHT ((is_level(a) || is_level(b)) && has_small_steps(result))
+#define IS_LEVEL ((is_level(a) || is_level(b)) && is_level(result))
+
+KEEPS_RAMPS(vector_add_32, true);
+KEEPS_RAMPS(vector_sub_32, true);
+KEEPS_RAMPS(vector_subrev_32, true);
+KEEPS_RAMPS(vector_add3, true);
+KEEPS_RAMPS(vector_shift_add, is_level(b) && has_small_steps(result));
+KEEPS_RAMPS(vector_add_shift, is_level(c) && has_small_steps(result));
+KEEPS_RAMPS(vector_shift_add_64, is_level(b) && has_small_steps(result));
+KEEPS_RAMPS(vector_add_co, true);
+KEEPS_RAMPS(vector_sub_co, true);
+KEEPS_RAMPS(vector_addc, true);
+KEEPS_RAMPS(vector_subb, true);
+KEEPS_RAMPS(vector_mul_32, IS_STRAIGHT);
+KEEPS_RAMPS(vector_mul_hi_u32, IS_LEVEL);
+KEEPS_RAMPS(vector_mul_hi_i32, IS_LEVEL);
+KEEPS_RAMPS(vector_mul_u24, IS_STRAIGHT);
+KEEPS_RAMPS(vector_mul_i24, IS_STRAIGHT);
+KEEPS_RAMPS(vector_mad_u24, IS_STRAIGHT);
+KEEPS_RAMPS(vector_mad_i24, IS_STRAIGHT);
+KEEPS_RAMPS(vector_mad_u64, IS_STRAIGHT);
+KEEPS_RAMPS(vector_mad_i64, IS_STRAIGHT);
+KEEPS_RAMPS(vector_min_i32, is_either(result, a, b));
+KEEPS_RAMPS(vector_max_i32, is_either(result, a, b));
+KEEPS_RAMPS(vector_min_u32, is_either(result, a, b));
+KEEPS_RAMPS(vector_max_u32, is_either(result, a, b));

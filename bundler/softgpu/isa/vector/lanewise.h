@@ -3,7 +3,7 @@
 #pragma once
 
 #include "softgpu/isa/number.h"
-#include "softgpu/isa/vector/execute.h"
+#include "softgpu/isa/vector/on_ramps.h"
 
 #define LANE_FUNCTION(carrying, name, Result, A, B, C, expression, carry)                          \
     static ALWAYS_INLINE uint64_t name(Row *rows, const Row *first, const Row *second,             \
@@ -23,9 +23,13 @@
                 (void)b, (void)c, (void)lane;                                                      \
                 Lane##Result result = (Lane##Result)(expression);                                  \
                 signs[i] = ((carrying) ? (bool)(carry) : (bool)result) ? UINT32_MAX : 0;           \
-                if (TYPE_##Result != TYPE_MASK)                                                    \
+                if (TYPE_##Result == TYPE_F32)                                                     \
+                    rows->lane[start + i] = f32_bits((float)result);                               \
+                else if (TYPE_##Result != TYPE_MASK)                                               \
                     put_##Result(rows, start + i, result);                                         \
             }                                                                                      \
+            if (TYPE_##Result == TYPE_F32)                                                         \
+                half_unify_nans(&rows->lane[start]);                                               \
             if ((carrying) || TYPE_##Result == TYPE_MASK)                                          \
                 mask |= (uint64_t)half_signs(signs) << start;                                      \
         }                                                                                          \
@@ -50,8 +54,9 @@
         return execute_plainly(wave, op, name##_lanes, (carrying) ? name##_uncarried : NULL,       \
                                (LaneTypes){TYPE_##Result, TYPE_##A, TYPE_##B, TYPE_##C});          \
     }                                                                                              \
+    static Execute *const name##_on_ramps; /* NULL, unless KEEPS_RAMPS defines it */               \
     OPERATION(name, execute_lanes, TYPE_##Result, {TYPE_##A, TYPE_##B, TYPE_##C}, (carrying),      \
-              name##_lanes, name##_plain)
+              name##_lanes, name##_plain, &name##_on_ramps)
 
 #define CARRYING_IF(carrying, name, Result, A, B, C, expression, carry)                            \
     LANE_FUNCTION(carrying, name##_function, Result, A, B, C, expression, carry)                   \
@@ -107,8 +112,7 @@ GETTER(F64, f64_of(get_U64(rows, lane)))
             rows[1].lane[lane] = (uint32_t)((uint64_t)(expression) >> 32);                         \
     }
 
-/* Which NaN a host's arithmetic gives depends on the order that its compiler chose for the
- * operands. So that every path agrees, a result is only ever the one quiet NaN. */
+/* A result is only ever the one quiet NaN, for the reason at half_unify_nans. */
 PUTTER(U32, 1, value)
 PUTTER(I32, 1, value)
 PUTTER(F16_PAIR, 1, value)

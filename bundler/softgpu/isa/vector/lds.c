@@ -2,23 +2,58 @@
 #include "softgpu/isa/number.h"
 #include "softgpu/isa/vector/move.h"
 
-static Op *transfer(Wave *wave, Op *op)
+/* The instruction's offset for the first access, or for the second of two. */
+static uint32_t offset_of(const Op *op, unsigned access)
 {
+    const uint32_t offsets = (uint32_t)op->immediate;
+    const uint32_t unit = op->operation->size * (op->traits & TIMES_64 ? 64U : 1U);
+    return op->traits & TWICE ? (offsets >> 8 * access & 0xff) * unit : offsets;
+}
+
+static void turn_to_second(Move *move)
+{
+    move->loaded += move->size / 4;
+    move->data[0] = move->data[1];
+}
+
+__attribute__((noinline)) static Op *transfer_by_rows(Wave *wave, Op *op)
+{
+    ramps_give_up(wave, op);
     Move move;
     move_start(&move, wave, op);
     const Row *own = &wave->vector[op->memory.address];
-    uint32_t offset = (uint32_t)op->immediate;
-    if (op->traits & TWICE) {
+    const bool twice = op->traits & TWICE;
+    if (twice) {
         if ((unsigned)(op->memory.address - op->destination) < move.size / 4)
             move_hold_back(&move);
-        uint32_t unit = move.size * (op->traits & TIMES_64 ? 64 : 1);
-        if (!move_in_lds(&move, (offset & 0xff) * unit, own, wave_exec(wave)))
+        if (!move_in_lds(&move, offset_of(op, 0), own, wave_exec(wave)))
             return NULL;
-        offset = (offset >> 8) * unit;
-        move.loaded += move.size / 4;
-        move.data[0] = move.data[1];
+        turn_to_second(&move);
     }
-    return move_in_lds(&move, offset, own, wave_exec(wave)) ? move_finish(&move) : NULL;
+    const bool moved = move_in_lds(&move, offset_of(op, twice), own, wave_exec(wave));
+    return moved ? move_finish(&move) : NULL;
+}
+
+static Op *transfer(Wave *wave, Op *op)
+{
+    const Workgroup *workgroup = wave->workgroup;
+    if (!addresses_are_ramps(wave, op) || workgroup->lds_size < op->operation->size)
+        return transfer_by_rows(wave, op);
+    const Window window = {workgroup->lds, workgroup->lds_size - op->operation->size};
+    const Ends own = wave->ends[op->memory.address];
+    const Ends offsets[] = {own + offset_of(op, 0), own + offset_of(op, 1)};
+    if (!ends_are_zero(ends_beyond(offsets[0], window.last) | ends_beyond(offsets[1], window.last)))
+        return transfer_by_rows(wave, op);
+    ramps_give_way(wave, op);
+    Move move;
+    move_start(&move, wave, op);
+    for (unsigned access = 0; access <= !!(op->traits & TWICE); access++) {
+        if (access > 0)
+            turn_to_second(&move);
+        if (!move_along(&move, SPACE_LDS, window, &offsets[access], wave->size))
+            return NULL;
+    }
+    return move_finish(&move);
 }
 
 static uint32_t offset_from_m0(const Wave *wave, const Op *op)

@@ -123,6 +123,49 @@ static inline bool move_in_window(Move *move, AddressSpace space, Window window,
     return true;
 }
 
+static ALWAYS_INLINE void move_side_by_side(const Move *move, uint32_t size, uint8_t *base,
+                                            const Ends *offsets, unsigned count)
+{
+    if (move->op->operation->access == ACCESS_WRITE) {
+        store_side_by_side(base, offsets, size, move->data[0], count);
+        return;
+    }
+    for (uint32_t skip = 0; skip < move->size; skip += 4)
+        load_side_by_side(&move->loaded[skip / 4], size, base + skip, offsets, count);
+}
+
+static void load_shared(const Move *move, const uint8_t *base, const Ends *offsets, unsigned count)
+{
+    for (uint32_t skip = 0; skip < move->size; skip += 4) {
+        EACH_RUN(first, count)
+            spread_word(&move->loaded[skip / 4].lane[first], base + (*offsets)[first / 8] + skip);
+    }
+}
+
+/* Lanes may load words that overlap, as where a compiler has joined x[i] and x[i + 1]. */
+bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets, unsigned count)
+{
+    const Access access = move->op->operation->access;
+    const uint32_t size = move->size;
+    const bool loads_words =
+        access == ACCESS_READ && (size == 4 || (size > 4 && !move->op->memory.coherent));
+    const bool moves_words = loads_words || (access == ACCESS_WRITE && size == 4);
+    if (moves_words && ends_are_zero(ends_out_of_step(*offsets, 4))) {
+        move_side_by_side(move, 4, window.base, offsets, count);
+    } else if (loads_words && is_level(*offsets)) {
+        load_shared(move, window.base, offsets, count);
+    } else if (size == 2 && ends_are_zero(ends_out_of_step(*offsets, 2))) {
+        move_side_by_side(move, 2, window.base, offsets, count);
+    } else if (size == 1 && ends_are_zero(ends_out_of_step(*offsets, 1))) {
+        move_side_by_side(move, 1, window.base, offsets, count);
+    } else {
+        Row row;
+        row_of_ramp(&row, offsets, count);
+        return move_in_window(move, space, window, &row, first_lanes(count));
+    }
+    return true;
+}
+
 static void add_to_lanes(Row *sums, uint32_t base, const Row *own, uint64_t lanes)
 {
     EACH_LANE_BELOW(lane, lanes_reach(lanes))

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "softgpu/isa/access.h"
+#include "softgpu/isa/vector/ends.h"
+#include "softgpu/isa/vector/fill.h"
 #include "softgpu/isa/vector/gather.h"
-#include "softgpu/isa/vector/path.h"
 
 #define move_in_lds ON_PATH(move_in_lds)
 #define move_in_scratch ON_PATH(move_in_scratch)
 #define move_scattered ON_PATH(move_scattered)
+#define move_along ON_PATH(move_along)
 #define move_deliver ON_PATH(move_deliver)
 
 enum { MOVE_WORDS_LIMIT = 4 };
@@ -75,58 +77,71 @@ static inline uint64_t lane_address(const Addresses *addresses, unsigned lane)
            (addresses->low->lane[lane] | (uint64_t)addresses->high->lane[lane] << 32);
 }
 
-/* Whether each of the first `count` lanes goes on where the one before it ends. */
-static ALWAYS_INLINE bool are_contiguous(const Addresses *addresses, uint32_t size, unsigned count)
+/* Whether the op takes its addresses as ramps, and they are, in a whole wave. */
+static inline bool addresses_are_ramps(const Wave *wave, const Op *op)
 {
-    const uint32_t *low = addresses->low->lane;
-    const uint32_t *high = addresses->high->lane;
-    if ((uint64_t)low[0] + size * (count - 1) != low[count - 1])
-        return false;
-    Words wanted;
-    for (unsigned lane = 0; lane < HOST_WORDS; lane++)
-        wanted[lane] = size * lane;
-    wanted += low[0];
-    Words differences = {0};
-    EACH_HALF(start, count) {
-#pragma GCC unroll 8
-        for (size_t i = 0; i < HALF_ROW; i += HOST_WORDS, wanted += size * HOST_WORDS)
-            differences |=
-                (words_at(&low[start + i]) ^ wanted) | (words_at(&high[start + i]) ^ high[0]);
-    }
-    return words_are_zero(differences);
+    const uint64_t taken = op->ramps.taken;
+    return taken && !(taken & ~wave->ramps) && wave_is_whole(wave);
 }
 
-/* The usual access of a whole wave, which needs one check of its bounds. False if it is not. A load
- * may be of several words, as where a compiler has joined those of x[i] and x[i + 1]. */
-static ALWAYS_INLINE bool move_contiguous(const Move *move, uint32_t size,
-                                          const Addresses *addresses, unsigned count)
+/* Not zero where an offset is above `last`, which is below 2^31. */
+static ALWAYS_INLINE Ends ends_beyond(Ends offsets, uint32_t last)
 {
-    const uint64_t address = lane_address(addresses, 0);
-    if (!are_contiguous(addresses, size, count) ||
-        !access_is_known(move->wave, move->op, address, size * (count - 1)))
-        return false;
-    if (move->op->operation->access != ACCESS_READ) {
-        row_store(pointer_to(address), size, move->data[0], count);
-        return true;
-    }
-    for (uint32_t skip = 0; skip < move->size; skip += 4)
-        row_load(&move->loaded[skip / 4], size, pointer_to(address + skip), count);
-    return true;
+    return (offsets | (last - offsets)) >> 31;
 }
+
+/* Finds how far into the op's window the addresses are, which are `base` plus two ramps. The result
+ * is not zero where one is outside. */
+static ALWAYS_INLINE Ends ends_outside(const Op *op, uint64_t base, Ends low, Ends high,
+                                       Ends *offsets)
+{
+    const Window *window = &op->memory.window;
+    const uint64_t origin = address_of(window->base) - base;
+    *offsets = low - (uint32_t)origin;
+    const Ends wanted = (uint32_t)(origin >> 32) - (Ends)(*offsets > low);
+    return ends_beyond(*offsets, window->last) | (high ^ wanted);
+}
+
+/* Not zero where a ramp has another step. */
+static ALWAYS_INLINE Ends ends_out_of_step(Ends ramp, uint32_t step)
+{
+    return changed_bits(ramp - RAMP_ENDS * step);
+}
+
+/* These two move `size` bytes, at most four, for each of `count` lanes that are side by side. */
+
+static ALWAYS_INLINE void load_side_by_side(Row *to, uint32_t size, const uint8_t *base,
+                                            const Ends *offsets, unsigned count)
+{
+    EACH_RUN(first, count)
+        load_run(&to->lane[first], size, base + (*offsets)[first / 8]);
+}
+
+static ALWAYS_INLINE void store_side_by_side(uint8_t *base, const Ends *offsets, uint32_t size,
+                                             const Row *from, unsigned count)
+{
+    EACH_RUN(first, count)
+        store_run(base + (*offsets)[first / 8], size, &from->lane[first]);
+}
+
+/* The access of the first `count` lanes, which nothing observes, at offsets that are a ramp inside
+ * the window. */
+MUST_CHECK bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets,
+                           unsigned count);
 
 MUST_CHECK static ALWAYS_INLINE bool move_in_global(Move *move, const Addresses *addresses,
                                                     uint64_t lanes)
 {
     const unsigned count = lanes_reach(lanes);
-    const uint32_t size = move->size;
-    const bool is_in_words = size == 4 || (size > 4 && move->op->operation->access == ACCESS_READ &&
-                                           !move->op->memory.coherent);
-    if ((lanes == ALL_LANES || lanes == UINT32_MAX) && !move->wave->observer &&
-        move->op->operation->access != ACCESS_ATOMIC &&
-        ((is_in_words && move_contiguous(move, 4, addresses, count)) ||
-         (size == 2 && move_contiguous(move, 2, addresses, count)) ||
-         (size == 1 && move_contiguous(move, 1, addresses, count))))
-        return true;
+    Ends low;
+    Ends high = {0};
+    Ends offsets;
+    if (lanes == first_lanes(count) && !move->wave->observer &&
+        ramp_of_row(&low, addresses->low, count) &&
+        (addresses->high == &zero_row || ramp_of_row(&high, addresses->high, count)) &&
+        access_has_window(move->wave, move->op) &&
+        ends_are_zero(ends_outside(move->op, addresses->base, low, high, &offsets)))
+        return move_along(move, SPACE_GLOBAL, move->op->memory.window, &offsets, count);
     return move_scattered(move, addresses, lanes);
 }
 

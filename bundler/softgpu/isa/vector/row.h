@@ -38,8 +38,9 @@ typedef uint32_t HOST_VECTOR Words;
 /* NOLINTBEGIN(bugprone-macro-parentheses): they declare their argument */
 #define EACH_LANE(lane) for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++)
 #define EACH_HALF(start, count)                                                                    \
-    for (size_t start = 0; start == 0 || (start == HALF_ROW && (count) > HALF_ROW);                \
-         start += HALF_ROW)
+    _Pragma("GCC unroll 2") for (size_t start = 0,                                                 \
+                                 start##_end = (count) > HALF_ROW ? WAVE_SIZE_LIMIT : HALF_ROW;    \
+                                 start < start##_end; start += HALF_ROW)
 #define EACH_LANE_FROM(lane, start)                                                                \
     INDEPENDENT for (size_t lane##_step = 0, lane = start; lane##_step < HALF_ROW;                 \
                      lane##_step++, lane++)
@@ -146,11 +147,16 @@ static inline void half_merge(uint32_t to[HALF_ROW], const uint32_t from[HALF_RO
 
 #endif
 
-static inline Words words_at(const uint32_t *from)
+static inline Words words_at(const void *from)
 {
     Words words;
     memcpy(&words, from, sizeof words);
     return words;
+}
+
+static inline void words_put(void *to, Words words)
+{
+    memcpy(to, &words, sizeof words);
 }
 
 static inline bool words_are_zero(Words words)
@@ -162,6 +168,21 @@ static inline bool words_are_zero(Words words)
 #else
     return !(words[0] | words[1] | words[2] | words[3]);
 #endif
+}
+
+/* Which NaN a host's arithmetic gives depends on the order that its compiler chose for the
+ * operands. So that every path agrees, an f32 result is only ever the one quiet NaN. */
+static ALWAYS_INLINE void half_unify_nans(uint32_t half[HALF_ROW])
+{
+#if defined __AVX2__ && !defined __AVX512F__
+    const __m256 *floats = (const __m256 *)half;
+    if (!UNLIKELY(
+            _mm256_movemask_ps(_mm256_or_ps(_mm256_cmp_ps(floats[0], floats[1], _CMP_UNORD_Q),
+                                            _mm256_cmp_ps(floats[2], floats[3], _CMP_UNORD_Q)))))
+        return;
+#endif
+    EACH_LANE_FROM(lane, 0)
+        half[lane] = isnan(f32_of(half[lane])) ? f32_bits(NAN) : half[lane];
 }
 
 /* The lanes whose top bit is set, among the first `count`. */

@@ -22,6 +22,8 @@ BINARY(vector_subtract_from_f32, F32, F32, F32, b - a);
 BINARY(vector_multiply_f32, F32, F32, F32, (a * b));
 BINARY(vector_multiply_legacy_f32, F32, F32, F32, legacy_product(a, b));
 TERNARY(vector_fused_f32, F32, F32, F32, F32, fmaf(a, b, c));
+TERNARY(vector_less_product_f32, F32, F32, F32, F32, fmaf(-a, b, c));
+TERNARY(vector_product_less_f32, F32, F32, F32, F32, fmaf(a, b, -c));
 TERNARY(vector_fused_legacy_f32, F32, F32, F32, F32, either(a == 0, b == 0) ? c : fmaf(a, b, c));
 TERNARY(vector_unfused_f32, F32, F32, F32, F32, add_flushed(f32_flush(a) * f32_flush(b), c));
 TERNARY(vector_unfused_legacy_f32, F32, F32, F32, F32,
