@@ -2,22 +2,9 @@
  * left to itself keeps some in memory. */
 #pragma once
 
-#include <math.h>
+#include "softgpu/isa/vector/row.h"
 
-#ifdef __AVX2__
-#include <immintrin.h>
-#endif
-
-#if defined __AVX512F__
-typedef __m512 HostFloats;
-enum { HOST_FLOATS = 16 };
-#elif defined __AVX2__
-typedef __m256 HostFloats;
-enum { HOST_FLOATS = 8 };
-#else
-typedef float HostFloats;
-enum { HOST_FLOATS = 1 };
-#endif
+typedef float HOST_VECTOR HostFloats;
 
 /* a b + c, rounded once. */
 static inline HostFloats host_floats_fused(float a, HostFloats b, HostFloats c)
@@ -27,18 +14,17 @@ static inline HostFloats host_floats_fused(float a, HostFloats b, HostFloats c)
 #elif defined __AVX2__
     return _mm256_fmadd_ps(_mm256_set1_ps(a), b, c);
 #else
-    return fmaf(a, b, c);
+    return (HostFloats){fmaf(a, b[0], c[0]), fmaf(a, b[1], c[1]), fmaf(a, b[2], c[2]),
+                        fmaf(a, b[3], c[3])};
 #endif
 }
 
-/* These need an address that is aligned to the size. */
-
-static inline HostFloats host_floats_at(const float *from)
+static inline HostFloats host_floats_at(const void *from)
 {
-    return *(const HostFloats *)from;
+    return (HostFloats)words_at(from);
 }
 
-static inline void host_floats_put(float *to, HostFloats values)
+static inline void host_floats_put(void *to, HostFloats values)
 {
-    *(HostFloats *)to = values;
+    words_put(to, (Words)values);
 }

@@ -8,6 +8,7 @@
 #include "softgpu/isa/vector/packing.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 enum {
     FACTOR_LIMIT = 2048, /* elements */
@@ -77,7 +78,7 @@ static void gather(Factor *factor, const Op *op, const Row *rows, FactorLayout l
             negate(&values);
         unsigned k = item < layout.run ? item : item + layout.run * (layout.groups - 1);
         for (unsigned i = 0; i < quarters; i++) {
-            for (size_t j = 0; j < QUARTER; j += HOST_FLOATS)
+            for (size_t j = 0; j < QUARTER; j += HOST_WORDS)
                 host_floats_put(&factor->at[k * layout.span + to[i] + j],
                                 host_floats_at(&values.lane[from[i] + j]));
         }
@@ -119,17 +120,28 @@ typedef struct {
     unsigned end;
 } Depths;
 
+/* What is added to, and where that goes: to the same place, or to one apart from it. */
+typedef struct {
+    const Row *from;
+    Row *to;
+} Sums;
+
+static Sums sums_in_place(Floats *sums)
+{
+    return (Sums){(const Row *)sums, (Row *)sums};
+}
+
 /* Adds to a quarter of the lanes of some sums, whose rows of A are `step` apart. `sparse` is a
  * constant wherever this is inlined. */
 static ALWAYS_INLINE void accumulate_tile(const Product *product, Depths depths, Crossing crossing,
-                                          size_t step, bool sparse, Floats *sums, size_t lane)
+                                          size_t step, bool sparse, Sums sums, size_t lane)
 {
-    enum { PARTS = QUARTER / HOST_FLOATS };
+    enum { PARTS = QUARTER / HOST_WORDS };
     size_t span = product->span;
     HostFloats tile[TILE_ROWS][PARTS];
     for (size_t row = 0; row < TILE_ROWS; row++) {
         for (size_t j = 0; j < PARTS; j++)
-            tile[row][j] = host_floats_at(&sums[row].lane[lane + j * HOST_FLOATS]);
+            tile[row][j] = host_floats_at(&sums.from[row].lane[lane + j * HOST_WORDS]);
     }
     for (size_t k = depths.first; k < depths.end; k++) {
         for (size_t row = 0; row < TILE_ROWS; row++) {
@@ -138,12 +150,12 @@ static ALWAYS_INLINE void accumulate_tile(const Product *product, Depths depths,
             const float *b = &product->b.at[b_k * span + crossing.b];
             for (size_t j = 0; j < PARTS; j++)
                 tile[row][j] = host_floats_fused(product->a.at[at],
-                                                 host_floats_at(&b[j * HOST_FLOATS]), tile[row][j]);
+                                                 host_floats_at(&b[j * HOST_WORDS]), tile[row][j]);
         }
     }
     for (size_t row = 0; row < TILE_ROWS; row++) {
         for (size_t j = 0; j < PARTS; j++)
-            host_floats_put(&sums[row].lane[lane + j * HOST_FLOATS], tile[row][j]);
+            host_floats_put(&sums.to[row].lane[lane + j * HOST_WORDS], tile[row][j]);
     }
 }
 
@@ -165,17 +177,18 @@ static void accumulate_4x4(const Product *product, Floats *sums)
     }
 }
 
-static void accumulate(const Product *product, Depths depths, Floats *sums)
+static void accumulate(const Product *product, Depths depths, Sums sums)
 {
     const Op *op = product->op;
     size_t step = crossing_at(op, 1, 0).a - crossing_at(op, 0, 0).a;
     for (unsigned item = 0; item < product->items; item += TILE_ROWS) {
+        const Sums tile = {&sums.from[item], &sums.to[item]};
         for (unsigned lane = 0; lane < product->lanes; lane += QUARTER) {
             Crossing crossing = crossing_at(op, item, lane);
             if (op->matrix.shape.sparse)
-                accumulate_tile(product, depths, crossing, step, true, &sums[item], lane);
+                accumulate_tile(product, depths, crossing, step, true, tile, lane);
             else
-                accumulate_tile(product, depths, crossing, step, false, &sums[item], lane);
+                accumulate_tile(product, depths, crossing, step, false, tile, lane);
         }
     }
 }
@@ -201,7 +214,7 @@ static void accumulate_scaled(const Product *product, const Wave *wave, Floats *
     for (unsigned k = 0; k < product->depth; k += SCALED_RUN) {
         Floats parts[SUM_ITEM_LIMIT];
         memset(parts, 0, product->items * sizeof *parts);
-        accumulate(product, (Depths){k, k + SCALED_RUN}, parts);
+        accumulate(product, (Depths){k, k + SCALED_RUN}, sums_in_place(parts));
         unsigned group = k / SCALED_RUN * product->span;
         for (unsigned item = 0; item < product->items; item++) {
             for (unsigned lane = 0; lane < product->lanes; lane += QUARTER) {
@@ -222,7 +235,7 @@ static void add_product(const Product *product, const Wave *wave, Floats *sums)
     if (product->op->matrix.shape.side < QUARTER)
         accumulate_4x4(product, sums);
     else if (product->op->scales[0].kind == SOURCE_NONE)
-        accumulate(product, (Depths){0, product->depth}, sums);
+        accumulate(product, (Depths){0, product->depth}, sums_in_place(sums));
     else
         accumulate_scaled(product, wave, sums);
 }
@@ -249,13 +262,8 @@ static void read_addends(const Wave *wave, const Op *op, unsigned items, Floats 
     Row constant[2];
     const Row *rows = addend_rows(wave, op, constant);
     for (unsigned item = 0; item < items; item++) {
-        if (rows && matrix->shape.sum == OF_F32) {
-            EACH_LANE(lane)
-                sums[item].lane[lane] = get_F32(&rows[item], lane);
-        } else {
-            unpack_element(&sums[item], rows ? rows : constant, rows ? index_of_sum(op, item) : 0,
-                           matrix->shape.sum, WAVE_SIZE_LIMIT);
-        }
+        unpack_element(&sums[item], rows ? rows : constant, rows ? index_of_sum(op, item) : 0,
+                       matrix->shape.sum, WAVE_SIZE_LIMIT);
         for (unsigned lane = 0; matrix->negated_high & 4 && lane < WAVE_SIZE_LIMIT; lane++)
             sums[item].lane[lane] = fabsf(sums[item].lane[lane]);
         if (matrix->negated & 4)
@@ -303,17 +311,39 @@ static bool saturates_32_bits(const Wave *wave, const Op *op)
                                                   : op->matrix.clamp;
 }
 
+/* Whether f32 sums can go from C's registers to D's with nothing done to them but the additions. */
+static bool sums_are_plain(const Wave *wave, const Op *op, unsigned items)
+{
+    const MatrixFields *matrix = &op->matrix;
+    const Source *c = &op->sources[2];
+    const unsigned distance = (unsigned)abs(c->index - op->destination);
+    return matrix->shape.sum == OF_F32 && matrix->shape.side >= QUARTER && !matrix->shape.sparse &&
+           c->kind == SOURCE_VECTOR && (distance == 0 || distance >= items) &&
+           !((matrix->negated | matrix->negated_high) & 4) && !(op->traits & FLUSHES) &&
+           op->scales[0].kind == SOURCE_NONE && !saturates_32_bits(wave, op);
+}
+
 static Op *multiply_floats(Wave *wave, Op *op)
 {
     Product product;
-    Floats sums[SUM_ITEM_LIMIT];
     gather_factors(&product, wave, op);
+    Row *d = &wave->vector[op->destination];
+    if (sums_are_plain(wave, op, product.items)) {
+        accumulate(&product, (Depths){0, product.depth},
+                   (Sums){&wave->vector[op->sources[2].index], d});
+        for (unsigned item = 0; item < product.items; item++) {
+            EACH_HALF(start, product.lanes)
+                half_unify_nans(&d[item].lane[start]);
+        }
+        return op + 1;
+    }
+
+    Floats sums[SUM_ITEM_LIMIT];
     read_addends(wave, op, product.items, sums);
     add_product(&product, wave, sums);
     if (saturates_32_bits(wave, op) && has_infinity(sums, product.items))
         saturate_sums(&product, wave, sums);
 
-    Row *d = &wave->vector[op->destination];
     for (unsigned item = 0; item < product.items; item++) {
         if (op->traits & FLUSHES)
             flush_below(&sums[item], FLT_MIN);

@@ -4,6 +4,7 @@
  * A source of 32 bits is extended to 64. */
 #pragma once
 
+#include "softgpu/isa/vector/host_floats.h"
 #include "softgpu/isa/vector/lanewise.h"
 
 /* Lists a pattern for each four words of a host's vector. */
@@ -15,7 +16,6 @@
 #define EACH_FOUR(pattern) pattern(0)
 #endif
 
-typedef float HOST_VECTOR Floats; /* x86 has better shuffles for these */
 typedef uint64_t HOST_VECTOR WideU64;
 typedef int64_t HOST_VECTOR WideI64;
 typedef double HOST_VECTOR WideF64;
@@ -55,12 +55,13 @@ static ALWAYS_INLINE Words one_nan(Words bits)
 #endif
 }
 
-/* The low words of the two vectors, or the high ones, back in the order of their lanes. */
+/* The low words of the two vectors, or the high ones, back in the order of their lanes. x86 has
+ * better shuffles for floats. */
 static ALWAYS_INLINE void wide_put(uint32_t *to, const Words both[2], bool high)
 {
-    const Floats first = (Floats)both[0];
-    const Floats second = (Floats)both[1];
-    const Floats words =
+    const HostFloats first = (HostFloats)both[0];
+    const HostFloats second = (HostFloats)both[1];
+    const HostFloats words =
         high ? SHUFFLE(first, second, HIGH_WORDS) : SHUFFLE(first, second, LOW_WORDS);
     memcpy(to, &words, sizeof words);
 }
