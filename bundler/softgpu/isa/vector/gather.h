@@ -214,13 +214,17 @@ static ALWAYS_INLINE void row_scatter(uint8_t *base, const Row *offsets, uint32_
     }
 }
 
-/* And these with 16 lanes side by side, each of at most four bytes. */
+/* And these with 16 lanes side by side, each of at most four bytes. Later waves mostly go on from
+ * there, and the host's own prefetcher loses track between them. */
+
+enum { PREFETCH_DISTANCE = 2048 };
 
 typedef uint8_t __attribute__((vector_size(HOST_WORDS), may_alias, aligned(1))) HostBytes;
 typedef uint16_t __attribute__((vector_size(2 * HOST_WORDS), may_alias, aligned(1))) HostHalves;
 
 static ALWAYS_INLINE void load_run(uint32_t *to, uint32_t size, const uint8_t *from)
 {
+    __builtin_prefetch(pointer_to(address_of(from) + PREFETCH_DISTANCE));
     for (size_t lane = 0; lane < 16; lane += HOST_WORDS) {
         const void *place = from + size * lane;
         const Words words = size == 4   ? words_at(place)
@@ -232,6 +236,7 @@ static ALWAYS_INLINE void load_run(uint32_t *to, uint32_t size, const uint8_t *f
 
 static ALWAYS_INLINE void store_run(uint8_t *to, uint32_t size, const uint32_t *from)
 {
+    __builtin_prefetch(pointer_to(address_of(to) + PREFETCH_DISTANCE));
     for (size_t lane = 0; lane < 16; lane += HOST_WORDS) {
         void *place = to + size * lane;
         const Words words = words_at(&from[lane]);
@@ -255,6 +260,17 @@ static ALWAYS_INLINE void spread_word(uint32_t *to, const uint8_t *from)
 /* Gives each lane the word of another row that is at its offset, in bytes. */
 static inline void row_permute(Row *to, const Row *from, const Row *offsets, unsigned count)
 {
+#ifdef __AVX512F__
+    const __m512i *words = (const __m512i *)from;
+    for (size_t first = 0; first < count; first += 16) {
+        const __m512i lanes = (__m512i)(words_at(&offsets->lane[first]) >> 2);
+        const __mmask16 are_high = _mm512_test_epi32_mask(lanes, _mm512_set1_epi32(HALF_ROW));
+        const __m512i low = _mm512_permutex2var_epi32(words[0], lanes, words[1]);
+        const __m512i high = _mm512_permutex2var_epi32(words[2], lanes, words[3]);
+        words_put(&to->lane[first], (Words)_mm512_mask_blend_epi32(are_high, low, high));
+    }
+#else
     for (size_t first = 0; first < count; first += 16)
         gather_16(to, 4, (const uint8_t *)from, offsets, sizeof *from - 4, first);
+#endif
 }
