@@ -114,7 +114,7 @@ static bool move_in_buffer(Move *move, const Addressing *addressing)
     move->size = 4;
     for (uint32_t skip = 0; divisible && whole != active && skip < size; skip += 4) {
         uint64_t inside = find(addressing, skip, 4, &places) & active & ~whole;
-        if (!move_scattered(move, &places.addresses, inside))
+        if (!move_in_global(move, &places.addresses, inside))
             return false;
         move->loaded++;
         move->data[0]++;

@@ -102,8 +102,8 @@ static ALWAYS_INLINE void row_of_ramp(Row *row, const Ends *ramp, unsigned count
     }
 }
 
-/* False if the first `count` lanes are no ramp. */
-static ALWAYS_INLINE bool ramp_of_row(Ends *ramp, const Row *row, unsigned count)
+/* Whether all runs in the first `count` lanes have one step. It gives their ends, gentle or not. */
+static ALWAYS_INLINE bool rises_evenly(const Row *row, unsigned count, Ends *ends)
 {
     const uint32_t *low = row->lane;
     const uint32_t *high = &row->lane[count - HALF_ROW];
@@ -120,6 +120,6 @@ static ALWAYS_INLINE bool ramp_of_row(Ends *ramp, const Row *row, unsigned count
                 (words_at(&low[start + i]) - (rises + step * within)) ^ low[start + i - within];
         }
     }
-    *ramp = (Ends){low[0], low[15], low[16], low[31], high[0], high[15], high[16], high[31]};
-    return words_are_zero(differences) && has_small_steps(*ramp) && is_gentle(*ramp);
+    *ends = (Ends){low[0], low[15], low[16], low[31], high[0], high[15], high[16], high[31]};
+    return words_are_zero(differences);
 }

@@ -57,14 +57,18 @@ __attribute__((noinline)) static Op *transfer_by_rows(Wave *wave, Op *op)
     return moved ? move_finish(&move) : NULL;
 }
 
-/* As ends_outside. No window is in an aperture, so a flat address inside one is a global one. */
+/* Finds how far into the op's window its addresses are. The result is not zero where one is
+ * outside. No window is in an aperture, so a flat address inside one is a global one. */
 static ALWAYS_INLINE Ends ramps_outside(const Wave *wave, const Op *op, Ends *offsets)
 {
-    const Ends *own = &wave->ends[op->memory.address];
-    if (op->memory.base == NO_REGISTER)
-        return ends_outside(op, (uint64_t)op->immediate, own[0], own[1], offsets);
-    const uint64_t base = wave_pair(wave, op->memory.base) + (uint64_t)op->immediate;
-    return ends_outside(op, base, own[0], (Ends){0}, offsets);
+    const MemoryFields *memory = &op->memory;
+    const Ends *own = &wave->ends[memory->address];
+    const bool has_base = memory->base != NO_REGISTER;
+    const uint64_t origin = address_of(memory->window.base) - (uint64_t)op->immediate -
+                            (has_base ? wave_pair(wave, memory->base) : 0);
+    *offsets = own[0] - (uint32_t)origin;
+    const Ends high = (uint32_t)(origin >> 32) - (Ends)(*offsets > own[0]);
+    return ends_beyond(*offsets, memory->window.last) | (has_base ? high : high ^ own[1]);
 }
 
 __attribute__((noinline)) static Op *transfer_by_ramps(Wave *wave, Op *op)
@@ -75,7 +79,7 @@ __attribute__((noinline)) static Op *transfer_by_ramps(Wave *wave, Op *op)
     ramps_give_way(wave, op);
     Move move;
     move_start(&move, wave, op);
-    const bool moved = move_along(&move, SPACE_GLOBAL, op->memory.window, &offsets, wave->size);
+    const bool moved = move_along(&move, SPACE_GLOBAL, op->memory.window, &offsets);
     return moved ? move_finish(&move) : NULL;
 }
 

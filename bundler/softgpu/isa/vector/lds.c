@@ -50,7 +50,7 @@ static Op *transfer(Wave *wave, Op *op)
     for (unsigned access = 0; access <= !!(op->traits & TWICE); access++) {
         if (access > 0)
             turn_to_second(&move);
-        if (!move_along(&move, SPACE_LDS, window, &offsets[access], wave->size))
+        if (!move_along(&move, SPACE_LDS, window, &offsets[access]))
             return NULL;
     }
     return move_finish(&move);

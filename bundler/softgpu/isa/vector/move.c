@@ -142,28 +142,37 @@ static void load_shared(const Move *move, const uint8_t *base, const Ends *offse
     }
 }
 
-/* Lanes may load words that overlap, as where a compiler has joined x[i] and x[i + 1]. */
-bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets, unsigned count)
+/* False if the offsets have none of the usual steps. Lanes may load words that overlap, as where a
+ * compiler has joined x[i] and x[i + 1]. */
+static ALWAYS_INLINE bool move_at_once(const Move *move, uint8_t *base, const Ends *offsets,
+                                       unsigned count)
 {
     const Access access = move->op->operation->access;
     const uint32_t size = move->size;
     const bool loads_words =
         access == ACCESS_READ && (size == 4 || (size > 4 && !move->op->memory.coherent));
     const bool moves_words = loads_words || (access == ACCESS_WRITE && size == 4);
-    if (moves_words && ends_are_zero(ends_out_of_step(*offsets, 4))) {
-        move_side_by_side(move, 4, window.base, offsets, count);
-    } else if (loads_words && is_level(*offsets)) {
-        load_shared(move, window.base, offsets, count);
-    } else if (size == 2 && ends_are_zero(ends_out_of_step(*offsets, 2))) {
-        move_side_by_side(move, 2, window.base, offsets, count);
-    } else if (size == 1 && ends_are_zero(ends_out_of_step(*offsets, 1))) {
-        move_side_by_side(move, 1, window.base, offsets, count);
-    } else {
-        Row row;
-        row_of_ramp(&row, offsets, count);
-        return move_in_window(move, space, window, &row, first_lanes(count));
-    }
+    if (moves_words && ends_are_zero(ends_out_of_step(*offsets, 4)))
+        move_side_by_side(move, 4, base, offsets, count);
+    else if (loads_words && is_level(*offsets))
+        load_shared(move, base, offsets, count);
+    else if (size == 2 && ends_are_zero(ends_out_of_step(*offsets, 2)))
+        move_side_by_side(move, 2, base, offsets, count);
+    else if (size == 1 && ends_are_zero(ends_out_of_step(*offsets, 1)))
+        move_side_by_side(move, 1, base, offsets, count);
+    else
+        return false;
     return true;
+}
+
+bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets)
+{
+    const Wave *wave = move->wave;
+    if (move_at_once(move, window.base, offsets, wave->size))
+        return true;
+    Row row;
+    row_of_ramp(&row, offsets, wave->size);
+    return move_in_window(move, space, window, &row, wave->lanes);
 }
 
 static void add_to_lanes(Row *sums, uint32_t base, const Row *own, uint64_t lanes)
@@ -327,8 +336,15 @@ static inline uint64_t find_offsets(Row *offsets, Window window, const Addresses
     return lanes & ~outside;
 }
 
-bool move_scattered(Move *move, const Addresses *addresses, uint64_t lanes)
+static inline uint64_t lane_address(const Addresses *addresses, unsigned lane)
 {
+    return addresses->base +
+           (addresses->low->lane[lane] | (uint64_t)addresses->high->lane[lane] << 32);
+}
+
+bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes)
+{
+    const unsigned count = lanes_reach(lanes);
     while (lanes) {
         unsigned first = first_lane(lanes);
         Window window;
@@ -338,6 +354,10 @@ bool move_scattered(Move *move, const Addresses *addresses, uint64_t lanes)
 
         Row offsets;
         uint64_t served = find_offsets(&offsets, window, addresses, lanes);
+        Ends ramp;
+        if (served == first_lanes(count) && !move->wave->observer &&
+            rises_evenly(&offsets, count, &ramp) && move_at_once(move, window.base, &ramp, count))
+            return true;
         if (!move_in_window(move, SPACE_GLOBAL, window, &offsets, served))
             return false;
         lanes &= ~served;

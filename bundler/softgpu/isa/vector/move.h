@@ -9,7 +9,7 @@
 
 #define move_in_lds ON_PATH(move_in_lds)
 #define move_in_scratch ON_PATH(move_in_scratch)
-#define move_scattered ON_PATH(move_scattered)
+#define move_in_global ON_PATH(move_in_global)
 #define move_along ON_PATH(move_along)
 #define move_deliver ON_PATH(move_deliver)
 
@@ -69,13 +69,7 @@ static inline const Row *optional_row(const Wave *wave, uint16_t index)
 MUST_CHECK bool move_in_lds(Move *move, uint32_t base, const Row *own, uint64_t lanes);
 MUST_CHECK bool move_in_scratch(Move *move, uint32_t base, const Row *own, uint64_t lanes);
 
-MUST_CHECK bool move_scattered(Move *move, const Addresses *addresses, uint64_t lanes);
-
-static inline uint64_t lane_address(const Addresses *addresses, unsigned lane)
-{
-    return addresses->base +
-           (addresses->low->lane[lane] | (uint64_t)addresses->high->lane[lane] << 32);
-}
+MUST_CHECK bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes);
 
 /* Whether the op takes its addresses as ramps, and they are, in a whole wave. */
 static inline bool addresses_are_ramps(const Wave *wave, const Op *op)
@@ -88,18 +82,6 @@ static inline bool addresses_are_ramps(const Wave *wave, const Op *op)
 static ALWAYS_INLINE Ends ends_beyond(Ends offsets, uint32_t last)
 {
     return (offsets | (last - offsets)) >> 31;
-}
-
-/* Finds how far into the op's window the addresses are, which are `base` plus two ramps. The result
- * is not zero where one is outside. */
-static ALWAYS_INLINE Ends ends_outside(const Op *op, uint64_t base, Ends low, Ends high,
-                                       Ends *offsets)
-{
-    const Window *window = &op->memory.window;
-    const uint64_t origin = address_of(window->base) - base;
-    *offsets = low - (uint32_t)origin;
-    const Ends wanted = (uint32_t)(origin >> 32) - (Ends)(*offsets > low);
-    return ends_beyond(*offsets, window->last) | (high ^ wanted);
 }
 
 /* Not zero where a ramp has another step. */
@@ -124,26 +106,9 @@ static ALWAYS_INLINE void store_side_by_side(uint8_t *base, const Ends *offsets,
         store_run(base + (*offsets)[first / 8], size, &from->lane[first]);
 }
 
-/* The access of the first `count` lanes, which nothing observes, at offsets that are a ramp inside
- * the window. */
-MUST_CHECK bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets,
-                           unsigned count);
-
-MUST_CHECK static ALWAYS_INLINE bool move_in_global(Move *move, const Addresses *addresses,
-                                                    uint64_t lanes)
-{
-    const unsigned count = lanes_reach(lanes);
-    Ends low;
-    Ends high = {0};
-    Ends offsets;
-    if (lanes == first_lanes(count) && !move->wave->observer &&
-        ramp_of_row(&low, addresses->low, count) &&
-        (addresses->high == &zero_row || ramp_of_row(&high, addresses->high, count)) &&
-        access_has_window(move->wave, move->op) &&
-        ends_are_zero(ends_outside(move->op, addresses->base, low, high, &offsets)))
-        return move_along(move, SPACE_GLOBAL, move->op->memory.window, &offsets, count);
-    return move_scattered(move, addresses, lanes);
-}
+/* The access of a whole wave that nothing observes, at offsets that are a ramp inside the window.
+ */
+MUST_CHECK bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets);
 
 Op *move_deliver(Move *move);
 
