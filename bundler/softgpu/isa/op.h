@@ -88,8 +88,8 @@ enum {
 };
 
 typedef struct {
-    uint64_t constant;
-    uint16_t index; /* of a register */
+    uint64_t constant; /* of any other kind it is 0, once the op's registers are bound */
+    uint16_t index;    /* of a register */
     SourceKind kind;
     Type type;
     Part part;

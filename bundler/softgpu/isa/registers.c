@@ -105,6 +105,7 @@ static Operand run_of(RegisterFile file, unsigned count, unsigned use, unsigned 
 static void bind_source(Op *op, Source *source, unsigned count)
 {
     source->scalar = source->kind == SOURCE_SCALAR ? (uint8_t)source->index : SGPR_ZERO;
+    source->constant = source->kind == SOURCE_CONSTANT ? source->constant : 0;
     if (source->kind == SOURCE_VECTOR || source->kind == SOURCE_SCALAR)
         bind(op, &source->index,
              run_of(source->kind == SOURCE_VECTOR ? FILE_VGPR : FILE_SGPR, count,
