@@ -15,13 +15,14 @@ $(LAUNCHER): $(call objects,bundler/check/launcher/main.c) $(ARCHIVE)
 # The host's matrix product is a plain loop that is written to be vectorised.
 $(call objects,bundler/check/gemm/problem.c): CODE += -ftree-vectorize
 
+# `make tensile-sweep SWEEP=--sanitize` also looks for findings.
 .PHONY: tensile-sweep
 tensile-sweep: all
-	ci/tensile-sweep 300
+	ci/tensile-sweep $(SWEEP) 300
 	ci/current env -u MAKEFLAGS -u MAKELEVEL make --silent -j"$$(nproc)"
-	ci/current ci/tensile-sweep --library rocblas
-	ci/current ci/tensile-sweep --library hipblaslt
-	ci/current ci/tensile-sweep --library rocblas --target gfx1102
-	ci/current ci/tensile-sweep --library hipblaslt --target gfx1102 --files '*'
-	ci/current ci/tensile-sweep --library hipblaslt --target gfx1151 --files '*'
-	ci/current ci/tensile-sweep --library hipblaslt --target gfx1201 --files '*'
+	ci/current ci/tensile-sweep $(SWEEP) --library rocblas
+	ci/current ci/tensile-sweep $(SWEEP) --library hipblaslt
+	ci/current ci/tensile-sweep $(SWEEP) --library rocblas --target gfx1102
+	ci/current ci/tensile-sweep $(SWEEP) --library hipblaslt --target gfx1102 --files '*'
+	ci/current ci/tensile-sweep $(SWEEP) --library hipblaslt --target gfx1151 --files '*'
+	ci/current ci/tensile-sweep $(SWEEP) --library hipblaslt --target gfx1201 --files '*'

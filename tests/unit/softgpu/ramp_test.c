@@ -48,7 +48,7 @@ static void draw_registers(Wave *wave)
 /* Into v[8:9], mostly inside the 1,000 bytes at `origin`. */
 static void draw_addresses(Wave *wave, uint64_t origin)
 {
-    const int32_t step = (int32_t)DRAW_FROM(0, 1, 2, 4, 4, 4, 8, 16, -4U);
+    const int32_t step = (int32_t)DRAW_FROM(0, 1, 2, 4, 4, 4, 8, 12, 16, -4U);
     for (unsigned first = 0; first < WAVE_SIZE_LIMIT; first += 16) {
         uint64_t start = origin + (draw(24) ? 64 + 4 * draw(150) : draw(1100) - 50ULL);
         start += draw(64) ? 0 : UINT64_C(1) << 32;
@@ -271,6 +271,9 @@ static void try_accesses(Rig *rig)
         "flat_store_b32 v[8:9], v8",
         "global_store_b16 v[8:9], v0, off",
         "global_store_b8 v[8:9], v0, off",
+        "global_load_b128 v[6:9], v[8:9], off",
+        "global_store_b64 v[8:9], v[0:1], off",
+        "global_store_b96 v[8:9], v[0:2], off",
         "global_store_b128 v[8:9], v[0:3], off",
         "global_atomic_add_u32 v0, v[8:9], v2, off glc",
     };
@@ -278,6 +281,7 @@ static void try_accesses(Rig *rig)
         "global_load_b32 v0, v8, s[0:1] offset:12",
         "global_store_b32 v8, v0, s[0:1]",
         "ds_load_u16 v0, v8 offset:6",
+        "ds_load_2addr_b64 v[6:9], v8 offset0:1 offset1:9",
         "ds_load_b128 v[0:3], v8",
         "ds_load_2addr_b32 v[8:9], v8 offset0:1 offset1:70",
         "ds_store_2addr_b32 v8, v0, v2 offset0:70 offset1:1",

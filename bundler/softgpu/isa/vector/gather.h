@@ -214,17 +214,21 @@ static ALWAYS_INLINE void row_scatter(uint8_t *base, const Row *offsets, uint32_
     }
 }
 
-/* And these with 16 lanes side by side, each of at most four bytes. Later waves mostly go on from
- * there, and the host's own prefetcher loses track between them. */
+/* And these with 16 lanes side by side. */
 
-enum { PREFETCH_DISTANCE = 2048 };
+/* Later waves mostly go on from there, and the host's own prefetcher loses track between them. */
+static ALWAYS_INLINE void prefetch_beyond(const uint8_t *run, uint32_t size)
+{
+    enum { LANES_AHEAD = 512, LINE_SIZE = 64 };
+    for (size_t skip = 0; skip < 16 * size; skip += LINE_SIZE)
+        __builtin_prefetch(pointer_to(address_of(run) + LANES_AHEAD * size + skip));
+}
 
 typedef uint8_t __attribute__((vector_size(HOST_WORDS), may_alias, aligned(1))) HostBytes;
 typedef uint16_t __attribute__((vector_size(2 * HOST_WORDS), may_alias, aligned(1))) HostHalves;
 
-static ALWAYS_INLINE void load_run(uint32_t *to, uint32_t size, const uint8_t *from)
+static ALWAYS_INLINE void load_narrow(uint32_t *to, uint32_t size, const uint8_t *from)
 {
-    __builtin_prefetch(pointer_to(address_of(from) + PREFETCH_DISTANCE));
     for (size_t lane = 0; lane < 16; lane += HOST_WORDS) {
         const void *place = from + size * lane;
         const Words words = size == 4   ? words_at(place)
@@ -234,9 +238,8 @@ static ALWAYS_INLINE void load_run(uint32_t *to, uint32_t size, const uint8_t *f
     }
 }
 
-static ALWAYS_INLINE void store_run(uint8_t *to, uint32_t size, const uint32_t *from)
+static ALWAYS_INLINE void store_narrow(uint8_t *to, uint32_t size, const uint32_t *from)
 {
-    __builtin_prefetch(pointer_to(address_of(to) + PREFETCH_DISTANCE));
     for (size_t lane = 0; lane < 16; lane += HOST_WORDS) {
         void *place = to + size * lane;
         const Words words = words_at(&from[lane]);
@@ -247,6 +250,32 @@ static ALWAYS_INLINE void store_run(uint8_t *to, uint32_t size, const uint32_t *
         else
             *(HostBytes *)place = __builtin_convertvector(words, HostBytes);
     }
+}
+
+/* It is for plain loads, since it may take a lane's words one by one. */
+static ALWAYS_INLINE void load_wide(Row *to, size_t first, uint32_t size, const uint8_t *from)
+{
+    INDEPENDENT
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < 16; lane++) {
+        for (size_t i = 0; i < size / 4; i++)
+            memcpy(&to[i].lane[first + lane], from + size * lane + 4 * i, 4);
+    }
+}
+
+static ALWAYS_INLINE void store_wide(uint8_t *to, uint32_t size, const Row *from, size_t first)
+{
+    union {
+        uint32_t words[16 * 4];
+        Four fours[16];
+    } zipped;
+#pragma GCC unroll 1
+    for (size_t lane = 0; lane < 16; lane++) {
+        for (size_t i = 0; i < size / 4; i++)
+            zipped.words[size / 4 * lane + i] = from[i].lane[first + lane];
+    }
+    for (size_t i = 0; i < size; i++)
+        ((WholeFour *)to)[i] = zipped.fours[i];
 }
 
 static ALWAYS_INLINE void spread_word(uint32_t *to, const uint8_t *from)

@@ -130,7 +130,7 @@ static ALWAYS_INLINE void move_side_by_side(const Move *move, uint32_t size, uin
         store_side_by_side(base, offsets, size, move->data[0], count);
         return;
     }
-    for (uint32_t skip = 0; skip < move->size; skip += 4)
+    for (uint32_t skip = 0; skip < move->size; skip += GREATER(size, 4))
         load_side_by_side(&move->loaded[skip / 4], size, base + skip, offsets, count);
 }
 
@@ -149,17 +149,16 @@ static ALWAYS_INLINE bool move_at_once(const Move *move, uint8_t *base, const En
 {
     const Access access = move->op->operation->access;
     const uint32_t size = move->size;
-    const bool loads_words =
-        access == ACCESS_READ && (size == 4 || (size > 4 && !move->op->memory.coherent));
-    const bool moves_words = loads_words || (access == ACCESS_WRITE && size == 4);
-    if (moves_words && ends_are_zero(ends_out_of_step(*offsets, 4)))
+    const bool loads = access == ACCESS_READ && (size <= 4 || !move->op->memory.coherent);
+    const uint32_t step = ((*offsets)[1] - (*offsets)[0]) * ONE_FIFTEENTH;
+    if (!(loads || access == ACCESS_WRITE) || !ends_are_zero(ends_out_of_step(*offsets, step)))
+        return false;
+    if (step == size)
+        FOR_SIZE(size, move_side_by_side(move, bytes, base, offsets, count));
+    else if (loads && size >= 4 && step == 4)
         move_side_by_side(move, 4, base, offsets, count);
-    else if (loads_words && is_level(*offsets))
+    else if (loads && size >= 4 && step == 0)
         load_shared(move, base, offsets, count);
-    else if (size == 2 && ends_are_zero(ends_out_of_step(*offsets, 2)))
-        move_side_by_side(move, 2, base, offsets, count);
-    else if (size == 1 && ends_are_zero(ends_out_of_step(*offsets, 1)))
-        move_side_by_side(move, 1, base, offsets, count);
     else
         return false;
     return true;

@@ -90,20 +90,32 @@ static ALWAYS_INLINE Ends ends_out_of_step(Ends ramp, uint32_t step)
     return changed_bits(ramp - RAMP_ENDS * step);
 }
 
-/* These two move `size` bytes, at most four, for each of `count` lanes that are side by side. */
+/* These two move `size` bytes for each of `count` lanes that are side by side. */
 
 static ALWAYS_INLINE void load_side_by_side(Row *to, uint32_t size, const uint8_t *base,
                                             const Ends *offsets, unsigned count)
 {
-    EACH_RUN(first, count)
-        load_run(&to->lane[first], size, base + (*offsets)[first / 8]);
+    EACH_RUN(first, count) {
+        const uint8_t *from = base + (*offsets)[first / 8];
+        prefetch_beyond(from, size);
+        if (size > 4)
+            load_wide(to, first, size, from);
+        else
+            load_narrow(&to->lane[first], size, from);
+    }
 }
 
 static ALWAYS_INLINE void store_side_by_side(uint8_t *base, const Ends *offsets, uint32_t size,
                                              const Row *from, unsigned count)
 {
-    EACH_RUN(first, count)
-        store_run(base + (*offsets)[first / 8], size, &from->lane[first]);
+    EACH_RUN(first, count) {
+        uint8_t *to = base + (*offsets)[first / 8];
+        prefetch_beyond(to, size);
+        if (size > 4)
+            store_wide(to, size, from, first);
+        else
+            store_narrow(to, size, &from->lane[first]);
+    }
 }
 
 /* The access of a whole wave that nothing observes, at offsets that are a ramp inside the window.

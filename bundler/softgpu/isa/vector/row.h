@@ -1,6 +1,5 @@
 /* Whole rows, and going between them and sets of lanes, which a compiler does not vectorise well by
- * itself. This, gather.h, wide.h and host_floats.h are the only code that differs from one host
- * path to another.
+ * itself. Only the headers in this folder have code that differs from one host path to another.
  *
  * Rows are worked on by halves, so that a wave of 32 pays for one. A `count` of lanes is 32 or 64.
  */
