@@ -15,11 +15,12 @@ const Operation store_64 = {.access = ACCESS_WRITE, .size = 8, .data_count = 1};
 const Operation store_96 = {.access = ACCESS_WRITE, .size = 12, .data_count = 1};
 const Operation store_128 = {.access = ACCESS_WRITE, .size = 16, .data_count = 1};
 
-/* There are no caches, but the host may still reorder. */
+/* There are no caches, but the host may still reorder between threads. A workgroup has only one. */
 static Op *maintain_cache(Wave *wave, Op *op, CacheAction action)
 {
     OBSERVE(wave->observer, cache, wave, op, action);
-    atomic_thread_fence(memory_order_seq_cst);
+    if (op->memory.scope != SCOPE_WORKGROUP)
+        atomic_thread_fence(memory_order_seq_cst);
     return op + 1;
 }
 

@@ -174,23 +174,23 @@ static void the_first_workgroup_at_fault_is_named_whatever_the_threads(void **st
  * storing four equal words, and traps if it reads any that differ. */
 static void no_thread_sees_a_lanes_store_half_done(void **state)
 {
-    for (unsigned i = 0; i < 4; i++) {
+    for (unsigned i = 0; i < 6; i++) {
         AUTO(Arena) arena = {0};
         const unsigned words = i % 2 ? 4 : 2;
         Rig *rig = rig_start("gfx90a", NULL);
         rig_load_kernel(
             rig, ".amdhsa_next_free_vgpr 16\n.amdhsa_next_free_sgpr 8\n.amdhsa_accum_offset 16",
             arena_printf(&arena,
-                         "v_lshlrev_b32 v1, 4, v0\ns_mov_b32 s3, 0\nagain:\n"
+                         "v_lshlrev_b32 v1, %u, v0\ns_mov_b32 s3, 0\nagain:\n"
                          "v_pk_mov_b32 v[4:5], s[2:3], s[2:3] op_sel:[1,1]\n"
                          "v_pk_mov_b32 v[6:7], s[2:3], s[2:3] op_sel:[1,1]\n"
                          "global_store_dwordx%u v1, v[4:%u], s[0:1]\n"
                          "global_load_dwordx%u v[8:%u], v1, s[0:1] glc\n"
                          "v_cmp_ne_u32 vcc, v8, v%u\ns_cbranch_vccz 1\ns_trap 2\n"
                          "s_add_u32 s3, s3, 1\ns_cmp_lt_u32 s3, 30000\ns_cbranch_scc1 again",
-                         words, 3 + words, words, 7 + words, 7 + words));
+                         2 + words / 2, words, 3 + words, words, 7 + words, 7 + words));
         AUTO(Machine) machine = {rig->grid.architecture, &rig->memory, .threads = 2};
-        const uint32_t lanes = i < 2 ? 7 : 16;
+        const uint32_t lanes = (uint32_t[]){7, 16, 32}[i / 2];
         const Dispatch dispatch = {
             address_of(rig->descriptor), address_of(rig->data), {2 * lanes, 1, 1}, {lanes, 1, 1}};
         assert_true(machine_dispatch(&machine, &dispatch, &rig->stop));

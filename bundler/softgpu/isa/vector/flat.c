@@ -57,9 +57,9 @@ __attribute__((noinline)) static Op *transfer_by_rows(Wave *wave, Op *op)
     return moved ? move_finish(&move) : NULL;
 }
 
-/* Finds how far into the op's window its addresses are. The result is not zero where one is
- * outside. No window is in an aperture, so a flat address inside one is a global one. */
-static ALWAYS_INLINE Ends ramps_outside(const Wave *wave, const Op *op, Ends *offsets)
+/* Finds how far into the op's window its ramps point. No window is in an aperture, so a flat
+ * address inside one is a global one. */
+static ALWAYS_INLINE bool are_in_window(const Wave *wave, const Op *op, Ends *offsets)
 {
     const MemoryFields *memory = &op->memory;
     const Ends *own = &wave->ends[memory->address];
@@ -68,39 +68,27 @@ static ALWAYS_INLINE Ends ramps_outside(const Wave *wave, const Op *op, Ends *of
                             (has_base ? wave_pair(wave, memory->base) : 0);
     *offsets = own[0] - (uint32_t)origin;
     const Ends high = (uint32_t)(origin >> 32) - (Ends)(*offsets > own[0]);
-    return ends_beyond(*offsets, memory->window.last) | (has_base ? high : high ^ own[1]);
+    return ends_are_zero(ends_beyond(*offsets, memory->window.last) |
+                         (has_base ? high : high ^ own[1]));
 }
 
-__attribute__((noinline)) static Op *transfer_by_ramps(Wave *wave, Op *op)
+__attribute__((noinline)) static Op *transfer_by_ramps(Wave *wave, Op *op, const Ends *offsets)
 {
-    Ends offsets;
-    if (!ends_are_zero(ramps_outside(wave, op, &offsets)))
-        return transfer_by_rows(wave, op);
     ramps_give_way(wave, op);
     Move move;
     move_start(&move, wave, op);
-    const bool moved = move_along(&move, SPACE_GLOBAL, op->memory.window, &offsets);
-    return moved ? move_finish(&move) : NULL;
+    return move_along(&move, SPACE_GLOBAL, op->memory.window, offsets) ? move_finish(&move) : NULL;
 }
 
-/* The commonest access of all is of a word for each lane, side by side. It needs no Move. */
 static Op *transfer(Wave *wave, Op *op)
 {
-    if (UNLIKELY(!addresses_are_ramps(wave, op) || !access_has_window(wave, op)))
-        return transfer_by_rows(wave, op);
-    const MemoryFields *memory = &op->memory;
     Ends offsets;
-    const Ends outside = ramps_outside(wave, op, &offsets);
-    if (UNLIKELY(memory->plain_size != 4 || wave->ramps & op->ramps.kept ||
-                 !ends_are_zero(outside | ends_out_of_step(offsets, 4))))
-        return transfer_by_ramps(wave, op);
+    if (UNLIKELY(!addresses_are_ramps(wave, op) || !access_has_window(wave, op) ||
+                 !are_in_window(wave, op, &offsets)))
+        return transfer_by_rows(wave, op);
+    if (UNLIKELY(!move_plainly(wave, op, 0, op->memory.window.base, &offsets)))
+        return transfer_by_ramps(wave, op, &offsets);
     wave->ramps &= ~op->ramps.others;
-    if (memory->returns)
-        load_side_by_side(&wave->vector[op->destination], 4, memory->window.base, &offsets,
-                          wave->size);
-    else
-        store_side_by_side(memory->window.base, &offsets, 4, &wave->vector[memory->data[0]],
-                           wave->size);
     return op + 1;
 }
 

@@ -34,26 +34,43 @@ __attribute__((noinline)) static Op *transfer_by_rows(Wave *wave, Op *op)
     return moved ? move_finish(&move) : NULL;
 }
 
-static Op *transfer(Wave *wave, Op *op)
+static Window window_of(const Wave *wave, const Op *op)
 {
-    const Workgroup *workgroup = wave->workgroup;
-    if (!addresses_are_ramps(wave, op) || workgroup->lds_size < op->operation->size)
-        return transfer_by_rows(wave, op);
-    const Window window = {workgroup->lds, workgroup->lds_size - op->operation->size};
+    return (Window){wave->workgroup->lds, wave->workgroup->lds_size - op->operation->size};
+}
+
+__attribute__((noinline)) static Op *transfer_by_ramps(Wave *wave, Op *op)
+{
     const Ends own = wave->ends[op->memory.address];
-    const Ends offsets[] = {own + offset_of(op, 0), own + offset_of(op, 1)};
-    if (!ends_are_zero(ends_beyond(offsets[0], window.last) | ends_beyond(offsets[1], window.last)))
-        return transfer_by_rows(wave, op);
     ramps_give_way(wave, op);
     Move move;
     move_start(&move, wave, op);
     for (unsigned access = 0; access <= !!(op->traits & TWICE); access++) {
         if (access > 0)
             turn_to_second(&move);
-        if (!move_along(&move, SPACE_LDS, window, &offsets[access]))
+        const Ends offsets = own + offset_of(op, access);
+        if (!move_along(&move, SPACE_LDS, window_of(wave, op), &offsets))
             return NULL;
     }
     return move_finish(&move);
+}
+
+static Op *transfer(Wave *wave, Op *op)
+{
+    if (!addresses_are_ramps(wave, op) || wave->workgroup->lds_size < op->operation->size)
+        return transfer_by_rows(wave, op);
+    const Window window = window_of(wave, op);
+    const Ends own = wave->ends[op->memory.address];
+    const Ends first = own + offset_of(op, 0);
+    const Ends second = own + offset_of(op, 1);
+    if (!ends_are_zero(ends_beyond(first, window.last) | ends_beyond(second, window.last)))
+        return transfer_by_rows(wave, op);
+    /* The two have the same steps, so the second is as plain as the first. */
+    if (!move_plainly(wave, op, 0, window.base, &first) ||
+        (op->traits & TWICE && !move_plainly(wave, op, 1, window.base, &second)))
+        return transfer_by_ramps(wave, op);
+    wave->ramps &= ~op->ramps.others;
+    return op + 1;
 }
 
 static uint32_t offset_from_m0(const Wave *wave, const Op *op)

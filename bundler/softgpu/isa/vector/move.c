@@ -123,42 +123,19 @@ static inline bool move_in_window(Move *move, AddressSpace space, Window window,
     return true;
 }
 
-static ALWAYS_INLINE void move_side_by_side(const Move *move, uint32_t size, uint8_t *base,
-                                            const Ends *offsets, unsigned count)
-{
-    if (move->op->operation->access == ACCESS_WRITE) {
-        store_side_by_side(base, offsets, size, move->data[0], count);
-        return;
-    }
-    for (uint32_t skip = 0; skip < move->size; skip += GREATER(size, 4))
-        load_side_by_side(&move->loaded[skip / 4], size, base + skip, offsets, count);
-}
-
-static void load_shared(const Move *move, const uint8_t *base, const Ends *offsets, unsigned count)
-{
-    for (uint32_t skip = 0; skip < move->size; skip += 4) {
-        EACH_RUN(first, count)
-            spread_word(&move->loaded[skip / 4].lane[first], base + (*offsets)[first / 8] + skip);
-    }
-}
-
-/* False if the offsets have none of the usual steps. Lanes may load words that overlap, as where a
- * compiler has joined x[i] and x[i + 1]. */
+/* False if the offsets have none of the usual steps. */
 static ALWAYS_INLINE bool move_at_once(const Move *move, uint8_t *base, const Ends *offsets,
                                        unsigned count)
 {
     const Access access = move->op->operation->access;
     const uint32_t size = move->size;
     const bool loads = access == ACCESS_READ && (size <= 4 || !move->op->memory.coherent);
-    const uint32_t step = ((*offsets)[1] - (*offsets)[0]) * ONE_FIFTEENTH;
-    if (!(loads || access == ACCESS_WRITE) || !ends_are_zero(ends_out_of_step(*offsets, step)))
-        return false;
-    if (step == size)
-        FOR_SIZE(size, move_side_by_side(move, bytes, base, offsets, count));
-    else if (loads && size >= 4 && step == 4)
-        move_side_by_side(move, 4, base, offsets, count);
-    else if (loads && size >= 4 && step == 0)
-        load_shared(move, base, offsets, count);
+    if (!ends_are_zero(ends_out_of_step(*offsets, size)))
+        return loads && size >= 4 && load_words(move->loaded, size, base, offsets, count);
+    if (loads)
+        FOR_SIZE(size, load_side_by_side(move->loaded, bytes, base, offsets, count));
+    else if (access == ACCESS_WRITE)
+        FOR_SIZE(size, store_side_by_side(base, offsets, bytes, move->data[0], count));
     else
         return false;
     return true;
@@ -353,7 +330,7 @@ bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes)
 
         Row offsets;
         uint64_t served = find_offsets(&offsets, window, addresses, lanes);
-        Ends ramp;
+        Ends ramp = {0};
         if (served == first_lanes(count) && !move->wave->observer &&
             rises_evenly(&offsets, count, &ramp) && move_at_once(move, window.base, &ramp, count))
             return true;

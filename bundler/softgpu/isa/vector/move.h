@@ -118,8 +118,41 @@ static ALWAYS_INLINE void store_side_by_side(uint8_t *base, const Ends *offsets,
     }
 }
 
-/* The access of a whole wave that nothing observes, at offsets that are a ramp inside the window.
- */
+/* A plain load of whole words. False unless the offsets are level, or a word apart: a lane's words
+ * may overlap the next one's, as where a compiler has joined x[i] and x[i + 1]. */
+static ALWAYS_INLINE bool load_words(Row *to, uint32_t size, const uint8_t *base,
+                                     const Ends *offsets, unsigned count)
+{
+    if (ends_are_zero(ends_out_of_step(*offsets, 4))) {
+        for (const Row *end = to + size / 4; to < end; to++, base += 4)
+            load_side_by_side(to, 4, base, offsets, count);
+        return true;
+    }
+    if (!is_level(*offsets))
+        return false;
+    for (const Row *end = to + size / 4; to < end; to++, base += 4) {
+        EACH_RUN(first, count)
+            spread_word(&to->lane[first], base + (*offsets)[first / 8]);
+    }
+    return true;
+}
+
+/* The commonest accesses of all need no Move: a whole wave's plain load of words, and its store of
+ * a word for each lane, side by side. `access` is 1 for the second of two. False for any other. */
+static ALWAYS_INLINE bool move_plainly(Wave *wave, const Op *op, unsigned access, uint8_t *base,
+                                       const Ends *offsets)
+{
+    const uint32_t size = op->memory.plain_size;
+    if (op->memory.returns)
+        return size >= 4 && load_words(&wave->vector[op->destination + access * size / 4], size,
+                                       base, offsets, wave->size);
+    if (size != 4 || wave->ramps & op->ramps.kept || !ends_are_zero(ends_out_of_step(*offsets, 4)))
+        return false;
+    store_side_by_side(base, offsets, 4, &wave->vector[op->memory.data[access]], wave->size);
+    return true;
+}
+
+/* Any access of a whole wave that nothing observes, at offsets that are a ramp in the window. */
 MUST_CHECK bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets);
 
 Op *move_deliver(Move *move);
