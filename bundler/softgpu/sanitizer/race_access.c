@@ -19,11 +19,12 @@ static bool needs_judging(const Visit *visit, const Line *line)
  * for all. Of others of its kind that it is not ordered with, the newest from another wave and the
  * newest from another workgroup remain: a write races with one of them or with this, unless flags
  * order just those. */
-static void supersede(const Visit *visit, Line *line, uint64_t repeated)
+static void supersede(const Visit *visit, Line *line, uint64_t spared)
 {
     const Record *own = &visit->own;
     uint64_t kept[OTHER_TASK] = {0};
-    uint64_t replaced = own->kind == RECORD_WRITE ? own->bytes & ~repeated : 0;
+    uint64_t replaced = own->kind == RECORD_WRITE ? own->bytes & ~spared : 0;
+    uint64_t guessed = own->kind == RECORD_READ ? spared : 0;
     uint32_t first_empty = line->count;
     for (uint32_t i = line->count; i-- > 0;) {
         Record *record = &line->records[i];
@@ -31,7 +32,7 @@ static void supersede(const Visit *visit, Line *line, uint64_t repeated)
         if (record->bytes & own->bytes && record->kind == own->kind) {
             Separation separation = separation_from(visit, record);
             if (separation == ORDERED) {
-                record->bytes &= ~own->bytes;
+                record->bytes &= ~own->bytes | (record->pc != own->pc ? guessed : 0);
             } else if (separation != OTHER_TASK) {
                 record->bytes &= ~(own->bytes & kept[separation]);
                 kept[separation] |= record->bytes;

@@ -265,6 +265,7 @@ uint64_t judge_line(Visit *visit, const Line *line)
     uint64_t same = bytes_of_one_value(visit, line);
     uint64_t unread = reads_atomically ? own->bytes : 0;
     uint64_t seen = 0; /* an earlier atomic read has seen the older writes to these */
+    uint64_t guessed = 0;
     for (uint32_t i = line->count; i-- > 0;) {
         const Record *record = &line->records[i];
         uint64_t shared = record->bytes & own->bytes;
@@ -279,6 +280,7 @@ uint64_t judge_line(Visit *visit, const Line *line)
         bool races = open && conflicts(visit, record) && !is_before(visit, record);
         if (races && !visit->is_exempt)
             report(visit, record, open);
+        guessed |= races && record->exchanges ? open : 0;
         unread &= writes && races ? ~shared : UINT64_MAX;
         if (has_seen_writes(visit, record))
             seen |= shared;
@@ -292,7 +294,7 @@ uint64_t judge_line(Visit *visit, const Line *line)
             unread &= ~record->bytes;
         }
     }
-    return record_writes(own) ? same : 0;
+    return record_writes(own) ? same : guessed;
 }
 
 static uint64_t bytes_of_box(const Box *box, uint64_t line)

@@ -96,6 +96,12 @@ static void atomics_race_only_with_plain_accesses(void **state)
         {ROLES(DRAW, DRAW WRITE), ""},
         /* The first guess of a compare-and-swap. */
         {ROLES(READ SWAP, READ SWAP), ""},
+        /* Tensile also loads the word for the sake of beta, and overwrites that under a mask. */
+        {ROLES(SWAP, "ds_read_u16 v8, v3; " READ "v_cmpx_ne_u32 vcc, -1, v0; v_mov_b32 v8, v6; "
+                     "v_mov_b32 v6, v8; " SWAP),
+         ""},
+        {ROLES(SWAP, "ds_read_u16 v8, v3; v_mov_b32 v7, v8; " READ USE),
+         "ds_cmpst_rtn_b32 ds_read_u16 ds_cmpst_rtn_b32 ds_read_b32"},
         {ROLES(READ SWAP, READ USE), "ds_cmpst_rtn_b32 ds_read_b32"},
     };
     ASSERT_WAVES("gfx90a", cases);
