@@ -262,7 +262,8 @@ uint64_t judge_line(Visit *visit, const Line *line)
         visit->group->flag_size = visit->access->size;
     }
 
-    uint64_t same = bytes_of_one_value(visit, line);
+    /* A read asks for these only once it would race, since that may take a long search. */
+    const uint64_t same = record_writes(own) ? bytes_of_one_value(visit, line) : 0;
     uint64_t unread = reads_atomically ? own->bytes : 0;
     uint64_t seen = 0; /* an earlier atomic read has seen the older writes to these */
     uint64_t guessed = 0;
@@ -275,9 +276,12 @@ uint64_t judge_line(Visit *visit, const Line *line)
         if (own->exchanges && record->kind == RECORD_READ && record->wave == own->wave)
             guesses_add_load(&visit->group->detector->guesses, pc_of(visit, record));
         uint64_t open = writes ? shared & ~seen : record_writes(own) ? shared : 0;
-        if (record_writes(own) ? !record->modifies : record->kind == RECORD_WRITE)
-            open &= ~same;
+        open &= record->modifies ? UINT64_MAX : ~same;
         bool races = open && conflicts(visit, record) && !is_before(visit, record);
+        if (races && !record_writes(own) && record->kind == RECORD_WRITE) {
+            open &= ~bytes_of_one_value(visit, line);
+            races = open;
+        }
         if (races && !visit->is_exempt)
             report(visit, record, open);
         guessed |= races && record->exchanges ? open : 0;

@@ -17,6 +17,7 @@ typedef struct ReleaseNode {
 
 typedef struct ReleasedWave {
     Progress anywhere; /* in any set */
+    Release first;     /* the oldest set that names it */
     Progress found;
     uint32_t search; /* that found it */
 } ReleasedWave;
@@ -84,13 +85,16 @@ Release release_extend(Releases *releases, Release release, size_t wave, const P
                (wave + 1 - releases->wave_count) * sizeof(ReleasedWave));
         releases->wave_count = wave + 1;
     }
-    progress_join(&releases->waves[wave].anywhere, progress);
-    return add(releases, (ReleaseNode){{release}, (uint32_t)wave, *progress});
+    ReleasedWave *released = &releases->waves[wave];
+    progress_join(&released->anywhere, progress);
+    const Release extended = add(releases, (ReleaseNode){{release}, (uint32_t)wave, *progress});
+    released->first = released->first ? released->first : extended;
+    return extended;
 }
 
 static void enqueue(Releases *releases, Release release)
 {
-    if (release == RELEASE_NOTHING || node_of(releases, release)->search == releases->search_count)
+    if (release < releases->oldest || node_of(releases, release)->search == releases->search_count)
         return;
     node_of(releases, release)->search = releases->search_count;
     node_of(releases, release)->next = RELEASE_NOTHING;
@@ -122,13 +126,18 @@ bool release_includes(Releases *releases, Release release, size_t wave, Channel 
     if (release == RELEASE_NOTHING || wave >= releases->wave_count ||
         releases->waves[wave].anywhere.until[channel] < time)
         return false;
-    if (releases->searched != release) {
+    const ReleasedWave *wanted = &releases->waves[wave];
+    if (release < wanted->first)
+        return false;
+    if (releases->searched != release || releases->oldest > wanted->first) {
+        /* Twice as far back as it must, so that it seldom has to start again. */
+        const Release age = release - wanted->first;
+        releases->oldest = age < wanted->first ? wanted->first - age : 1;
         releases->searched = release;
         releases->search_count++;
         releases->next = RELEASE_NOTHING;
         enqueue(releases, release);
     }
-    const ReleasedWave *wanted = &releases->waves[wave];
     while (wanted->search != releases->search_count || wanted->found.until[channel] < time) {
         if (releases->next == RELEASE_NOTHING)
             return false;

@@ -48,6 +48,7 @@ typedef struct {
 
     /* The last search, which the next may go on with. */
     Release searched;
+    Release oldest; /* that it looks at. A set includes only older ones */
     Release next;
     Release last;
     uint32_t search_count;
