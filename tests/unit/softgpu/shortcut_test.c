@@ -122,6 +122,15 @@ static void a_scalar_source_is_read_anew_when_it_changes(void **state)
     }
 }
 
+/* The build with UBSan would see v200 taken for a scalar's index. */
+static void a_scalar_source_may_stand_beside_any_vector_register(void **state)
+{
+    Rig *rig = unobserved("v_mov_b32 v200, v0\nv_add_u32 v1, s4, v200");
+    rig->wave.scalar[4] = 1000;
+    assert_true(rig_run(rig));
+    assert_int_equal(rig->wave.vector[1].lane[63], 1063);
+}
+
 static void a_carry_is_there_for_whatever_may_read_it(void **state)
 {
     const char *const readers[] = {
@@ -207,6 +216,7 @@ int main(void)
         cmocka_unit_test(a_remembered_window_goes_with_its_allocation),
         cmocka_unit_test(a_load_may_overwrite_its_own_address),
         cmocka_unit_test(a_scalar_source_is_read_anew_when_it_changes),
+        cmocka_unit_test(a_scalar_source_may_stand_beside_any_vector_register),
         cmocka_unit_test(a_carry_is_there_for_whatever_may_read_it),
         cmocka_unit_test(a_jump_may_land_on_a_hint_that_was_left_out),
         cmocka_unit_test(no_thread_sees_a_lanes_store_half_done),

@@ -246,7 +246,7 @@ static inline void rows_write(Row *to, const Row *from, unsigned count, uint64_t
 /* Whether the `rows` of a source that has them are up to date. */
 static ALWAYS_INLINE bool source_is_fresh(const Wave *wave, const Source *source, unsigned words)
 {
-    const uint32_t *value = &wave->scalar[source->index];
+    const uint32_t *value = &wave->scalar[source->scalar];
     return source->kind != SOURCE_SCALAR || (source->rows[0].lane[0] == value[0] &&
                                              (words == 1 || source->rows[1].lane[0] == value[1]));
 }
