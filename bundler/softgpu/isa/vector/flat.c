@@ -86,7 +86,7 @@ static Op *transfer(Wave *wave, Op *op)
     if (UNLIKELY(!addresses_are_ramps(wave, op) || !access_has_window(wave, op) ||
                  !are_in_window(wave, op, &offsets)))
         return transfer_by_rows(wave, op);
-    if (UNLIKELY(!move_plainly(wave, op, 0, op->memory.window.base, &offsets)))
+    if (UNLIKELY(!move_plainly(wave, op, 0, SPACE_GLOBAL, op->memory.window.base, &offsets)))
         return transfer_by_ramps(wave, op, &offsets);
     wave->ramps &= ~op->ramps.others;
     return op + 1;

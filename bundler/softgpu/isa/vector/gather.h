@@ -216,14 +216,6 @@ static ALWAYS_INLINE void row_scatter(uint8_t *base, const Row *offsets, uint32_
 
 /* And these with 16 lanes side by side. */
 
-/* Later waves mostly go on from there, and the host's own prefetcher loses track between them. */
-static ALWAYS_INLINE void prefetch_beyond(const uint8_t *run, uint32_t size)
-{
-    enum { LANES_AHEAD = 512, LINE_SIZE = 64 };
-    for (size_t skip = 0; skip < 16 * size; skip += LINE_SIZE)
-        __builtin_prefetch(pointer_to(address_of(run) + LANES_AHEAD * size + skip));
-}
-
 typedef uint8_t __attribute__((vector_size(HOST_WORDS), may_alias, aligned(1))) HostBytes;
 typedef uint16_t __attribute__((vector_size(2 * HOST_WORDS), may_alias, aligned(1))) HostHalves;
 

@@ -66,8 +66,8 @@ static Op *transfer(Wave *wave, Op *op)
     if (!ends_are_zero(ends_beyond(first, window.last) | ends_beyond(second, window.last)))
         return transfer_by_rows(wave, op);
     /* The two have the same steps, so the second is as plain as the first. */
-    if (!move_plainly(wave, op, 0, window.base, &first) ||
-        (op->traits & TWICE && !move_plainly(wave, op, 1, window.base, &second)))
+    if (!move_plainly(wave, op, 0, SPACE_LDS, window.base, &first) ||
+        (op->traits & TWICE && !move_plainly(wave, op, 1, SPACE_LDS, window.base, &second)))
         return transfer_by_ramps(wave, op);
     wave->ramps &= ~op->ramps.others;
     return op + 1;

@@ -108,12 +108,28 @@ __attribute__((noinline)) static bool combine(Move *move, AddressSpace space, Wi
     return true;
 }
 
-/* The offsets of `lanes`, of which there are some, are inside the window. */
-static inline bool move_in_window(Move *move, AddressSpace space, Window window, const Row *offsets,
-                                  uint64_t lanes)
+/* False if the offsets have none of the usual steps. */
+static ALWAYS_INLINE bool move_at_once(const Move *move, AddressSpace space, uint8_t *base,
+                                       const Ends *offsets, unsigned count)
 {
-    Access access = move->op->operation->access;
-    announce(move, space, access, space == SPACE_LDS ? 0 : address_of(window.base), offsets, lanes);
+    const Access access = move->op->operation->access;
+    const uint32_t size = move->size;
+    const bool loads = access == ACCESS_READ && (size <= 4 || !move->op->memory.coherent);
+    if (!ends_are_zero(ends_out_of_step(*offsets, size)))
+        return loads && size >= 4 && load_words(move->loaded, size, space, base, offsets, count);
+    if (loads)
+        FOR_SIZE(size, load_side_by_side(move->loaded, bytes, space, base, offsets, count));
+    else if (access == ACCESS_WRITE)
+        FOR_SIZE(size, store_side_by_side(space, base, offsets, bytes, move->data[0], count));
+    else
+        return false;
+    return true;
+}
+
+static inline bool move_each(Move *move, AddressSpace space, Window window, const Row *offsets,
+                             uint64_t lanes)
+{
+    const Access access = move->op->operation->access;
     if (access == ACCESS_ATOMIC)
         return combine(move, space, window, offsets, lanes);
     if (access == ACCESS_READ)
@@ -123,32 +139,28 @@ static inline bool move_in_window(Move *move, AddressSpace space, Window window,
     return true;
 }
 
-/* False if the offsets have none of the usual steps. */
-static ALWAYS_INLINE bool move_at_once(const Move *move, uint8_t *base, const Ends *offsets,
-                                       unsigned count)
+/* The offsets of `lanes`, of which there are some, are inside the window. */
+static bool move_in_window(Move *move, AddressSpace space, Window window, const Row *offsets,
+                           uint64_t lanes)
 {
-    const Access access = move->op->operation->access;
-    const uint32_t size = move->size;
-    const bool loads = access == ACCESS_READ && (size <= 4 || !move->op->memory.coherent);
-    if (!ends_are_zero(ends_out_of_step(*offsets, size)))
-        return loads && size >= 4 && load_words(move->loaded, size, base, offsets, count);
-    if (loads)
-        FOR_SIZE(size, load_side_by_side(move->loaded, bytes, base, offsets, count));
-    else if (access == ACCESS_WRITE)
-        FOR_SIZE(size, store_side_by_side(base, offsets, bytes, move->data[0], count));
-    else
-        return false;
-    return true;
+    announce(move, space, move->op->operation->access,
+             space == SPACE_LDS ? 0 : address_of(window.base), offsets, lanes);
+    const unsigned count = lanes_reach(lanes);
+    Ends ramp = {0};
+    if (lanes == first_lanes(count) && offsets->lane[1] - offsets->lane[0] <= move->size &&
+        rises_evenly(offsets, count, &ramp) && move_at_once(move, space, window.base, &ramp, count))
+        return true;
+    return move_each(move, space, window, offsets, lanes);
 }
 
 bool move_along(Move *move, AddressSpace space, Window window, const Ends *offsets)
 {
     const Wave *wave = move->wave;
-    if (move_at_once(move, window.base, offsets, wave->size))
+    if (move_at_once(move, space, window.base, offsets, wave->size))
         return true;
     Row row;
     row_of_ramp(&row, offsets, wave->size);
-    return move_in_window(move, space, window, &row, wave->lanes);
+    return move_each(move, space, window, &row, wave->lanes);
 }
 
 static void add_to_lanes(Row *sums, uint32_t base, const Row *own, uint64_t lanes)
@@ -163,14 +175,14 @@ static inline uint64_t lanes_beyond(const Row *offsets, uint32_t size, uint32_t 
 {
     if (size > limit)
         return lanes;
-    uint64_t beyond = 0;
-    EACH_HALF(start, lanes_reach(lanes)) {
-        _Alignas(Row) uint32_t signs[HALF_ROW];
-        EACH_LANE_FROM(lane, start)
-            signs[lane - start] = offsets->lane[lane] | (limit - size - offsets->lane[lane]);
-        beyond |= (uint64_t)half_signs(signs) << start;
-    }
-    return beyond & lanes;
+    const uint32_t last = limit - size;
+    const unsigned count = lanes_reach(lanes);
+    if (row_is_at_most(offsets, last, count))
+        return 0;
+    Row beyond;
+    EACH_LANE_BELOW(lane, count)
+        put_MASK(&beyond, lane, offsets->lane[lane] > last);
+    return row_signs_below(&beyond, count) & lanes;
 }
 
 /* Each word that is not wholly inside reads as 0. */
@@ -320,7 +332,6 @@ static inline uint64_t lane_address(const Addresses *addresses, unsigned lane)
 
 bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes)
 {
-    const unsigned count = lanes_reach(lanes);
     while (lanes) {
         unsigned first = first_lane(lanes);
         Window window;
@@ -330,10 +341,6 @@ bool move_in_global(Move *move, const Addresses *addresses, uint64_t lanes)
 
         Row offsets;
         uint64_t served = find_offsets(&offsets, window, addresses, lanes);
-        Ends ramp = {0};
-        if (served == first_lanes(count) && !move->wave->observer &&
-            rises_evenly(&offsets, count, &ramp) && move_at_once(move, window.base, &ramp, count))
-            return true;
         if (!move_in_window(move, SPACE_GLOBAL, window, &offsets, served))
             return false;
         lanes &= ~served;

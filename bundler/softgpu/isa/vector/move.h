@@ -90,14 +90,24 @@ static ALWAYS_INLINE Ends ends_out_of_step(Ends ramp, uint32_t step)
     return changed_bits(ramp - RAMP_ENDS * step);
 }
 
+/* Later waves mostly go on from there, and the host's own prefetcher loses track between them.
+ * Beyond the LDS there may be no page, which the host would look for each time. */
+static ALWAYS_INLINE void prefetch_beyond(AddressSpace space, const uint8_t *run, uint32_t size)
+{
+    enum { LANES_AHEAD = 512, LINE_SIZE = 64 };
+    for (size_t skip = 0; space == SPACE_GLOBAL && skip < RAMP_LANES * size; skip += LINE_SIZE)
+        __builtin_prefetch(pointer_to(address_of(run) + LANES_AHEAD * size + skip));
+}
+
 /* These two move `size` bytes for each of `count` lanes that are side by side. */
 
-static ALWAYS_INLINE void load_side_by_side(Row *to, uint32_t size, const uint8_t *base,
-                                            const Ends *offsets, unsigned count)
+static ALWAYS_INLINE void load_side_by_side(Row *to, uint32_t size, AddressSpace space,
+                                            const uint8_t *base, const Ends *offsets,
+                                            unsigned count)
 {
     EACH_RUN(first, count) {
         const uint8_t *from = base + (*offsets)[first / 8];
-        prefetch_beyond(from, size);
+        prefetch_beyond(space, from, size);
         if (size > 4)
             load_wide(to, first, size, from);
         else
@@ -105,12 +115,12 @@ static ALWAYS_INLINE void load_side_by_side(Row *to, uint32_t size, const uint8_
     }
 }
 
-static ALWAYS_INLINE void store_side_by_side(uint8_t *base, const Ends *offsets, uint32_t size,
-                                             const Row *from, unsigned count)
+static ALWAYS_INLINE void store_side_by_side(AddressSpace space, uint8_t *base, const Ends *offsets,
+                                             uint32_t size, const Row *from, unsigned count)
 {
     EACH_RUN(first, count) {
         uint8_t *to = base + (*offsets)[first / 8];
-        prefetch_beyond(to, size);
+        prefetch_beyond(space, to, size);
         if (size > 4)
             store_wide(to, size, from, first);
         else
@@ -120,12 +130,12 @@ static ALWAYS_INLINE void store_side_by_side(uint8_t *base, const Ends *offsets,
 
 /* A plain load of whole words. False unless the offsets are level, or a word apart: a lane's words
  * may overlap the next one's, as where a compiler has joined x[i] and x[i + 1]. */
-static ALWAYS_INLINE bool load_words(Row *to, uint32_t size, const uint8_t *base,
-                                     const Ends *offsets, unsigned count)
+static ALWAYS_INLINE bool load_words(Row *to, uint32_t size, AddressSpace space,
+                                     const uint8_t *base, const Ends *offsets, unsigned count)
 {
     if (ends_are_zero(ends_out_of_step(*offsets, 4))) {
         for (const Row *end = to + size / 4; to < end; to++, base += 4)
-            load_side_by_side(to, 4, base, offsets, count);
+            load_side_by_side(to, 4, space, base, offsets, count);
         return true;
     }
     if (!is_level(*offsets))
@@ -139,16 +149,16 @@ static ALWAYS_INLINE bool load_words(Row *to, uint32_t size, const uint8_t *base
 
 /* The commonest accesses of all need no Move: a whole wave's plain load of words, and its store of
  * a word for each lane, side by side. `access` is 1 for the second of two. False for any other. */
-static ALWAYS_INLINE bool move_plainly(Wave *wave, const Op *op, unsigned access, uint8_t *base,
-                                       const Ends *offsets)
+static ALWAYS_INLINE bool move_plainly(Wave *wave, const Op *op, unsigned access,
+                                       AddressSpace space, uint8_t *base, const Ends *offsets)
 {
     const uint32_t size = op->memory.plain_size;
     if (op->memory.returns)
         return size >= 4 && load_words(&wave->vector[op->destination + access * size / 4], size,
-                                       base, offsets, wave->size);
+                                       space, base, offsets, wave->size);
     if (size != 4 || wave->ramps & op->ramps.kept || !ends_are_zero(ends_out_of_step(*offsets, 4)))
         return false;
-    store_side_by_side(base, offsets, 4, &wave->vector[op->memory.data[access]], wave->size);
+    store_side_by_side(space, base, offsets, 4, &wave->vector[op->memory.data[access]], wave->size);
     return true;
 }
 

@@ -196,6 +196,20 @@ static inline uint64_t row_signs(const Row *row)
     return row_signs_below(row, WAVE_SIZE_LIMIT);
 }
 
+/* Of the first `count` lanes. `last` is below 2^31. */
+static inline bool row_is_at_most(const Row *row, uint32_t last, unsigned count)
+{
+    Words signs = {0};
+    EACH_HALF(start, count) {
+#pragma GCC unroll 8
+        for (size_t i = 0; i < HALF_ROW; i += HOST_WORDS) {
+            const Words words = words_at(&row->lane[start + i]);
+            signs |= words | (last - words);
+        }
+    }
+    return words_are_zero(signs >> 31);
+}
+
 static inline void row_fill(Row *row, uint32_t value)
 {
     EACH_LANE(lane)
