@@ -308,7 +308,7 @@ static void any_op_finds_its_registers_as_rows(void **state)
     on_each_path("gfx950", try_programs);
 }
 
-static void an_access_along_a_ramp_moves_and_faults_as_each_lane_would(void **state)
+static void an_access_along_a_ramp_moves_and_faults_as_on_rows(void **state)
 {
     on_each_path("gfx1100", try_accesses);
 }
@@ -352,7 +352,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_operation_keeps_only_the_ramps_that_it_makes),
         cmocka_unit_test(any_op_finds_its_registers_as_rows),
-        cmocka_unit_test(an_access_along_a_ramp_moves_and_faults_as_each_lane_would),
+        cmocka_unit_test(an_access_along_a_ramp_moves_and_faults_as_on_rows),
         cmocka_unit_test(a_wave_starts_with_zeros_and_its_ids),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,25 +21,55 @@ static bool run_again(Rig *rig)
     return rig_run(rig);
 }
 
-static void a_contiguous_access_moves_each_lanes_own_bytes(void **state)
+/* Each 16 lanes start at a place of their own, and read the first half of `memory`. */
+static void assert_copies(Rig *rig, uint8_t *memory, unsigned size, unsigned step)
 {
-    const char *const kinds[][2] = {{"ubyte", "byte"}, {"ushort", "short"}, {"dword", "dword"}};
-    for (unsigned shift = 0; shift < COUNT_OF(kinds); shift++) {
+    enum { HALF = RIG_DATA_SIZE / 2 };
+    uint32_t *offsets = rig->wave.vector[1].lane;
+    uint8_t wanted[RIG_DATA_SIZE];
+    memcpy(wanted, memory, sizeof wanted);
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
+        offsets[lane] = (3 - lane / 16) * 68 + lane % 16 * step;
+        memcpy(&wanted[HALF + offsets[lane]], &memory[offsets[lane] + 4], size);
+    }
+    assert_true(run_again(rig));
+    assert_memory_equal(memory, wanted, sizeof wanted);
+    for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
+        uint32_t words[4] = {0};
+        memcpy(words, &memory[offsets[lane] + 4], size);
+        for (unsigned word = 0; 4 * word < size; word++)
+            assert_int_equal(rig->wave.vector[4 + word].lane[lane], words[word]);
+    }
+}
+
+static void an_even_access_moves_each_lanes_own_bytes(void **state)
+{
+    static const struct {
+        unsigned size;
+        const char *load, *store, *read, *data;
+    } kinds[] = {
+        {1, "ubyte", "byte", "u8", "v4"},
+        {2, "ushort", "short", "u16", "v4"},
+        {4, "dword", "dword", "b32", "v4"},
+        {8, "dwordx2", "dwordx2", "b64", "v[4:5]"},
+        {12, "dwordx3", "dwordx3", "b96", "v[4:6]"},
+        {16, "dwordx4", "dwordx4", "b128", "v[4:7]"},
+    };
+    for (size_t i = 0; i < 2 * COUNT_OF(kinds); i++) {
         AUTO(Arena) arena = {0};
-        Rig *rig = unobserved(arena_printf(&arena,
-                                           "v_lshlrev_b32 v1, %u, v0\n"
-                                           "global_load_%s v2, v1, s[0:1] offset:3\n"
-                                           "global_store_%s v1, v2, s[0:1] offset:500",
-                                           shift, kinds[shift][0], kinds[shift][1]));
-        assert_true(rig_run(rig));
-        const size_t size = 64U << shift;
-        memset(&rig->data[500], 0, size + 1);
-        assert_true(run_again(rig));
-        assert_memory_equal(&rig->data[500], &rig->data[3], size);
-        assert_int_equal(rig->data[500 + size], 0);
-        uint32_t last = 0;
-        memcpy(&last, &rig->data[3 + (63U << shift)], 1U << shift);
-        assert_int_equal(rig->wave.vector[2].lane[63], last);
+        const unsigned size = kinds[i / 2].size;
+        const char *data = kinds[i / 2].data;
+        Rig *rig = unobserved(
+            i % 2
+                ? arena_printf(&arena, "ds_read_%s %s, v1 offset:4\nds_write_b%u v1, %s offset:%u",
+                               kinds[i / 2].read, data, 8 * size, data, RIG_DATA_SIZE / 2)
+                : arena_printf(&arena,
+                               "global_load_%s %s, v1, s[0:1] offset:4\n"
+                               "global_store_%s v1, %s, s[0:1] offset:%u",
+                               kinds[i / 2].load, data, kinds[i / 2].store, data,
+                               RIG_DATA_SIZE / 2));
+        for (unsigned step = 0; step <= 16; step++)
+            assert_copies(rig, i % 2 ? rig->lds : rig->data, size, step);
     }
 }
 
@@ -209,7 +239,7 @@ static void no_thread_sees_a_lanes_store_half_done(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_contiguous_access_moves_each_lanes_own_bytes),
+        cmocka_unit_test(an_even_access_moves_each_lanes_own_bytes),
         cmocka_unit_test(lanes_may_load_words_that_overlap),
         cmocka_unit_test(one_lane_out_of_line_is_not_taken_for_contiguous),
         cmocka_unit_test(a_remembered_window_ends_where_its_allocation_does),
