@@ -25,10 +25,12 @@ typedef enum { CACHE_INVALIDATE, CACHE_WRITE_BACK } CacheAction;
  */
 typedef struct Observer {
     void *context;
-    /* Before any of its waves runs, and once none will again. The first may set `observed`. */
+    /* Before any of its waves runs, and once none will again. The first may set `observed` and
+     * `interests`. */
     void (*start_workgroup)(void *context, struct Workgroup *workgroup);
     void (*end_workgroup)(void *context, const struct Workgroup *workgroup);
-    /* Before each instruction. Its vector operands are those that it will use, after indexing. */
+    /* Before each instruction of interest. Its vector operands are those that it will use, after
+     * indexing. */
     void (*instruction)(void *context, const Wave *wave, const Op *op);
     void (*access)(void *context, const Wave *wave, const Op *op, const MemoryAccess *access);
     /* The wave goes on once no counter has more operations outstanding than its limit. */

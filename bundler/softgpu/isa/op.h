@@ -189,8 +189,23 @@ typedef struct {
     uint64_t polled; /* a digest of what it last read */
 } MemoryFields;
 
+/* A signature has a bit for each vector register, modulo 64, so that one test shows most ops to be
+ * of no interest to an observer. Two bits also stand for more. */
+#define SIGNATURE_ANY (UINT64_C(1) << 63)     /* every op has it, and so does any scalar register */
+#define SIGNATURE_NOTABLE (UINT64_C(1) << 62) /* an op is counted, reaches memory, calls or jumps  \
+                                               */
+
+static inline uint64_t operand_signature(const Operand *operand)
+{
+    if (operand->file != FILE_VGPR && operand->file != FILE_AGPR)
+        return SIGNATURE_ANY;
+    const uint64_t bits = UINT64_MAX >> (64 - operand->count);
+    return bits << operand->index % 64 | bits >> (64U - operand->index) % 64;
+}
+
 struct Op {
     Execute *execute;
+    uint64_t signature;
     RampFields ramps;
     unsigned traits;
     int32_t immediate; /* an offset, a constant or a predicate */

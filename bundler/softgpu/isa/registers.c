@@ -284,5 +284,6 @@ void registers_index(Op *op, uint32_t m0)
     if (op->kind == OP_VECTOR)
         op->vector.stages = op->vector.is_pair = false;
     op->execute = op->operation->execute;
+    op->signature = UINT64_MAX;
     check(op);
 }

@@ -71,18 +71,27 @@ static inline Op *execute_many(Wave *wave, Op *op, uint32_t *count, uint32_t lim
     return op;
 }
 
+static Op *execute_observed(Wave *wave, Op *op, uint32_t *count, uint32_t limit)
+{
+    static const uint64_t everything = UINT64_MAX;
+    const uint64_t *interests = wave->workgroup->interests;
+    const uint64_t *interest = interests ? &interests[wave->index] : &everything;
+    do
+        op = op->signature & *interest ? wave_step(wave, op) : op->execute(wave, op);
+    while (++*count < limit && op);
+    return op;
+}
+
 uint32_t wave_run(Wave *wave, uint32_t limit)
 {
     uint32_t count = 0;
     while (wave->state == WAVE_READY && count < limit) {
         Op *op = wave->next;
-        if (wave->observer) {
-            do
-                op = wave_step(wave, op);
-            while (++count < limit && op);
-        } else if (wave->stray_count || wave->mode & (MODE_INDEXED | MODE_SKIPS_VECTORS)) {
+        if (wave->stray_count || wave->mode & (MODE_INDEXED | MODE_SKIPS_VECTORS)) {
             op = wave_step(wave, op);
             count++;
+        } else if (wave->observer) {
+            op = execute_observed(wave, op, &count, limit);
         } else {
             op = execute_many(wave, op, &count, limit);
         }

@@ -211,10 +211,22 @@ static bool can_use_ramps(const Op *op, uint64_t wanted_as_rows)
            (op->kind == OP_LDS || op->kind == OP_FLAT || op->kind == OP_GLOBAL);
 }
 
+static uint64_t signature_of(const Op *op)
+{
+    const bool is_notable = op->kind >= OP_SCALAR_MEMORY || op->counters || op->traits & JUMPS ||
+                            op->operation == &control_swap_pc;
+    uint64_t signature = SIGNATURE_ANY | (is_notable ? SIGNATURE_NOTABLE : 0);
+    for (const Operand *used = op->operands; used < op->operands + op->operand_count; used++)
+        signature |= operand_signature(used);
+    return signature;
+}
+
 void shortcuts_take(Arena *arena, SharedRows *shared, HostPath path, Op *ops, size_t count)
 {
-    for (Op *op = ops; op < ops + count; op++)
+    for (Op *op = ops; op < ops + count; op++) {
         hasten(arena, shared, path, op);
+        op->signature = signature_of(op);
+    }
 }
 
 void shortcuts_take_unobserved(HostPath path, Op *ops, size_t count)

@@ -10,7 +10,8 @@ typedef struct {
     Row *constants[64]; /* some that they use */
 } SharedRows;
 
-/* Takes those that an observer cannot tell, in a run of ops. One that stops follows them. */
+/* Takes those that an observer cannot tell, in a run of ops, and gives each its signature. One
+ * that stops follows them. */
 void shortcuts_take(Arena *arena, SharedRows *shared, HostPath path, Op *ops, size_t count);
 /* And then the others. */
 void shortcuts_take_unobserved(HostPath path, Op *ops, size_t count);

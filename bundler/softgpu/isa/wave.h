@@ -69,6 +69,9 @@ typedef struct Workgroup {
     bool is_signalled; /* its barrier, by some wave */
     uint64_t number;   /* in the grid's order */
     void *observed;    /* the observer's own */
+    /* NULL, or for each wave the signature of the ops that the observer needs to hear of. It starts
+     * with all bits set, and the observer's hooks may change it. */
+    const uint64_t *interests;
 } Workgroup;
 
 /* What a register holds of a value from beyond the allotment. See stray.h. */

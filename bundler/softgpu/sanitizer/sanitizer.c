@@ -1,6 +1,6 @@
 #include "softgpu/sanitizer/sanitizer.h"
 
-#include "softgpu/isa/wave.h"
+#include "softgpu/sanitizer/operand.h"
 #include "softgpu/sanitizer/race.h"
 #include "softgpu/sanitizer/uninitialized.h"
 #include "softgpu/sanitizer/wait.h"
@@ -13,6 +13,7 @@ typedef struct Watch {
     bool races_hear_all;
     WaitGroup *waits;
     UninitializedGroup *values;
+    uint64_t interests[WAVE_LIMIT];
     struct Watch *next; /* among the spares */
 } Watch;
 
@@ -34,7 +35,9 @@ static void start_workgroup(void *context, Workgroup *workgroup)
     watch->waits = wait_group_start(watch->waits, sanitizer->findings, sanitizer->task, workgroup);
     watch->values =
         uninitialized_group_start(watch->values, sanitizer->values, sanitizer->task, workgroup);
+    memset(watch->interests, UINT8_MAX, sizeof watch->interests);
     workgroup->observed = watch;
+    workgroup->interests = watch->interests;
 }
 
 static void end_workgroup(void *context, const Workgroup *workgroup)
@@ -51,8 +54,10 @@ static void on_instruction(void *context, const Wave *wave, const Op *op)
     Watch *watch = wave->workgroup->observed;
     if (op->counters || watch->races_hear_all)
         watch->races_hear_all = race_on_instruction(watch->races, wave, op);
-    wait_on_instruction(watch->waits, wave, op);
-    uninitialized_on_instruction(watch->values, wave, op);
+    const uint64_t busy = wait_on_instruction(watch->waits, wave, op);
+    const bool values_hear_all = uninitialized_on_instruction(watch->values, wave, op);
+    watch->interests[wave->index] =
+        values_hear_all || watch->races_hear_all ? UINT64_MAX : SIGNATURE_NOTABLE | busy;
 }
 
 static void on_access(void *context, const Wave *wave, const Op *op, const MemoryAccess *access)
@@ -61,15 +66,18 @@ static void on_access(void *context, const Wave *wave, const Op *op, const Memor
     Watch *watch = wave->workgroup->observed;
     watch->races_hear_all = race_on_access(watch->races, wave, op, access);
     wait_on_access(watch->waits, wave, op, access);
-    uninitialized_on_access(watch->values, wave, op, access);
+    if (uninitialized_on_access(watch->values, wave, op, access) || watch->races_hear_all)
+        watch->interests[wave->index] = UINT64_MAX;
 }
 
 static void on_wait(void *context, const Wave *wave, const WaitFields *wait)
 {
     (void)context;
-    const Watch *watch = wave->workgroup->observed;
+    Watch *watch = wave->workgroup->observed;
     race_on_wait(watch->races, wave, wait);
-    wait_on_wait(watch->waits, wave, wait);
+    const uint64_t busy = wait_on_wait(watch->waits, wave, wait);
+    if (watch->interests[wave->index] != UINT64_MAX)
+        watch->interests[wave->index] = SIGNATURE_NOTABLE | busy;
 }
 
 static void on_cache(void *context, const Wave *wave, const Op *op, CacheAction action)

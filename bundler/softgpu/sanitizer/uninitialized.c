@@ -242,9 +242,10 @@ __attribute__((noinline)) static void step_over(UninitializedGroup *group, const
         selection_follow(&own->selection, shadow, wave, op);
 }
 
-void uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op)
+bool uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op)
 {
     const WaveShadow *own = &group->waves[wave->index];
-    if (own->registers.count > 0 || own->selection.lanes || is_call_or_return(op))
+    if (wave_shadow_is_active(own) || is_call_or_return(op))
         step_over(group, wave, op);
+    return wave_shadow_is_active(own);
 }

@@ -31,7 +31,8 @@ UninitializedGroup *uninitialized_group_start(UninitializedGroup *spare, Uniniti
                                               const Task *task, const struct Workgroup *workgroup);
 void uninitialized_group_free(UninitializedGroup *group);
 
-/* An Observer's hooks. */
-void uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op);
-void uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const Op *op,
+/* An Observer's hooks. They say whether each of the wave's instructions now matters, and not only
+ * the notable ones. */
+bool uninitialized_on_instruction(UninitializedGroup *group, const Wave *wave, const Op *op);
+bool uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const Op *op,
                              const MemoryAccess *access);

@@ -299,7 +299,7 @@ static void combine(Transfer *transfer)
         combine_lane(transfer, lane);
 }
 
-void uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const Op *op,
+bool uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const Op *op,
                              const MemoryAccess *access)
 {
     WaveShadow *own = &group->waves[wave->index];
@@ -320,4 +320,5 @@ void uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const 
         if (lanes)
             load(&transfer, lanes);
     }
+    return wave_shadow_is_active(own);
 }

@@ -21,6 +21,12 @@ typedef struct {
     Stack stack;
 } WaveShadow;
 
+/* Whether any instruction may change it. */
+static inline bool wave_shadow_is_active(const WaveShadow *shadow)
+{
+    return shadow->registers.count > 0 || shadow->selection.lanes;
+}
+
 struct UninitializedGroup {
     struct Uninitialized *detector;
     const Task *task;

@@ -20,6 +20,7 @@ typedef struct {
 typedef struct {
     uint64_t pc;
     uint64_t numbers[2]; /* if it completes in order: on its counter, or on that of LDS */
+    uint64_t signature;
     uint64_t lanes;
     uint32_t bits;
     uint16_t first; /* as operand_register gives it */
@@ -32,8 +33,9 @@ typedef struct {
 typedef struct {
     Counter counters[COUNTER_LIMIT];
     LIST(Load) loads;
-    RegisterSet busy;  /* at least the registers that they fill */
-    bool has_overlaps; /* two of them may fill one register */
+    RegisterSet busy;   /* at least the registers that they fill */
+    uint64_t signature; /* of those */
+    bool has_overlaps;  /* two of them may fill one register */
 } Scoreboard;
 
 /* A load straight into LDS. It completes in order. */
@@ -77,6 +79,7 @@ WaitGroup *wait_group_start(WaitGroup *spare, FindingTable *findings, const Task
         memset(board->counters, 0, sizeof board->counters);
         board->loads.count = 0;
         board->busy = (RegisterSet){0};
+        board->signature = 0;
     }
     return group;
 }
@@ -96,6 +99,7 @@ static void bound_counter(const WaitGroup *group, Scoreboard *board, unsigned in
     Counter *counter = &board->counters[index];
     if (counter->issued - counter->completed > limit)
         counter->completed = counter->issued - limit;
+    uint64_t signature = 0;
     for (size_t i = board->loads.count; i-- > 0;) {
         Load *load = &board->loads.items[i];
         bool is_counted = load->counters >> index & 1;
@@ -106,20 +110,25 @@ static void bound_counter(const WaitGroup *group, Scoreboard *board, unsigned in
         if (!load->counters) {
             register_set_toggle(&board->busy, load->first, load->count, false);
             drop_load(board, i);
+        } else {
+            signature |= load->signature;
         }
     }
+    board->signature = signature;
     for (size_t i = 0; board->has_overlaps && i < board->loads.count; i++)
         register_set_toggle(&board->busy, board->loads.items[i].first, board->loads.items[i].count,
                             true);
     board->has_overlaps &= board->loads.count > 0;
 }
 
-void wait_on_wait(WaitGroup *group, const Wave *wave, const WaitFields *wait)
+uint64_t wait_on_wait(WaitGroup *group, const Wave *wave, const WaitFields *wait)
 {
+    Scoreboard *board = &group->waves[wave->index];
     for (unsigned i = 0; i < COUNTER_LIMIT; i++) {
         if (wait->limits[i] != ANY_COUNT)
-            bound_counter(group, &group->waves[wave->index], i, wait->limits[i], true);
+            bound_counter(group, board, i, wait->limits[i], true);
     }
+    return board->signature;
 }
 
 __attribute__((noinline)) static void issue(WaitGroup *group, Scoreboard *board, const Wave *wave,
@@ -146,6 +155,7 @@ __attribute__((noinline)) static void issue(WaitGroup *group, Scoreboard *board,
         LIST_ADD(&group->arena, &board->loads,
                  (Load){op->pc,
                         {numbers[0], numbers[1]},
+                        operand_signature(operand),
                         lanes,
                         operand_bits(wave, op, operand),
                         (uint16_t)first,
@@ -153,6 +163,7 @@ __attribute__((noinline)) static void issue(WaitGroup *group, Scoreboard *board,
                         op->kind == OP_FLAT ? 0 : op->counters,
                         op->in_order});
         register_set_toggle(&board->busy, first, operand->count, true);
+        board->signature |= operand_signature(operand);
     }
 }
 
@@ -224,15 +235,16 @@ __attribute__((noinline)) static void check_operands(WaitGroup *group, Scoreboar
     }
 }
 
-void wait_on_instruction(WaitGroup *group, const Wave *wave, const Op *op)
+uint64_t wait_on_instruction(WaitGroup *group, const Wave *wave, const Op *op)
 {
     Scoreboard *board = &group->waves[wave->index];
-    if (board->loads.count > 0 && register_set_meets(&board->busy, op))
+    if (op->signature & board->signature && register_set_meets(&board->busy, op))
         check_operands(group, board, wave, op);
     if (op->counters)
         issue(group, board, wave, op);
     else if (group->lds_loads.count > 0 && op->operation == &control_end_program)
         wait_on_wait(group, wave, &(WaitFields){0});
+    return board->signature;
 }
 
 static bool is_complete(const LdsLoad *load)

@@ -13,8 +13,8 @@ WaitGroup *wait_group_start(WaitGroup *spare, FindingTable *findings, const Task
                             const struct Workgroup *workgroup);
 void wait_group_free(WaitGroup *group);
 
-/* An Observer's hooks. */
-void wait_on_instruction(WaitGroup *group, const Wave *wave, const Op *op);
+/* An Observer's hooks. Two give the signature of the registers that the wave is now loading. */
+uint64_t wait_on_instruction(WaitGroup *group, const Wave *wave, const Op *op);
 void wait_on_access(WaitGroup *group, const Wave *wave, const Op *op, const MemoryAccess *access);
-void wait_on_wait(WaitGroup *group, const Wave *wave, const WaitFields *wait);
+uint64_t wait_on_wait(WaitGroup *group, const Wave *wave, const WaitFields *wait);
 void wait_on_barrier(WaitGroup *group);
