@@ -13,9 +13,15 @@
 /* Multiplying by this undoes a multiplication by 15, the steps from one end to the other. */
 #define ONE_FIFTEENTH 0xeeeeeeefU
 
-static ALWAYS_INLINE Ends ends_everywhere(uint32_t value)
+static ALWAYS_INLINE Ends ends_spread(const void *word)
 {
+#ifdef __AVX2__
+    return (Ends)_mm256_broadcast_ss(word);
+#else
+    uint32_t value;
+    memcpy(&value, word, sizeof value);
     return (Ends){0} + value;
+#endif
 }
 
 static ALWAYS_INLINE Ends other_ends(Ends ends)
@@ -37,10 +43,15 @@ static ALWAYS_INLINE Ends changed_bits(Ends ends)
     return ends ^ other_ends(ends);
 }
 
+static ALWAYS_INLINE Ends steep_bits(Ends ends)
+{
+    return changed_bits(ends) >> RAMP_BITS;
+}
+
 /* Whether a value that rises by small steps, but for wrapping around, may be kept as a ramp. */
 static ALWAYS_INLINE bool is_gentle(Ends ends)
 {
-    return ends_are_zero(changed_bits(ends) >> RAMP_BITS);
+    return ends_are_zero(steep_bits(ends));
 }
 
 /* These are for the conditions of KEEPS_RAMPS. Each speaks of every 16 lanes on their own. */

@@ -48,59 +48,48 @@ static ALWAYS_INLINE Ends ends_in(const Row *row)
     return ends;
 }
 
-/* False if it has a high word that is not level. */
-static ALWAYS_INLINE bool fetch_ends(const Wave *wave, const Op *op, unsigned slot, Type type,
+/* Gives the bits that change in its high word. */
+static ALWAYS_INLINE Ends fetch_ends(const Wave *wave, const Op *op, unsigned slot, Type type,
                                      Row rows[2])
 {
     const Source *source = &op->sources[slot];
     const Ends *ramps = (const Ends *)((const char *)wave->ends + op->ramps.sources[slot]);
     Ends words[2] = {0};
     for (size_t i = 0; type > TYPE_MASK && i < type_words(type); i++)
-        words[i] =
-            ramps[i] | (wave->scalar[source->scalar + i] | (uint32_t)(source->constant >> 32 * i));
+        words[i] = ramps[i] | (ends_spread(&wave->scalar[source->scalar + i]) |
+                               ends_spread((const char *)&source->constant + 4 * i));
     repeat_ends(&rows[0], words[0]);
     repeat_ends(&rows[1], words[1]);
-    return type < TYPE_U64 || is_level(words[1]);
+    return changed_bits(words[1]);
 }
 
-/* Each operation has a copy, in which the arguments after `op` are constants. */
-static ALWAYS_INLINE Op *execute_on_ramps(Wave *wave, Op *op, const Operation *operation,
-                                          LaneFunction *function, bool holds(const Ends *))
-{
-    const uint64_t lanes = wave->lanes;
-    const uint64_t extra = operation->sources[2] == TYPE_MASK
-                               ? wave_read(wave, &op->sources[2], 2) & lanes
-                               : (uint64_t)op->immediate;
-    if (UNLIKELY(op->ramps.taken & ~wave->ramps || !wave_is_whole(wave) ||
-                 (operation->sources[2] == TYPE_MASK && extra && extra != lanes)))
-        return execute_on_rows(wave, op);
+/* Each operation has its own copies of these two, in which its functions are inlined. */
 
+static ALWAYS_INLINE Op *compute_ends(Wave *wave, Op *op, const Operation *operation,
+                                      LaneFunction *function, bool holds(const Ends *),
+                                      uint64_t extra, bool gives_mask)
+{
     Row a[2];
     Row b[2];
     Row c[2];
     Row result[2];
-    if (UNLIKELY(!fetch_ends(wave, op, 0, operation->sources[0], a) ||
-                 !fetch_ends(wave, op, 1, operation->sources[1], b) ||
-                 !fetch_ends(wave, op, 2, operation->sources[2], c)))
-        return execute_on_rows(wave, op);
-    const uint64_t mask = operation->sources[2] != TYPE_MASK
-                              ? function(result, a, b, c, extra, HALF_ROW)
-                          : extra ? function(result, a, b, c, ALL_LANES, HALF_ROW)
-                                  : function(result, a, b, c, 0, HALF_ROW);
-    const bool has_mask = operation->carries || operation->result == TYPE_MASK;
+    const Ends uneven = fetch_ends(wave, op, 0, operation->sources[0], a) |
+                        fetch_ends(wave, op, 1, operation->sources[1], b) |
+                        fetch_ends(wave, op, 2, operation->sources[2], c);
+    const uint64_t mask = function(result, a, b, c, extra, HALF_ROW);
     const bool has_low = operation->result != TYPE_MASK;
     const bool has_high = operation->result >= TYPE_U64;
     const Ends low = has_low ? ends_in(&result[0]) : (Ends){0};
     const Ends high = has_high ? ends_in(&result[1]) : (Ends){0};
     if (UNLIKELY(!holds((const Ends[]){ends_in(a), ends_in(b), ends_in(c), low}) ||
-                 (has_low && !is_gentle(low)) || (has_high && !is_level(high))))
+                 !ends_are_zero(uneven | steep_bits(low) | changed_bits(high))))
         return execute_on_rows(wave, op);
     /* These are branches, so that the next op need not wait for the mask. */
-    if (has_mask && op->vector.gives_mask) {
+    if (gives_mask) {
         if (mask == 0)
             commit_mask(wave, op, 0);
         else if (mask == UINT32_MAX)
-            commit_mask(wave, op, lanes);
+            commit_mask(wave, op, wave->lanes);
         else
             return execute_on_rows(wave, op);
     }
@@ -112,4 +101,21 @@ static ALWAYS_INLINE Op *execute_on_ramps(Wave *wave, Op *op, const Operation *o
     wave->ramps |= op->ramps.others;
     op->ramps.credit++;
     return op + 1;
+}
+
+static ALWAYS_INLINE Op *execute_on_ramps(Wave *wave, Op *op, const Operation *operation,
+                                          LaneFunction *function, bool holds(const Ends *))
+{
+    if (UNLIKELY(op->ramps.taken & ~wave->ramps || !wave_is_whole(wave)))
+        return execute_on_rows(wave, op);
+    const bool takes_mask = operation->sources[2] == TYPE_MASK;
+    const bool gives_mask =
+        (operation->carries || operation->result == TYPE_MASK) && op->vector.gives_mask;
+    const uint64_t given = takes_mask ? wave_read(wave, &op->sources[2], 2) & wave->lanes : 0;
+    if (takes_mask && given == wave->lanes)
+        return compute_ends(wave, op, operation, function, holds, ALL_LANES, gives_mask);
+    if (given)
+        return execute_on_rows(wave, op);
+    const uint64_t extra = takes_mask ? 0 : (uint64_t)op->immediate;
+    return compute_ends(wave, op, operation, function, holds, extra, gives_mask);
 }
