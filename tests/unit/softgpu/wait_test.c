@@ -2,6 +2,7 @@
  * guides. */
 #include "support/unit.h"
 
+#include "softgpu/isa/op.h"
 #include "support/hazards.h"
 
 static void a_register_is_not_to_be_used_before_its_wait(void **state)
@@ -162,6 +163,32 @@ static void rdna_counts_stores_apart_and_halves_are_registers(void **state)
     ASSERT_HAZARDS("gfx1201", FINDING_WAIT, 32, gfx12);
 }
 
+/* Otherwise the use of a load could be passed over. */
+static void operands_that_share_a_register_share_a_bit_of_their_signatures(void **state)
+{
+    for (uint16_t first = 0; first < 480; first++) {
+        for (uint8_t count = 1; count <= 32; count++) {
+            const uint64_t whole = operand_signature(&(Operand){first, count, FILE_VGPR});
+            for (uint16_t index = first; index < first + count; index++)
+                assert_true(whole & operand_signature(&(Operand){index, 1, FILE_AGPR}));
+        }
+    }
+}
+
+static void a_load_stays_in_sight_over_other_arithmetic_and_waits(void **state)
+{
+    static const HazardCase cases[] = {
+        {"global_load_dwordx2 a[30:31], v1, s[0:1]; v_mov_b32 v5, 1; v_accvgpr_read_b32 v6, a31",
+         "global_load_dwordx2 v_accvgpr_read_b32"},
+        {"ds_read_b32 v4, v1; global_load_dword v6, v1, s[0:1]; s_waitcnt lgkmcnt(0);"
+         "v_mov_b32 v5, 1; v_mov_b32 v5, v6",
+         "global_load_dword v_mov_b32"},
+        {"s_load_dword s8, s[0:1], 0; s_waitcnt vmcnt(0); s_mov_b32 s9, 1; v_mov_b32 v5, s8",
+         "s_load_dword v_mov_b32"},
+    };
+    ASSERT_HAZARDS("gfx90a", FINDING_WAIT, 64, cases);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -172,6 +199,8 @@ int main(void)
         cmocka_unit_test(other_lanes_of_the_register_are_free),
         cmocka_unit_test(lds_is_not_to_be_used_before_the_wait_for_a_load_into_it),
         cmocka_unit_test(rdna_counts_stores_apart_and_halves_are_registers),
+        cmocka_unit_test(operands_that_share_a_register_share_a_bit_of_their_signatures),
+        cmocka_unit_test(a_load_stays_in_sight_over_other_arithmetic_and_waits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
