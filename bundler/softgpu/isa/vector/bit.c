@@ -108,7 +108,8 @@ KEEPS_RAMPS(vector_xor_32, mix_evenly(a, b));
 KEEPS_RAMPS(vector_left_32, is_level(a) && has_small_steps(result));
 KEEPS_RAMPS(vector_right_u32, is_level(a) && is_level(result));
 KEEPS_RAMPS(vector_right_i32, is_level(a) && is_level(result));
-KEEPS_RAMPS(vector_left_64, is_level(a) && has_small_steps(result));
+/* A shift below 32 loses no bit that changes. */
+KEEPS_RAMPS(vector_left_64, ends_are_zero(changed_bits(a) | (a & 32)));
 KEEPS_RAMPS(vector_left_or, is_level(b) && has_small_steps(a << (b & 31)) &&
                                 is_gentle(a << (b & 31)) && mix_evenly(a << (b & 31), c));
 KEEPS_RAMPS(vector_field_u32, is_level(b) && is_level(c) && is_level(a >> (b & 31)));
