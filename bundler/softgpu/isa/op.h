@@ -192,8 +192,7 @@ typedef struct {
 /* A signature has a bit for each vector register, modulo 64, so that one test shows most ops to be
  * of no interest to an observer. Two bits also stand for more. */
 #define SIGNATURE_ANY (UINT64_C(1) << 63)     /* every op has it, and so does any scalar register */
-#define SIGNATURE_NOTABLE (UINT64_C(1) << 62) /* an op is counted, reaches memory, calls or jumps  \
-                                               */
+#define SIGNATURE_NOTABLE (UINT64_C(1) << 62) /* of ops that are counted, access, call or jump */
 
 static inline uint64_t operand_signature(const Operand *operand)
 {

@@ -302,12 +302,13 @@ static void combine(Transfer *transfer)
 bool uninitialized_on_access(UninitializedGroup *group, const Wave *wave, const Op *op,
                              const MemoryAccess *access)
 {
+    Uninitialized *detector = group->detector;
     WaveShadow *own = &group->waves[wave->index];
     Transfer transfer = {group, &own->registers, wave, op, {&group->lds, access}};
     if (access->space == SPACE_SCRATCH) {
         transfer.at = stack_access(&own->stack, wave, access);
     } else if (access->space == SPACE_GLOBAL) {
-        ShadowPlace place = device_shadow_find(&group->detector->device, access->base);
+        ShadowPlace place = device_shadow_find(&detector->device, access->base);
         transfer.at = (ShadowAccess){place.shadow, access, place.offset};
     }
 
