@@ -49,6 +49,11 @@ typedef struct {
     uint8_t slot;
 } Operand;
 
+static inline bool operand_is_vector(const Operand *operand)
+{
+    return operand->file == FILE_VGPR || operand->file == FILE_AGPR;
+}
+
 enum { OPERAND_LIMIT = 10 };
 
 typedef enum __attribute__((packed)) {
@@ -196,7 +201,7 @@ typedef struct {
 
 static inline uint64_t operand_signature(const Operand *operand)
 {
-    if (operand->file != FILE_VGPR && operand->file != FILE_AGPR)
+    if (!operand_is_vector(operand))
         return SIGNATURE_ANY;
     const uint64_t bits = UINT64_MAX >> (64 - operand->count);
     return bits << operand->index % 64 | bits >> (64U - operand->index) % 64;

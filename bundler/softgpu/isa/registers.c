@@ -275,7 +275,7 @@ void registers_index(Op *op, uint32_t m0)
     else
         index_sources(op, op->scales, 2, m0);
     for (Operand *operand = op->operands; operand < op->operands + op->operand_count; operand++) {
-        if (operand->file != FILE_VGPR && operand->file != FILE_AGPR)
+        if (!operand_is_vector(operand))
             continue;
         operand->index = (uint16_t)(operand->index + displacement(op, operand->slot, m0));
         if (operand->slot == SLOT_DESTINATION)

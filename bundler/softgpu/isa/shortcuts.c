@@ -150,15 +150,10 @@ static uint8_t plain_size(const Op *op)
     return (loads || stores) && !(op->traits & BUFFERED) ? op->operation->size : 0;
 }
 
-static bool is_vector(const Operand *operand)
-{
-    return operand->file == FILE_VGPR || operand->file == FILE_AGPR;
-}
-
 /* Those of its registers that can be ramps. */
 static uint64_t ramps_among(const Operand *operand)
 {
-    if (!is_vector(operand) || operand->index >= RAMP_LIMIT)
+    if (!operand_is_vector(operand) || operand->index >= RAMP_LIMIT)
         return 0;
     return first_lanes(operand->count) << operand->index;
 }
@@ -183,7 +178,7 @@ static void take_ramps(Op *op)
     RampFields ramps = {.credit = FIRST_CREDIT};
     for (const Operand *used = op->operands; used < op->operands + op->operand_count; used++) {
         const bool is_read = used->use & USE_READ;
-        const bool matters = is_vector(used) && (computes || used->slot == 0);
+        const bool matters = operand_is_vector(used) && (computes || used->slot == 0);
         if (matters && used->index + used->count > RAMP_LIMIT)
             return;
         *(matters && is_read ? &ramps.taken : &ramps.others) |= ramps_among(used);

@@ -141,7 +141,7 @@ typedef struct {
 static bool slice_is_read(const Slice *slice, const Op *op)
 {
     EACH_OPERAND(operand, op)
-        if (operand->use & USE_READ && (operand->file == FILE_VGPR || operand->file == FILE_AGPR) &&
+        if (operand->use & USE_READ && operand_is_vector(operand) &&
             memchr(&slice->has[operand->index], true, operand->count))
             return true;
     return false;
@@ -189,8 +189,7 @@ Selection load_selection(const Wave *wave, const Op *load)
         selects = selects && selection.source == in_second &&
                   op->sources[2].index == selection.select->sources[2].index;
         EACH_OPERAND(operand, op)
-            if (operand->use & USE_WRITE &&
-                (operand->file == FILE_VGPR || operand->file == FILE_AGPR))
+            if (operand->use & USE_WRITE && operand_is_vector(operand))
                 memset(&slice.has[operand->index], is_read && !selects, operand->count);
     }
     for (unsigned i = 0; selection.select && i < COUNT_OF(slice.has); i++)
