@@ -30,13 +30,13 @@ static void assert_copies(Rig *rig, uint8_t *memory, unsigned size, unsigned ste
     memcpy(wanted, memory, sizeof wanted);
     for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
         offsets[lane] = (3 - lane / 16) * 68 + lane % 16 * step;
-        memcpy(&wanted[HALF + offsets[lane]], &memory[offsets[lane] + 4], size);
+        memcpy(&wanted[HALF + offsets[lane]], &memory[offsets[lane] + 3], size);
     }
     assert_true(run_again(rig));
     assert_memory_equal(memory, wanted, sizeof wanted);
     for (unsigned lane = 0; lane < WAVE_SIZE_LIMIT; lane++) {
         uint32_t words[4] = {0};
-        memcpy(words, &memory[offsets[lane] + 4], size);
+        memcpy(words, &memory[offsets[lane] + 3], size);
         for (unsigned word = 0; 4 * word < size; word++)
             assert_int_equal(rig->wave.vector[4 + word].lane[lane], words[word]);
     }
@@ -61,10 +61,10 @@ static void an_even_access_moves_each_lanes_own_bytes(void **state)
         const char *data = kinds[i / 2].data;
         Rig *rig = unobserved(
             i % 2
-                ? arena_printf(&arena, "ds_read_%s %s, v1 offset:4\nds_write_b%u v1, %s offset:%u",
+                ? arena_printf(&arena, "ds_read_%s %s, v1 offset:3\nds_write_b%u v1, %s offset:%u",
                                kinds[i / 2].read, data, 8 * size, data, RIG_DATA_SIZE / 2)
                 : arena_printf(&arena,
-                               "global_load_%s %s, v1, s[0:1] offset:4\n"
+                               "global_load_%s %s, v1, s[0:1] offset:3\n"
                                "global_store_%s v1, %s, s[0:1] offset:%u",
                                kinds[i / 2].load, data, kinds[i / 2].store, data,
                                RIG_DATA_SIZE / 2));
